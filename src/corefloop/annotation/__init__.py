@@ -1,0 +1,1 @@
+"""Answers, what they imply, and the protocols that ask for them."""

@@ -1,0 +1,1 @@
+"""Documents, their file formats, and the corpora that corefloop knows."""

@@ -1,0 +1,1 @@
+"""Resolvers. Torch is imported in this package and nowhere else."""
