@@ -1,0 +1,20 @@
+"""Fitting values into formats made of lines and tabs."""
+
+import re
+
+from corefloop.corpus.document import Document
+from corefloop.corpus.formats.source import Notes
+
+_UNWRITABLE = re.compile(r"[^\S ]|[\x00\ufeff]|\A | \Z|\A\Z")
+
+
+def where(document: Document) -> str:
+    return f"document {document.id!r}"
+
+
+def cell(value: str, document: Document, notes: Notes) -> str:
+    """`value` with "_" for what would break a row or be trimmed from it."""
+    fitted = _UNWRITABLE.sub("_", value)
+    if fitted != value:
+        notes.add('Tabs, line breaks and blanks in tokens or names, written "_"', where(document))
+    return fitted

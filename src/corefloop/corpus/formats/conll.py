@@ -1,0 +1,225 @@
+"""CoNLL-2012 and its dialects: a token a line, with coreference in the last column.
+
+- Documents run from `#begin document (name); part 000` to `#end document`. The name, its brackets
+  and the part are optional, and so are both lines in a file of one document.
+- Part 0 has the id `name`, and part 1 the id `name/part001`, so that writing restores the header.
+- Rows are split at tabs if they have any (LitBank's last column can be empty), else at spaces.
+- The word is in column 4 of five or more, and otherwise next to the last. The speaker is in
+  column 10 of twelve or more.
+- Entity ids are any text, such as `(person-1`, with or without `|` between brackets.
+- Treebank escapes (`-LRB-`, `/.`) are undone in rows that have a part of speech.
+- Column 9 of a file that we wrote may list mentions that brackets cannot hold, as
+  `Crossing=entity:length`.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from corefloop.corpus.document import Document, Span
+from corefloop.corpus.formats.brackets import Bracket, BracketMatcher, lay_out, split_brackets
+from corefloop.corpus.formats.cells import cell, where
+from corefloop.corpus.formats.entities import distinct
+from corefloop.corpus.formats.source import Malformed, Notes, Source
+
+TREEBANK_ESCAPES = {
+    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
+    **{"/.": ".", "/?": "?", "/-": "-"},
+}
+_BEGIN = re.compile(r"#\s*begin document\b(.*)", re.IGNORECASE)
+_END = re.compile(r"#\s*end document\b", re.IGNORECASE)
+_HEADER = re.compile(r"\((.*)\)(?:;? *part +(\d{1,9}))?;?|(.*?)(?:; *part +(\d{1,9}))?;?")
+_PART = re.compile(r"(.+)/part(?!000)([0-9]{3})")
+_CROSSING = re.compile(r"(\d+):(\d{1,9})")
+_LAST_CELL = re.compile(r"[-_]|(?:\|?(?:\((?:[a-z]+-)?\d[^()|]*+\)?|(?:[a-z]+-)?\d[^()|]*+\)))++")
+_BLANK = frozenset(("", "-", "_", "*"))
+
+Lines = list[tuple[int, str]]
+
+
+def recognises(lines: list[str]) -> bool:
+    if any(_BEGIN.match(line) for line in lines):
+        return True
+    rows = [line.split() for line in lines if not line.startswith("#")]
+    ends = [row[-1] for row in rows]
+    return (
+        len(rows) > 1
+        and len({len(row) > 4 for row in rows}) == 1
+        and all(len(row) > 1 and _LAST_CELL.fullmatch(row[-1]) for row in rows)
+        and any(end in "-_" for end in ends)
+        and (any("(" in end for end in ends) or all(any(map(str.isdecimal, r)) for r in rows))
+    )
+
+
+def parse(source: Source) -> Iterator[Document]:
+    nameless = 0
+    for start, header, lines, ended in _blocks(source):
+        name = _document_id(header or "")
+        if not name:
+            nameless += 1
+            name = source.name if nameless == 1 else f"{source.name}-{nameless}"
+        with source.recording_problems(start):
+            if header is not None and not ended:
+                raise Malformed(
+                    start,
+                    "This document has no '#end document' line. If the file was cut short, get "
+                    "it again; otherwise add the line.",
+                )
+            yield _document(name, lines, source, start)
+
+
+def split_part(document_id: str) -> tuple[str, int]:
+    match = _PART.fullmatch(document_id)
+    return (match[1], int(match[2])) if match else (document_id, 0)
+
+
+def _document_id(header: str) -> str:
+    match = _HEADER.fullmatch(header.strip())
+    assert match  # its second branch takes any line
+    name, part = match[1] or match[3] or "", int(match[2] or match[4] or 0)
+    return f"{name}/part{part:03}" if name and part else name
+
+
+def _blocks(source: Source) -> Iterator[tuple[int, str | None, Lines, bool]]:
+    """Each document's first line, its header, its rows, and whether it was ended."""
+    start, header, has_rows, headed = 1, None, False, False
+    lines: Lines = []
+    for number, line in source.lines():
+        bare = line.strip().lstrip("\ufeff")  # joined files keep their byte-order marks
+        if not bare.startswith("#"):
+            lines.append((number, line if bare else ""))
+            has_rows = has_rows or bool(bare)
+        elif (begin := _BEGIN.match(bare)) or _END.match(bare):
+            headed = headed or bool(begin)
+            if header is None and has_rows and headed:
+                _report_strays(source, lines)
+            elif header is not None or has_rows:
+                yield start, header, lines, not begin
+            start, header, lines, has_rows = number, begin[1] if begin else None, [], False
+        elif "\t" in bare and _LAST_CELL.fullmatch(bare.split()[-1]):  # a row, not a comment
+            lines.append((number, line))
+    if header is None and has_rows and headed:
+        _report_strays(source, lines)
+    elif header is not None or has_rows:
+        yield start, header, lines, False
+
+
+def _report_strays(source: Source, lines: Lines) -> None:
+    with source.recording_problems():
+        raise Malformed(
+            next(number for number, line in lines if line),
+            "This line is outside any document. Put '#begin document (name)' above it, or "
+            "remove it.",
+        )
+
+
+def _columns(line: str) -> list[str]:
+    if "\t" not in line.strip():
+        return line.split()
+    return [column.strip() for column in line.lstrip(" ").split("\t")]
+
+
+def _rows(lines: Lines) -> Iterator[list[tuple[int, list[str]]]]:
+    """Sentences of rows that all end in the coreference column.
+
+    A trailing tab may be padding or an empty last column, and editors trim both. The widest row
+    with a value at its end tells which. OntoNotes' width varies from sentence to sentence.
+    """
+    sentences = [
+        [(number, _columns(line)) for number, line in group]
+        for filled, group in groupby(lines, key=lambda item: bool(item[1]))
+        if filled
+    ]
+    for sentence in sentences:
+        for _, row in sentence:
+            while not row[-1]:
+                row.pop()
+        widths = Counter(len(row) for _, row in sentence)
+        usual = widths.most_common(1)[0][0]
+        width = max(widths)
+        for number, row in sentence:
+            if len(row) == width - 1 and row[-1] in _BLANK and width > 5:
+                row.append("")
+            elif len(row) != width:
+                number, row = next(item for item in sentence if len(item[1]) != usual)
+                raise Malformed(
+                    number,
+                    f"This row has {len(row)} columns, and others in its sentence have {usual}. "
+                    "Give every row the same columns, with '-' where there is no mention.",
+                )
+        if width < 2:
+            raise Malformed(
+                sentence[0][0], "This row has one column. Give a word and a coreference column."
+            )
+        yield sentence
+
+
+def _document(name: str, lines: Lines, source: Source, start: int) -> Document:
+    matcher = BracketMatcher()
+    crossing: list[tuple[str, Span]] = []
+    sentences: list[tuple[str, ...]] = []
+    speakers: list[str] = []
+    for rows in _rows(lines):
+        words = []
+        for number, row in rows:
+            at, full = len(speakers), len(row) >= 12
+            word = row[3] if len(row) >= 5 else row[-2]
+            if not word:
+                raise Malformed(number, "This row has no word. Add it, or remove the row.")
+            tagged = len(row) >= 6 and row[4] not in _BLANK
+            words.append(TREEBANK_ESCAPES.get(word, word) if tagged else word)
+            speakers.append(row[9] if full and row[9] not in _BLANK else "")
+            if row[-1] not in _BLANK:
+                for bracket in split_brackets(row[-1], number):
+                    matcher.add(bracket.label, bracket, Span(at, at + 1), number)
+            if full and row[8].startswith("Crossing="):
+                crossing += [(e, Span(at, at + int(n))) for e, n in _CROSSING.findall(row[8])]
+        sentences.append(tuple(words))
+    entities: defaultdict[str, list[Span]] = defaultdict(list)
+    for entity, span in [mention[:2] for mention in matcher.mentions()] + crossing:
+        entities[entity].append(span)
+    clusters = distinct(entities.values(), source, start)
+    return Document(name, tuple(sentences), tuple(speakers) if any(speakers) else None, clusters)
+
+
+def render(documents: Sequence[Document], notes: Notes) -> str:
+    """Twelve columns, with the tabs and numeric ids that the reference scorer needs."""
+    return "".join(f"{line}\n" for document in documents for line in _lines(document, notes))
+
+
+def _lines(document: Document, notes: Notes) -> Iterator[str]:
+    marks, crossing = lay_out(document.clusters or ())
+    _note_losses(document, sum(map(len, crossing.values())), notes)
+    name, part = split_part(cell(document.id, document, notes))
+    first_column = re.sub(r"[\s#]", "_", name)
+    yield f"#begin document ({name}); part {part:03}"
+    for sentence in document.sentence_spans:
+        for position, at in enumerate(range(*sentence)):
+            word = cell(document.tokens[at], document, notes)
+            speaker = document.speakers[at] if document.speakers else ""
+            speaker = cell(speaker, document, notes) if speaker else "-"
+            aside = ",".join(f"{m.entity}:{m.span.end - at}" for m in crossing.get(at, ()))
+            brackets = (Bracket(str(m.entity), m.opens, m.closes) for m in marks.get(at, ()))
+            yield (
+                f"{first_column}\t{part}\t{position}\t{word}\t-\t*\t-\t-\t"
+                f"{f'Crossing={aside}' if aside else '-'}\t{speaker}\t*\t"
+                f"{'|'.join(map(str, brackets)) or '-'}"
+            )
+        yield ""
+    yield "#end document"
+
+
+def _note_losses(document: Document, crossing: int, notes: Notes) -> None:
+    losses = {
+        "Mentions that cross another of their entity, which only corefloop will read": crossing,
+        "Unlabelled documents, which CoNLL-2012 shows as having no mentions": (
+            document.clusters is None
+        ),
+        "Documents whose confirmed links CoNLL-2012 cannot tell from predicted ones": (
+            document.confirmed is not None
+        ),
+        "Documents whose original spacing CoNLL-2012 cannot hold": document.text is not None,
+    }
+    for kind, count in losses.items():
+        notes.add(kind, where(document), count)

@@ -1,0 +1,211 @@
+"""Reading CoNLL-U, with coreference in CorefUD's `Entity=` attribute.
+
+- `# newdoc id` starts a document, and `# speaker` names a sentence's speaker.
+- Tokens are the syntactic words. Multi-word lines (`6-7`) and empty nodes (`8.1`) are not tokens.
+- `# global.Entity` names the fields of a bracket; `eid` or `GRP` is the entity.
+- Without that line or any `Entity=`, a document is unlabelled.
+- Mentions on empty nodes alone, mentions with gaps, and split antecedents are counted and left out.
+- `SpaceAfter=No` and `# newpar` give back the text.
+- Files that we wrote may add `status:` to the field `other`, a `Crossing=entity:length:status`
+  attribute for mentions that brackets cannot hold, and `# coreference = unlabelled`.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from corefloop.corpus.document import Document, Span
+from corefloop.corpus.formats.brackets import BracketMatcher, Mention, split_brackets
+from corefloop.corpus.formats.entities import confirmed_groups, distinct
+from corefloop.corpus.formats.source import Malformed, Source, quoted
+
+_ROW = re.compile(r"\d+(?:[-.]\d+)?\t[^\t]+(?:\t[^\t]*){4}\t(?:\d+|_)(?:\t[^\t]*){3}\s*")
+_COMMENT = re.compile(r"#\s*(?:newdoc\b|global\.Entity\s*=|sent_id\s*=)")
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+_EMPTY_NODE = re.compile(r"\d+\.\d+")
+_PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
+_STATUS = re.compile(r"[-,]status:(\w+)")
+_CROSSING = re.compile(r"(e\d+):(\d{1,9}):?(\w*)")
+
+
+@dataclass
+class _Sentence:
+    comments: dict[str, str] = field(default_factory=dict)
+    rows: list[tuple[int, str]] = field(default_factory=list)
+
+
+def recognises(lines: list[str]) -> bool:
+    first_row = next((line for line in lines if not line.startswith("#")), "")
+    return bool(_ROW.fullmatch(first_row)) or any(_COMMENT.match(line) for line in lines)
+
+
+def parse(source: Source) -> Iterator[Document]:
+    declared, nameless = None, 0
+    for sentences in _documents(source):
+        comments = sentences[0].comments
+        declared = comments.get("global.Entity", declared)
+        name = comments.get("newdoc id")
+        if not name:
+            nameless += 1
+            name = source.name if nameless == 1 else f"{source.name}-{nameless}"
+        with source.recording_problems(sentences[0].rows[0][0]):
+            yield _document(name, sentences, declared, source)
+
+
+def _documents(source: Source) -> Iterator[list[_Sentence]]:
+    sentences: list[_Sentence] = []
+    sentence = _Sentence()
+    for filled, lines in groupby(source.lines(), key=lambda item: bool(item[1].strip())):
+        for number, line in lines if filled else ():
+            line = line.lstrip(" \ufeff")  # joined files keep their byte-order marks
+            if line.startswith("#"):
+                key, _, value = line[1:].partition("=")
+                sentence.comments[key.strip()] = value.strip()
+            else:
+                sentence.rows.append((number, line))
+        if sentence.rows:
+            if sentences and sentence.comments.keys() & {"newdoc", "newdoc id"}:
+                yield sentences
+                sentences = []
+            sentences.append(sentence)
+            sentence = _Sentence()
+    if sentences:
+        yield sentences
+
+
+def _nodes(sentence: _Sentence) -> Iterator[tuple[int, str | None, dict[str, str], bool]]:
+    """Each node's line, word (None if it is empty), attributes, and whether a space follows."""
+    count, multiword_end, multiword, multiword_spaced = 0, 0, "", True
+    for number, line in sentence.rows:
+        row = line.rstrip().split("\t")
+        if len(row) != 10 or not row[1]:
+            raise Malformed(
+                number,
+                f"This row has {sum(map(bool, row))} filled columns. CoNLL-U needs 10, separated "
+                "by tabs, with '_' for an empty one.",
+            )
+        misc = dict(item.partition("=")[::2] for item in row[9].split("|"))
+        spaced = misc.get("SpaceAfter") != "No"
+        if row[0] == str(count + 1):
+            count += 1
+            if count == multiword_end:
+                spaced = multiword_spaced
+            elif count < multiword_end:  # "We'll" is "We" + "'ll", but "zum" is not "zu" + "dem"
+                spaced = not multiword.startswith(row[1])
+                multiword = multiword.removeprefix(row[1])
+            yield number, row[1], misc, spaced
+        elif _EMPTY_NODE.fullmatch(row[0]):
+            yield number, None, misc, spaced
+        elif match := _RANGE.fullmatch(row[0]):
+            multiword_end, multiword, multiword_spaced = int(match[2]), row[1], spaced
+            if "Entity" in misc:
+                raise Malformed(number, "A multi-word line has 'Entity='. Move it to the words.")
+        else:
+            raise Malformed(
+                number,
+                f"Word {count + 1} should come here, not {quoted(row[0])}. Number each sentence's "
+                "words from 1, and put a blank line between sentences.",
+            )
+
+
+def _document(
+    name: str, sentences: list[_Sentence], declared: str | None, source: Source
+) -> Document:
+    fields = (declared or "eid").split("-")
+    id_field = next((at for at, field in enumerate(fields) if field in ("eid", "GRP")), 0)
+    matcher = BracketMatcher()
+    crossing: list[Mention] = []
+    words: list[tuple[str, ...]] = []
+    speakers: list[str] = []
+    gaps: list[str] = []  # what follows each token
+    for sentence in sentences:
+        if gaps and sentence.comments.keys() & {"newpar", "newpar id"}:
+            gaps[-1] = "\n\n"
+        forms = []
+        for number, word, misc, spaced in _nodes(sentence):
+            at = Span(len(gaps), len(gaps) + (word is not None))
+            for bracket in split_brackets(misc.get("Entity", ""), number):
+                values = bracket.label.split("-")
+                entity = values[id_field if id_field < len(values) else 0]
+                matcher.add(entity, bracket, at, number)
+            if len(misc) > 1 or "_" not in misc:
+                crossing += _other_attributes(misc, at.start, number, source)
+            if word is not None:
+                forms.append(word)
+                gaps.append(" " * spaced)
+        speakers += [sentence.comments.get("speaker", "")] * len(forms)
+        words += [tuple(forms)] if forms else []
+    mentions = matcher.mentions() + crossing
+    text, offsets = _surface([word for sentence in words for word in sentence], gaps)
+    clusters = confirmed = None
+    if mentions or (declared and sentences[0].comments.get("coreference") != "unlabelled"):
+        entities: defaultdict[str, list[Span]] = defaultdict(list)
+        for mention in _whole(mentions, source):
+            entities[mention.entity].append(mention.span)
+        clusters = distinct(entities.values(), source, sentences[0].rows[0][0])
+        status = {m.span: match[1] for m in mentions if (match := _STATUS.search(m.label))}
+        confirmed = confirmed_groups(clusters, status)
+    named = tuple(speakers) if any(speakers) else None
+    return Document(name, tuple(words), named, clusters, confirmed, text, offsets)
+
+
+def _other_attributes(misc: dict[str, str], at: int, line: int, source: Source) -> list[Mention]:
+    if "ClusterId" in misc or "ClusterId[1]" in misc:
+        raise Malformed(
+            line, "'ClusterId=' is CorefUD 0.x notation. Use release 1.0 or later, with 'Entity='."
+        )
+    if "SplitAnte" in misc or "Split" in misc:
+        source.note("Split antecedents, left out", line)
+    if "Bridge" in misc:
+        source.note("Links that are not coreference, left out", line, misc["Bridge"].count("<"))
+    return [
+        Mention(entity, Span(at, at + int(length)), f"-status:{status}", line)
+        for entity, length, status in _CROSSING.findall(misc.get("Crossing", ""))
+    ]
+
+
+def _whole(mentions: list[Mention], source: Source) -> Iterator[Mention]:
+    """The mentions that are one run of tokens. Parts, `e1[1/2]`, are joined if they touch."""
+    parts: defaultdict[tuple[str, int], list[list[Mention]]] = defaultdict(list)
+    for mention in mentions:
+        pieces = [mention]
+        if match := _PART.fullmatch(mention.entity):
+            entity, index, count = match[1], int(match[2]), int(match[3])
+            waiting = parts[entity, index - 1]
+            pieces = [*(waiting.pop() if waiting else ()), mention]
+            if len(pieces) != index:
+                raise _missing_part(mention)
+            if index < count:
+                parts[entity, index].append(pieces)
+                continue
+            mention = mention._replace(entity=entity)
+        spans = [piece.span for piece in pieces if piece.span.start < piece.span.end]
+        if not spans:
+            source.note("Mentions on empty nodes, left out", mention.line)
+        elif any(one.end != other.start for one, other in pairwise(spans)):
+            source.note("Discontinuous mentions, left out", pieces[0].line)
+        else:
+            yield mention._replace(span=Span(spans[0].start, spans[-1].end))
+    for waiting in parts.values():
+        if waiting:
+            raise _missing_part(waiting[0][-1])
+
+
+def _missing_part(part: Mention) -> Malformed:
+    return Malformed(
+        part.line, f"The mention {quoted(part.entity)} lacks one of its parts. Add it."
+    )
+
+
+def _surface(
+    tokens: list[str], gaps: list[str]
+) -> tuple[str, tuple[tuple[int, int], ...]] | tuple[None, None]:
+    if set(gaps[:-1]) <= {" "}:
+        return None, None
+    offsets, at = [], 0
+    for token, gap in zip(tokens, gaps, strict=True):
+        offsets.append((at, at + len(token)))
+        at += len(token) + len(gap)
+    return "".join(map(str.__add__, tokens, [*gaps[:-1], ""])), tuple(offsets)

@@ -1,0 +1,99 @@
+"""Writing CoNLL-U as Udapi reads it. `conllu.py` has the format's rules.
+
+Entity ids are unique in the file, and no mention crosses a sentence break. There is no syntax:
+every word hangs from the root, and a mention's head is its first word.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from corefloop.corpus.document import Document, Span
+from corefloop.corpus.formats.brackets import Bracket, Mark, lay_out
+from corefloop.corpus.formats.cells import cell, where
+from corefloop.corpus.formats.entities import statuses
+from corefloop.corpus.formats.source import Notes
+
+
+def render(documents: Sequence[Document], notes: Notes) -> str:
+    lines: list[str] = []
+    first_entity = 1
+    for document in documents:
+        if not document.tokens:
+            notes.add("Documents without tokens, left out", where(document))
+            continue
+        lines += _lines(document, first_entity, notes)
+        first_entity += len(document.clusters or ())
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _lines(document: Document, first_entity: int, notes: Notes) -> Iterator[str]:
+    marks, crossing = lay_out(document.clusters or ())
+    notes.add(
+        "Mentions that cross another of their entity, which only corefloop will read",
+        where(document),
+        sum(map(len, crossing.values())),
+    )
+    status, gaps = statuses(document), _gaps(document, notes)
+
+    def bracket(mark: Mark) -> str:
+        label = f"e{first_entity + mark.entity}"
+        if mark.opens:
+            label += f"--1-status:{status[mark.span]}" if status else "--1"
+        return str(Bracket(label, mark.opens, mark.closes))
+
+    def aside(mark: Mark) -> str:
+        label = f"e{first_entity + mark.entity}:{mark.span.end - mark.span.start}"
+        return f"{label}:{status[mark.span]}" if status else label
+
+    name = cell(document.id, document, notes)
+    yield f"# newdoc id = {name}"
+    yield "# global.Entity = eid-etype-head-other"
+    if document.clusters is None:
+        yield "# coreference = unlabelled"
+    for number, (start, end) in enumerate(_sentences(document, notes), start=1):
+        words = [cell(token, document, notes) for token in document.tokens[start:end]]
+        if start and gaps[start - 1].count("\n") > 1:
+            yield "# newpar"
+        # Udapi reads what follows a "/" in a sentence id as the name of a parallel text.
+        yield f"# sent_id = {name.replace('/', '_').replace(' ', '_')}-{number}"
+        if speaker := _speaker(document, Span(start, end), notes):
+            yield f"# speaker = {speaker}"
+        spaced = (word + " " * bool(gap) for word, gap in zip(words, gaps[start:end], strict=True))
+        yield f"# text = {''.join(spaced).rstrip()}"
+        for at, word in enumerate(words, start=start):
+            attributes = {
+                "Crossing": ",".join(map(aside, crossing.get(at, ()))),
+                "Entity": "".join(map(bracket, marks.get(at, ()))),
+                "SpaceAfter": "" if gaps[at] else "No",
+            }
+            misc = "|".join(f"{key}={value}" for key, value in attributes.items() if value)
+            yield f"{at - start + 1}\t{word}\t_\t_\t_\t_\t0\t_\t_\t{misc or '_'}"
+        yield ""
+
+
+def _gaps(document: Document, notes: Notes) -> list[str]:
+    """What follows each token in the text."""
+    text, offsets = document.surface
+    gaps = [text[end:start] for (_, end), (start, _) in zip(offsets, offsets[1:], strict=False)]
+    if not set(gaps) <= {"", " ", "\n\n"}:
+        notes.add("Documents whose line breaks and spacing were simplified", where(document))
+    return [*gaps, " "]
+
+
+def _sentences(document: Document, notes: Notes) -> Iterator[Span]:
+    mentions = sorted((span for entity in document.clusters or () for span in entity), reverse=True)
+    start = reach = 0
+    for sentence in document.sentence_spans:
+        while mentions and mentions[-1].start < sentence.end:
+            reach = max(reach, mentions.pop().end)
+        if reach > sentence.end:
+            notes.add("Sentence breaks inside a mention, removed", where(document))
+        else:
+            yield Span(start, sentence.end)
+            start = sentence.end
+
+
+def _speaker(document: Document, sentence: Span, notes: Notes) -> str:
+    speakers = (document.speakers or ())[sentence.start : sentence.end]
+    if len(set(speakers)) > 1:
+        notes.add("Sentences with several speakers, given to the first", where(document))
+    return cell(speakers[0], document, notes) if speakers and speakers[0] else ""

@@ -1,0 +1,90 @@
+"""JSON lines, a document a line; also a JSON file with one such record or a list of them.
+
+A tokenised record has `doc_key`, `sentences`, and optionally `speakers` (shaped like `sentences`),
+`clusters` and `confirmed_clusters` of inclusive `[first, last]` token indices, `text`, and
+`offsets` of half-open code points. A record with only a text is a raw document.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from corefloop.corpus.document import Clusters, Document, Span, sorted_clusters
+from corefloop.corpus.formats.source import Notes, quoted
+from corefloop.errors import CorefloopError
+
+Record = dict[str, Any]
+
+_LINE_BREAKING = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+
+
+def to_record(document: Document) -> Record:
+    record: Record = {"doc_key": document.id, "sentences": list(map(list, document.sentences))}
+    if document.speakers is not None:
+        record["speakers"] = [list(document.speakers[a:b]) for a, b in document.sentence_spans]
+    for key, clusters in (
+        ("clusters", document.clusters),
+        ("confirmed_clusters", document.confirmed),
+    ):
+        if clusters is not None:
+            record[key] = [[[start, end - 1] for start, end in cluster] for cluster in clusters]
+    if document.text is not None and document.offsets is not None:
+        record["text"] = document.text
+        record["offsets"] = list(map(list, document.offsets))
+    return record
+
+
+def from_record(record: Record) -> Document:
+    """The inverse of `to_record`. It checks everything, and repairs nothing."""
+    if not isinstance(record.get("doc_key"), str):
+        raise CorefloopError("'doc_key' is missing or is not a string. Name the document.")
+    sentences = strings(record, "sentences")
+    speakers = None
+    if record.get("speakers") is not None:
+        speakers = tuple(chain.from_iterable(strings(record, "speakers")))
+    text = offsets = None
+    if record.get("offsets") is not None:
+        text, offsets = record.get("text"), tuple(_pairs(record["offsets"], "offsets"))
+        if not isinstance(text, str):
+            raise CorefloopError("'offsets' needs the string 'text'. Add it, or remove them.")
+    clusters, confirmed = spans(record, "clusters"), spans(record, "confirmed_clusters")
+    return Document(record["doc_key"], sentences, speakers, clusters, confirmed, text, offsets)
+
+
+def strings(record: Record, key: str) -> tuple[tuple[str, ...], ...]:
+    value = record.get(key)
+    if not isinstance(value, list) or not all(
+        isinstance(row, list) and all(isinstance(item, str) for item in row) for row in value
+    ):
+        raise CorefloopError(
+            f"{key!r} is {quoted(value)}. Give a list of lists of strings, one list a sentence."
+        )
+    return tuple(map(tuple, value))
+
+
+def spans(record: Record, key: str) -> Clusters | None:
+    if (value := record.get(key)) is None:
+        return None
+    if not isinstance(value, list):
+        raise CorefloopError(f"{key!r} is {quoted(value)}. Give a list of entities.")
+    return sorted_clusters(
+        [Span(first, last + 1) for first, last in _pairs(cluster, key)] for cluster in value
+    )
+
+
+def _pairs(value: object, key: str) -> Iterator[tuple[int, int]]:
+    for pair in value if isinstance(value, list) else [value]:
+        if not (isinstance(pair, list) and len(pair) == 2 and all(type(n) is int for n in pair)):
+            raise CorefloopError(
+                f"{key!r} holds {quoted(pair)}. Give pairs of whole numbers, such as [0, 1]."
+            )
+        yield pair[0], pair[1]
+
+
+def render(documents: Sequence[Document], _notes: Notes) -> str:
+    lines = (json.dumps(to_record(document), ensure_ascii=False) for document in documents)
+    return "".join(
+        _LINE_BREAKING.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n" for line in lines
+    )

@@ -1,0 +1,48 @@
+"""Documents to a file, in the format that its ending names."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from corefloop.corpus.document import Document
+from corefloop.corpus.formats import conll, conllu_writing, jsonl
+from corefloop.corpus.formats.source import Notes
+from corefloop.errors import CorefloopError
+from corefloop.files import write_atomically
+
+_RENDERERS: dict[str, Callable[[Sequence[Document], Notes], str]] = {
+    ".jsonl": jsonl.render,
+    ".jsonlines": jsonl.render,
+    ".conll": conll.render,
+    ".conllu": conllu_writing.render,
+}
+
+
+def check_output(path: Path) -> None:
+    """Refuse a path that cannot be written, before any work is spent on its content."""
+    if path.suffix.lower() not in _RENDERERS:
+        raise CorefloopError(
+            f"Cannot tell which format to write to {path}. End its name in one of "
+            f"{', '.join(_RENDERERS)}."
+        )
+    if path.is_dir():
+        raise CorefloopError(f"{path} is a folder. Give the name of a file to write.")
+
+
+def write_documents(documents: Sequence[Document], path: Path) -> tuple[str, ...]:
+    """Write all of the file or none of it. Returns notes on what the format could not hold."""
+    check_output(path)
+    notes = Notes()
+    content = _RENDERERS[path.suffix.lower()](documents, notes)
+    try:
+        write_atomically(path, content)
+    except UnicodeEncodeError as error:
+        around = content[max(0, error.start - 20) : error.end + 20]
+        raise CorefloopError(
+            f"Cannot write {path}: {around!r} holds half of a Unicode surrogate pair. Repair the "
+            "text, or write .jsonl."
+        ) from error
+    except OSError as error:
+        raise CorefloopError(
+            f"Cannot write {path}: {error.strerror}. Check its folder, or choose another."
+        ) from error
+    return notes.lines()
