@@ -53,20 +53,26 @@ def convert(
 def stats(
     paths: Paths, as_json: AsJson = False, skip_bad: SkipBad = False, text_column: TextColumn = None
 ) -> None:
-    """Count documents, tokens, mentions and entities, singletons included."""
-    documents = _read(paths, skip_bad, text_column).documents
+    """Count documents, tokens, mentions and entities as the files list them, with singletons."""
+    reading = _read(paths, skip_bad, text_column)
+    documents = reading.documents
     entities = [entity for document in documents for entity in document.clusters or ()]
     counts = {
         "documents": len(documents),
         "tokens": sum(map(len, documents)),
-        "mentions": sum(map(len, entities)),
-        "entities": len(entities),
+        "mentions": sum(map(len, entities)) + reading.repeated_mentions,
+        "entities": len(entities) + reading.repeated_entities,
     }
     if as_json:
         print(json.dumps(counts))
         return
     for name, count in counts.items():
         print(f"{name:<10}{count:>12,}")
+    if reading.repeated_mentions:
+        print(
+            f"With each span kept once, as other commands read them: "
+            f"{sum(map(len, entities)):,} mentions in {len(entities):,} entities."
+        )
 
 
 def score(

@@ -1,4 +1,4 @@
-"""CoNLL-2012 and its dialects: a token a line, with coreference in the last column.
+"""Reading CoNLL-2012 and its dialects: a token a line, with coreference in the last column.
 
 - Documents run from `#begin document (name); part 000` to `#end document`. The name, its brackets
   and the part are optional, and so are both lines in a file of one document.
@@ -14,21 +14,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from corefloop.corpus.document import Document, Span
-from corefloop.corpus.formats.brackets import Bracket, BracketMatcher, lay_out, split_brackets
-from corefloop.corpus.formats.cells import cell, where
+from corefloop.corpus.formats.brackets import BracketMatcher, split_brackets
 from corefloop.corpus.formats.entities import distinct
-from corefloop.corpus.formats.source import Malformed, Notes, Source
+from corefloop.corpus.formats.source import Malformed, Source
 
 TREEBANK_ESCAPES = {
     **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
     **{"/.": ".", "/?": "?", "/-": "-"},
 }
-_BEGIN = re.compile(r"#\s*begin document\b(.*)", re.IGNORECASE)
-_END = re.compile(r"#\s*end document\b", re.IGNORECASE)
+_BEGIN = re.compile(r"#\s*begin document\b(.*)")
+_END = re.compile(r"#\s*end document\b")
 _HEADER = re.compile(r"\((.*)\)(?:;? *part +(\d{1,9}))?;?|(.*?)(?:; *part +(\d{1,9}))?;?")
 _PART = re.compile(r"(.+)/part(?!000)([0-9]{3})")
 _CROSSING = re.compile(r"(\d+):(\d{1,9})")
@@ -123,36 +122,45 @@ def _columns(line: str) -> list[str]:
 def _rows(lines: Lines) -> Iterator[list[tuple[int, list[str]]]]:
     """Sentences of rows that all end in the coreference column.
 
-    A trailing tab may be padding or an empty last column, and editors trim both. The widest row
-    with a value at its end tells which. OntoNotes' width varies from sentence to sentence.
+    A trailing tab may be padding or an empty last column, and editors trim both. The sentence's
+    other rows tell which; only they, since OntoNotes' width varies from sentence to sentence.
     """
-    sentences = [
-        [(number, _columns(line)) for number, line in group]
-        for filled, group in groupby(lines, key=lambda item: bool(item[1]))
-        if filled
-    ]
-    for sentence in sentences:
+    for filled, group in groupby(lines, key=lambda item: bool(item[1])):
+        if not filled:
+            continue
+        sentence = [(number, _columns(line)) for number, line in group]
+        padded = {number for number, row in sentence if not row[-1]}
         for _, row in sentence:
             while not row[-1]:
                 row.pop()
-        widths = Counter(len(row) for _, row in sentence)
-        usual = widths.most_common(1)[0][0]
-        width = max(widths)
+        width = max(len(row) for _, row in sentence)
+        if len(padded) == len(sentence) and not any(
+            _LAST_CELL.fullmatch(row[-1]) for _, row in sentence
+        ):
+            width += 1
         for number, row in sentence:
-            if len(row) == width - 1 and row[-1] in _BLANK and width > 5:
-                row.append("")
-            elif len(row) != width:
-                number, row = next(item for item in sentence if len(item[1]) != usual)
-                raise Malformed(
-                    number,
-                    f"This row has {len(row)} columns, and others in its sentence have {usual}. "
-                    "Give every row the same columns, with '-' where there is no mention.",
-                )
-        if width < 2:
-            raise Malformed(
-                sentence[0][0], "This row has one column. Give a word and a coreference column."
+            may_be_empty = row[-1] == "_" or (
+                number in padded and not _LAST_CELL.fullmatch(row[-1])
             )
+            if len(row) == width - 1 and len(row) > 1 and may_be_empty:
+                row.append("")
+        _check_widths(sentence)
         yield sentence
+
+
+def _check_widths(sentence: list[tuple[int, list[str]]]) -> None:
+    usual = Counter(len(row) for _, row in sentence).most_common(1)[0][0]
+    for number, row in sentence:
+        if len(row) < 2:
+            raise Malformed(
+                number, "This row has one column. Give a word and a coreference column."
+            )
+        if len(row) != usual:
+            raise Malformed(
+                number,
+                f"This row has {len(row)} columns, and others in its sentence have {usual}. "
+                "Give every row the same columns, with '-' where there is no mention.",
+            )
 
 
 def _document(name: str, lines: Lines, source: Source, start: int) -> Document:
@@ -170,6 +178,8 @@ def _document(name: str, lines: Lines, source: Source, start: int) -> Document:
             tagged = len(row) >= 6 and row[4] not in _BLANK
             words.append(TREEBANK_ESCAPES.get(word, word) if tagged else word)
             speakers.append(row[9] if full and row[9] not in _BLANK else "")
+            if "*" in row[-1]:
+                raise Malformed(number, "The last column is syntax, not coreference. Add that one.")
             if row[-1] not in _BLANK:
                 for bracket in split_brackets(row[-1], number):
                     matcher.add(bracket.label, bracket, Span(at, at + 1), number)
@@ -181,45 +191,3 @@ def _document(name: str, lines: Lines, source: Source, start: int) -> Document:
         entities[entity].append(span)
     clusters = distinct(entities.values(), source, start)
     return Document(name, tuple(sentences), tuple(speakers) if any(speakers) else None, clusters)
-
-
-def render(documents: Sequence[Document], notes: Notes) -> str:
-    """Twelve columns, with the tabs and numeric ids that the reference scorer needs."""
-    return "".join(f"{line}\n" for document in documents for line in _lines(document, notes))
-
-
-def _lines(document: Document, notes: Notes) -> Iterator[str]:
-    marks, crossing = lay_out(document.clusters or ())
-    _note_losses(document, sum(map(len, crossing.values())), notes)
-    name, part = split_part(cell(document.id, document, notes))
-    first_column = re.sub(r"[\s#]", "_", name)
-    yield f"#begin document ({name}); part {part:03}"
-    for sentence in document.sentence_spans:
-        for position, at in enumerate(range(*sentence)):
-            word = cell(document.tokens[at], document, notes)
-            speaker = document.speakers[at] if document.speakers else ""
-            speaker = cell(speaker, document, notes) if speaker else "-"
-            aside = ",".join(f"{m.entity}:{m.span.end - at}" for m in crossing.get(at, ()))
-            brackets = (Bracket(str(m.entity), m.opens, m.closes) for m in marks.get(at, ()))
-            yield (
-                f"{first_column}\t{part}\t{position}\t{word}\t-\t*\t-\t-\t"
-                f"{f'Crossing={aside}' if aside else '-'}\t{speaker}\t*\t"
-                f"{'|'.join(map(str, brackets)) or '-'}"
-            )
-        yield ""
-    yield "#end document"
-
-
-def _note_losses(document: Document, crossing: int, notes: Notes) -> None:
-    losses = {
-        "Mentions that cross another of their entity, which only corefloop will read": crossing,
-        "Unlabelled documents, which CoNLL-2012 shows as having no mentions": (
-            document.clusters is None
-        ),
-        "Documents whose confirmed links CoNLL-2012 cannot tell from predicted ones": (
-            document.confirmed is not None
-        ),
-        "Documents whose original spacing CoNLL-2012 cannot hold": document.text is not None,
-    }
-    for kind, count in losses.items():
-        notes.add(kind, where(document), count)

@@ -5,6 +5,7 @@ every word hangs from the root, and a mention's head is its first word.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats.brackets import Bracket, Mark, lay_out
@@ -73,7 +74,7 @@ def _lines(document: Document, first_entity: int, notes: Notes) -> Iterator[str]
 def _gaps(document: Document, notes: Notes) -> list[str]:
     """What follows each token in the text."""
     text, offsets = document.surface
-    gaps = [text[end:start] for (_, end), (start, _) in zip(offsets, offsets[1:], strict=False)]
+    gaps = [text[end:start] for (_, end), (start, _) in pairwise(offsets)]
     if not set(gaps) <= {"", " ", "\n\n"}:
         notes.add("Documents whose line breaks and spacing were simplified", where(document))
     return [*gaps, " "]

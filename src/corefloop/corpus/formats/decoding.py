@@ -13,10 +13,6 @@ _UTF_8_LETTER = re.compile(rb"[\xc2-\xd7][\x80-\x90\x9d-\x9f\xa1-\xbf]|[\xe0-\xf
 _CONTROL = re.compile("[\x00-\x08]")
 
 
-class NotText(Malformed):
-    """The file is in some binary format."""
-
-
 def read_text(path: Path) -> str:
     """Any text file, such as one of settings, with "\\n" line ends."""
     source = Source(path, path.stem)
@@ -64,5 +60,5 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _not_text() -> NotText:
-    return NotText(None, "It is not a text, Word (.docx) or PDF file. Save it as one of these.")
+def _not_text() -> Malformed:
+    return Malformed(None, "It is not a text, Word (.docx) or PDF file. Save it as one of these.")

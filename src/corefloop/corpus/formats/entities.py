@@ -27,6 +27,9 @@ def distinct(entities: Iterable[Iterable[Span]], source: Source, place: Place) -
                 source.note("Mentions listed twice in one entity, kept once", place)
             else:
                 source.note("Mentions in two entities, kept in the one that starts first", place)
+    source.repeats.update(
+        mentions=sum(map(len, listed)) - len(owners), entities=len(listed) - len(clusters)
+    )
     return sorted_clusters(clusters.values())
 
 

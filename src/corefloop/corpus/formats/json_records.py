@@ -1,13 +1,142 @@
+"""JSON as other tools write it: records a line, in a list, or one after another.
+
+A record is a tokenised document (`jsonl.py`), the same in word pieces, a Label Studio task, or a
+raw text. Unlike `from_record`, this reads common dialects and repairs what has one clear meaning.
+"""
+
 import json
+import re
 from collections.abc import Iterator
+from itertools import chain
 
 from corefloop.corpus.document import Document
-from corefloop.corpus.formats.jsonl import from_record
-from corefloop.corpus.formats.source import Source
+from corefloop.corpus.formats import label_studio, word_pieces
+from corefloop.corpus.formats.columns import record_id, text_field
+from corefloop.corpus.formats.entities import distinct
+from corefloop.corpus.formats.jsonl import Record, from_record, spans, strings
+from corefloop.corpus.formats.source import Malformed, Place, Source, quoted
+from corefloop.corpus.formats.text import raw_document
+from corefloop.errors import CorefloopError
+
+_START = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
+_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_LABEL_KEYS = (
+    "clusters",
+    "predicted_clusters",
+    "span_clusters",
+    "mention_clusters",
+    "coref_chains",
+)
+
+
+def recognises(text: str) -> bool:
+    return bool(_START.match(text))
 
 
 def parse(source: Source) -> Iterator[Document]:
-    for number, line in source.lines():
-        if line.strip():
-            with source.recording_problems(number):
-                yield from_record(json.loads(line))
+    records = list(_records(source))
+    for number, (place, record) in enumerate(records, start=1):
+        name = source.name if len(records) == 1 else f"{source.name}-{number}"
+        with source.recording_problems(place):
+            if isinstance(record, Malformed):
+                raise record
+            if not isinstance(record, dict):
+                raise CorefloopError(
+                    f"{quoted(record)} is no document. Give an object with 'text' or 'sentences'."
+                )
+            yield _document(record, name, source, place)
+
+
+def _records(source: Source) -> Iterator[tuple[Place, object]]:
+    """Each record, or the fault in its place."""
+    lines = [(number, bare) for number, line in source.lines() if (bare := line.strip("\ufeff \t"))]
+    # A record a line lets us go on after a bad one. Indented JSON has to be read as a whole.
+    one_a_line = not source.text.lstrip().startswith("[") and any(
+        line.startswith("{") and line.endswith(("}", "},")) for _, line in lines[:2]
+    )
+    for first_line, text in lines if one_a_line else [(1, source.text)]:
+        for line, value in _values(text, first_line):
+            if isinstance(value, dict) and isinstance(value.get("documents"), list):
+                value = value["documents"]
+            if isinstance(value, list):
+                start = f"line {line}, " * one_a_line
+                yield from ((f"{start}item {n}", item) for n, item in enumerate(value, start=1))
+            else:
+                yield line, value
+
+
+def _values(text: str, first_line: int) -> Iterator[tuple[int, object]]:
+    decoder, at, counted, line = json.JSONDecoder(), 0, 0, first_line
+    while (gap := _BETWEEN.match(text, at)) and (at := gap.end()) < len(text):
+        line, counted = line + text.count("\n", counted, at), at
+        try:
+            value, at = decoder.raw_decode(text, at)
+        except json.JSONDecodeError as error:
+            line = first_line + error.lineno - 1
+            fault = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        except (RecursionError, ValueError):
+            fault = "It nests too deeply or has too long a number"
+        else:
+            yield line, value
+            continue
+        yield line, Malformed(line, f"This is not valid JSON. {fault}. Correct or remove it.")
+        return
+
+
+def _document(record: Record, name: str, source: Source, place: Place) -> Document:
+    if record.get("sentences") is None and record.get("tokens") is not None:
+        record = {**record, "sentences": _rows(record["tokens"])}
+    if record.get("sentences") is not None:
+        return _tokenised(record, record_id(record) or name, source, place)
+    if label_studio.is_task(record):
+        return label_studio.read_task(record, name, source, place)
+    if key := next((key for key in _LABEL_KEYS if record.get(key)), None):
+        raise CorefloopError(f"{key!r} needs the tokens that it counts. Add 'sentences'.")
+    key = text_field(list(record), source.text_column)
+    if not isinstance(record[key], str):
+        raise CorefloopError(f"{key!r} is {quoted(record[key])}. Give the text as a string.")
+    return raw_document(record_id(record) or name, record[key], source, place)
+
+
+def _tokenised(record: Record, name: str, source: Source, place: Place) -> Document:
+    record = {**record, "clusters": _labels(record), "speakers": _rows(record.get("speakers"))}
+    if word_pieces.has_pieces(record):
+        record = word_pieces.as_words(record)
+    record["sentences"] = [list(row) for row in strings(record, "sentences") if row]
+    if record.get("speakers") is not None:
+        speakers = list(chain.from_iterable(strings(record, "speakers")))
+        if "-" in speakers:  # CoNLL's way to name nobody
+            speakers = ["" if speaker == "-" else speaker for speaker in speakers]
+            record["speakers"] = [speakers] if any(speakers) else None
+    document = from_record({**record, "doc_key": name, "clusters": None})
+    if (clusters := spans(record, "clusters")) is None:
+        return document.unlabelled()
+    document = document.labelled(distinct(clusters, source, place), document.confirmed)
+    entity = {span: n for n, cluster in enumerate(document.clusters or ()) for span in cluster}
+    for group in document.confirmed or ():
+        if group[0] not in entity or len(set(map(entity.get, group))) > 1:
+            raise CorefloopError(
+                f"The group of 'confirmed_clusters' that starts at token {group[0].start} is not "
+                "within one of 'clusters'. Correct or remove it."
+            )
+    return document
+
+
+def _labels(record: Record) -> object:
+    clusters, predicted = record.get("clusters"), record.get("predicted_clusters")
+    if clusters and predicted is not None and clusters != predicted:
+        raise CorefloopError(
+            "It has both 'clusters' and 'predicted_clusters'. Remove the one that is not meant."
+        )
+    if clusters is None and predicted is None:
+        for key in filter(record.get, _LABEL_KEYS):
+            raise CorefloopError(
+                f"Tools differ in how {key!r} counts. Give 'clusters' of [first, last] tokens."
+            )
+    return clusters if predicted is None else predicted
+
+
+def _rows(value: object) -> object:
+    """A flat list of strings is one sentence, and an empty list is nothing."""
+    flat = isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return ([value] if value else None) if flat else value

@@ -1,8 +1,8 @@
-"""JSON lines, a document a line; also a JSON file with one such record or a list of them.
+"""JSON lines, a document a line. `json_records.py` reads the files, and other tools' dialects.
 
-A tokenised record has `doc_key`, `sentences`, and optionally `speakers` (shaped like `sentences`),
+A record has `doc_key`, `sentences`, and optionally `speakers` (shaped like `sentences`),
 `clusters` and `confirmed_clusters` of inclusive `[first, last]` token indices, `text`, and
-`offsets` of half-open code points. A record with only a text is a raw document.
+`offsets` of half-open code points.
 """
 
 import json

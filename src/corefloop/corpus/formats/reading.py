@@ -1,45 +1,97 @@
-"""Files and folders to documents."""
+"""Files and folders to documents, with every problem and every loss reported."""
 
+import os
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from corefloop.corpus.document import Document
-from corefloop.corpus.formats import conll, conllu, json_records, text
-from corefloop.corpus.formats.decoding import decode, read_bytes, unix_lines
+from corefloop.corpus.formats import sniffing
+from corefloop.corpus.formats.columns import NoText
 from corefloop.corpus.formats.source import Notes, Source
+from corefloop.corpus.formats.walking import entries
 from corefloop.errors import CorefloopError
 
 
 @dataclass(frozen=True)
 class Reading:
+    """What was read.
+
+    Attributes:
+        sources: The file of each document.
+        notes: What could not be held, counted by kind.
+        problems: What was skipped: each with its file, place, cause and remedy.
+        repeated_mentions: Further listings of a span, which the documents do not hold.
+        repeated_entities: Entities made of those alone.
+    """
+
     documents: tuple[Document, ...]
     sources: tuple[Path, ...]
-    notes: tuple[str, ...]
-    problems: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+    repeated_mentions: int = 0
+    repeated_entities: int = 0
+
+
+@dataclass
+class _Progress:
+    found: list[tuple[Document, Path]] = field(default_factory=list)
+    seen: set[str] = field(default_factory=set)
+    notes: Notes = field(default_factory=Notes)
+    problems: list[str] = field(default_factory=list)
+    repeats: Counter[str] = field(default_factory=Counter)
 
 
 def read_documents(
     paths: Iterable[Path], *, skip_bad: bool = False, text_column: str | None = None
 ) -> Reading:
-    notes, found = Notes(), []
-    problems: list[str] = []
+    """Read files, and folders with their subfolders, in order.
+
+    Raises one error that lists every problem, unless `skip_bad` asks for the sound documents.
+    """
+    progress, paths = _Progress(), list(paths)
     for path in paths:
-        for file in sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]:
-            source = Source(file, file.stem, "", text_column, notes, problems)
-            with source.recording_problems():
-                source = replace(source, text=unix_lines(decode(read_bytes(file), source)))
-                lines = [line for line in source.text[:50_000].split("\n")[:-1] if line.strip()]
-                parse = text.parse
-                if source.text.startswith("{"):
-                    parse = json_records.parse
-                elif conllu.recognises(lines):
-                    parse = conllu.parse
-                elif conll.recognises(lines):
-                    parse = conll.parse
-                found += [(document, file) for document in parse(source)]
+        if len(paths) > 1 and path.name.startswith(("~$", "._", ".DS_")):
+            continue  # a shell's `*` picks these up
+        _read_path(path, text_column, progress)
+    found, notes, problems = progress.found, progress.notes, progress.problems
     if problems and not skip_bad:
-        raise CorefloopError("\n".join(problems))
-    return Reading(
-        tuple(d for d, _ in found), tuple(f for _, f in found), notes.lines(), tuple(problems)
-    )
+        if len(problems) > 1:
+            problems.insert(0, f"{len(problems):,} problems:")
+        raise CorefloopError("\n  ".join(problems))
+    ids: Counter[str] = Counter()
+    for document, file in found:
+        notes.add("Documents with the id of an earlier one", str(file), ids[document.id] > 0)
+        ids[document.id] += 1
+    documents, sources = tuple(d for d, _ in found), tuple(file for _, file in found)
+    repeats = progress.repeats["mentions"], progress.repeats["entities"]
+    return Reading(documents, sources, notes.lines(), tuple(problems), *repeats)
+
+
+def _read_path(path: Path, text_column: str | None, progress: _Progress) -> None:
+    found, notes, problems = progress.found, progress.notes, progress.problems
+    documents_before, problems_before, repeated = len(found), len(problems), False
+    tables: list[tuple[Source, NoText]] = []
+    for file, name, in_folder in entries(path, notes, problems):
+        if (real := os.path.realpath(file)) in progress.seen:
+            repeated = True
+            continue
+        progress.seen.add(real)
+        source = Source(file, name, "", text_column, notes, problems, progress.repeats)
+        with source.recording_problems():
+            try:
+                found += [(d, file) for d in sniffing.parse(source, in_folder=in_folder)]
+            except sniffing.NotADocument:
+                source.note("Files that are not documents, passed over")
+            except NoText as error:
+                tables.append((source, error))
+    # Beside a labelled corpus, a table without text is its list of splits or the like.
+    labelled = any(document.clusters is not None for document, _ in found[documents_before:])
+    for source, reason in tables:
+        if labelled:
+            source.note("Tables without a text column, passed over")
+        else:
+            problems.append(f"{source.where()}: {reason}")
+    if (len(found), len(problems)) == (documents_before, problems_before) and not repeated:
+        problems.append(f"{path}: It holds no documents. Check the path.")

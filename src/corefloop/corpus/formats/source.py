@@ -45,6 +45,7 @@ class Source:
     Attributes:
         name: The id for a document that the file does not name.
         text: The content, with "\\n" line ends; empty for a binary format.
+        repeats: How many "mentions" and "entities" went because a span was listed again.
     """
 
     path: Path
@@ -53,6 +54,7 @@ class Source:
     text_column: str | None = None
     notes: Notes = field(default_factory=Notes)
     problems: list[str] = field(default_factory=list)
+    repeats: Counter[str] = field(default_factory=Counter)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines. `str.splitlines` would also break at characters that tokens may hold."""
@@ -70,12 +72,13 @@ class Source:
     @contextmanager
     def recording_problems(self, place: Place = None) -> Iterator[None]:
         """Record what goes wrong in the block and carry on: a bad document hides no other."""
+        repeats = self.repeats.copy()
         try:
             yield
-        except Malformed as error:
-            self.problems.extend(f"{self.where(at or place)}: {why}" for at, why in error.faults)
         except CorefloopError as error:
-            self.problems.append(f"{self.where(place)}: {error}")
+            faults = error.faults if isinstance(error, Malformed) else [(None, str(error))]
+            self.problems.extend(f"{self.where(at or place)}: {why}" for at, why in faults)
+            self.repeats.subtract(self.repeats - repeats)
 
 
 def quoted(value: object) -> str:

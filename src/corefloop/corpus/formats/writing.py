@@ -4,7 +4,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from corefloop.corpus.document import Document
-from corefloop.corpus.formats import conll, conllu_writing, jsonl
+from corefloop.corpus.formats import (
+    conll_writing,
+    conllu_writing,
+    html_view,
+    jsonl,
+    mention_table,
+    webanno_writing,
+)
 from corefloop.corpus.formats.source import Notes
 from corefloop.errors import CorefloopError
 from corefloop.files import write_atomically
@@ -12,8 +19,11 @@ from corefloop.files import write_atomically
 _RENDERERS: dict[str, Callable[[Sequence[Document], Notes], str]] = {
     ".jsonl": jsonl.render,
     ".jsonlines": jsonl.render,
-    ".conll": conll.render,
+    ".conll": conll_writing.render,
     ".conllu": conllu_writing.render,
+    ".tsv": webanno_writing.render,
+    ".csv": mention_table.render,
+    ".html": html_view.render,
 }
 
 

@@ -1,0 +1,27 @@
+"""Markdown, as the prose that a reader sees: markup, link targets and front matter are left out."""
+
+import re
+from collections.abc import Iterator
+
+from corefloop.corpus.document import Document
+from corefloop.corpus.formats import limits
+from corefloop.corpus.formats.source import Source
+from corefloop.corpus.formats.text import raw_document
+
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+
+
+def parse(source: Source) -> Iterator[Document]:
+    from markdown_it import MarkdownIt
+
+    limits.check_size(len(source.text), limits.TEXT_CHARACTERS, "characters of text")
+    # With HTML switched off, a placeholder such as <Tenant> stays in the text.
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    paragraphs = []
+    for block in parser.parse(_FRONT_MATTER.sub("", source.text)):
+        if block.children is None:
+            paragraphs.append(block.content.strip("\n"))  # code, or nothing
+        else:
+            pieces = ("\n" if "break" in item.type else item.content for item in block.children)
+            paragraphs.append("".join(pieces))
+    yield raw_document(source.name, "\n\n".join(filter(None, paragraphs)), source)

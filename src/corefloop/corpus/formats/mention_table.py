@@ -1,0 +1,48 @@
+"""A CSV of mentions, a row each, that a spreadsheet opens without running any of it."""
+
+import csv
+import io
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from corefloop.corpus.document import Document
+from corefloop.corpus.formats.cells import where
+from corefloop.corpus.formats.entities import statuses
+from corefloop.corpus.formats.source import Notes
+
+_COLUMNS = (
+    *("document", "entity", "mention", "status", "confirmed_group"),
+    *("sentence", "first_token", "last_token", "start", "end"),
+)
+# Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
+_FORMULA = re.compile(r'(\A|;)(?=[ "]*[=+\-@＝＋－＠])')
+
+
+def render(documents: Sequence[Document], notes: Notes) -> str:
+    output = io.StringIO()
+    output.write("\ufeff")  # without it Excel takes UTF-8 for the local code page
+    writer = csv.writer(output)
+    writer.writerow(_COLUMNS)
+    for document in documents:
+        notes.add("Documents without mentions, left out", where(document), not document.clusters)
+        writer.writerows(_rows(document))
+    return output.getvalue()
+
+
+def _rows(document: Document) -> Iterator[tuple[str | int, ...]]:
+    status = statuses(document)
+    sentence_starts = [sentence.start for sentence in document.sentence_spans]
+    for entity, cluster in enumerate(document.clusters or (), start=1):
+        for span in cluster:
+            label = status.get(span, "")
+            kind = label.rstrip("0123456789")
+            yield (
+                *(_inert(document.id), entity, _inert(document.words(span))),
+                *(kind, label.removeprefix(kind), bisect_right(sentence_starts, span.start)),
+                *(span.start, span.end - 1, *document.characters(span)),
+            )
+
+
+def _inert(text: str) -> str:
+    return _FORMULA.sub(r"\1'", " ".join(text.split()))

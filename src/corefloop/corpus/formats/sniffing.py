@@ -1,0 +1,116 @@
+"""Telling a file's format from its content. The ending decides only where content cannot."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from corefloop.corpus.document import Document
+from corefloop.corpus.formats import (
+    brat,
+    conll,
+    conllu,
+    docx,
+    json_records,
+    markdown,
+    pdf,
+    table,
+    text,
+    webanno,
+)
+from corefloop.corpus.formats.decoding import decode, read_bytes, unix_lines
+from corefloop.corpus.formats.source import Malformed, Source
+from corefloop.errors import CorefloopError
+
+Parser = Callable[[Source], Iterator[Document]]
+
+_BY_ENDING: dict[str, Parser] = {
+    **dict.fromkeys(("txt", "text"), text.parse),
+    **dict.fromkeys(("md", "markdown"), markdown.parse),
+    **dict.fromkeys(("csv", "tsv", "tab"), table.parse),
+    **dict.fromkeys(("json", "jsonl", "jsonlines", "ndjson"), json_records.parse),
+    **dict.fromkeys(("conll", "skel"), conll.parse),
+    "conllu": conllu.parse,
+    "ann": brat.parse,
+}
+# In a folder these are plainly meant as documents, so one that cannot be read is a problem.
+_OTHER_DOCUMENTS = frozenset(("docx", "pdf", "doc", "odt", "rtf", "xlsx", "xls", "html", "htm"))
+_UNREAD_BINARY = {
+    b"\xd0\xcf\x11\xe0": "It is an old or password-protected Office file. Save it as .docx or CSV.",
+    b"\x1f\x8b": "It is compressed with gzip. Unpack it first.",
+}
+_MARKUP = re.compile(r"\s*(?:<!doctype html|<html|<\?xml|\{\\rtf)", re.IGNORECASE)
+_SAMPLE_CHARACTERS = 50_000
+
+
+class NotADocument(CorefloopError):
+    """A file in a folder has neither the content nor the ending of a document."""
+
+
+def parse(source: Source, *, in_folder: bool) -> Iterator[Document]:
+    ending = re.split("[._]", source.path.suffix.lower())[-1]  # ".v4_gold_conll" is "conll"
+    stray = in_folder and ending not in _BY_ENDING and ending not in _OTHER_DOCUMENTS
+    try:
+        return _parser_output(source, ending, stray)
+    except CorefloopError as error:
+        if stray:
+            raise NotADocument from error
+        raise
+
+
+def _parser_output(source: Source, ending: str, stray: bool) -> Iterator[Document]:
+    """Parsers are generators, so what this raises is about the kind of file, not faults in it."""
+    data = read_bytes(source.path)
+    if data.lstrip().startswith(b"%PDF-") or (ending == "pdf" and b"%PDF-" in data[:1024]):
+        return pdf.parse(source, data)
+    if data.startswith(b"PK\x03\x04") and (not stray or b"word/document" in data):
+        return docx.parse(source, data)
+    for signature, message in _UNREAD_BINARY.items():
+        if data.startswith(signature):
+            raise CorefloopError(message)
+    source = replace(source, text=unix_lines(decode(data, source)))
+    parser = _by_content(source, ending) or _BY_ENDING.get(ending)
+    if parser is None and ending in ("docx", "pdf"):
+        raise CorefloopError(
+            f"It is empty or is not a real .{ending} file. Save or fetch it again."
+        )
+    if parser is None and stray and ending:
+        raise NotADocument
+    if parser in (None, text.parse) and _MARKUP.match(source.text):
+        raise CorefloopError("It is HTML, XML or RTF. Save it as plain text or .docx.")
+    if parser in (conll.parse, conllu.parse, webanno.parse):
+        _check_columns(source)
+    if parser not in (None, text.parse, markdown.parse, brat.parse) and not source.text.strip():
+        raise CorefloopError("It is empty. Remove it, or fetch it again.")
+    return (parser or text.parse)(source)
+
+
+def _by_content(source: Source, ending: str) -> Parser | None:
+    sample = source.text[:_SAMPLE_CHARACTERS]
+    if len(source.text) > len(sample):
+        sample = sample.rpartition("\n")[0]
+    lines = [line for line in sample.partition("\n```")[0].split("\n") if line.strip()]
+    if webanno.recognises(lines):
+        return webanno.parse
+    if json_records.recognises(source.text):
+        return json_records.parse
+    if _BY_ENDING.get(ending) is table.parse and table.has_header(source):
+        return table.parse  # its cells may quote any other format
+    for module in (conllu, conll, brat):
+        if module.recognises(lines):
+            return module.parse
+    return table.parse if table.recognises(source) else None
+
+
+def _check_columns(source: Source) -> None:
+    """Two kinds of file that would parse, and give the wrong words."""
+    if (at := source.text.find('\t""""\t')) >= 0 and '\t"\t' not in source.text:
+        raise Malformed(
+            source.text.count("\n", 0, at) + 1,
+            "A spreadsheet has added quotes to this file, and may have changed numbers and dates. "
+            "Use the original.",
+        )
+    if source.path.suffix.lower().endswith("_skel") and "[WORD]" in source.text:
+        raise CorefloopError(
+            "It is an OntoNotes skeleton, without words. Make the *_conll files with the shared "
+            "task's skeleton2conll.sh."
+        )
