@@ -16,7 +16,7 @@ from corefloop.corpus.formats.source import Malformed, Source, quoted
 from corefloop.corpus.formats.standoff import annotated, corefers, placed
 from corefloop.corpus.formats.text import raw_document
 
-_TEXT_BOUND = re.compile(r"(T\S+)\s+\S+ (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\s(.*))?")
+_TEXT_BOUND = re.compile(r"(T\S+)\s+\S+ (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\s+(.*))?")
 _RELATION = re.compile(r"R\S+\s+(\S+) [^\s:]+:(\S+) [^\s:]+:(\S+)")
 _EQUIVALENCE = re.compile(r"\*\s+(\S+) (\S.*)")
 _EVENT = re.compile(r"(E\S+)\s+[^\s:]+:(\S+).*")

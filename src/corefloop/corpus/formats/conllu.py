@@ -24,6 +24,7 @@ from corefloop.corpus.formats.source import Malformed, Source, quoted
 _ROW = re.compile(r"\d+(?:[-.]\d+)?\t[^\t]+(?:\t[^\t]*){4}\t(?:\d+|_)(?:\t[^\t]*){3}\s*")
 _COMMENT = re.compile(r"#\s*(?:newdoc\b|global\.Entity\s*=|sent_id\s*=)")
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+_LONGEST_RANGE = 100
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 _PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
 _STATUS = re.compile(r"[-,]status:(\w+)")
@@ -38,7 +39,9 @@ class _Sentence:
 
 def recognises(lines: list[str]) -> bool:
     first_row = next((line for line in lines if not line.startswith("#")), "")
-    return bool(_ROW.fullmatch(first_row)) or any(_COMMENT.match(line) for line in lines)
+    return bool(_ROW.fullmatch(first_row.replace(" ", ""))) or any(
+        _COMMENT.match(line) for line in lines
+    )
 
 
 def parse(source: Source) -> Iterator[Document]:
@@ -62,7 +65,7 @@ def _documents(source: Source) -> Iterator[list[_Sentence]]:
             line = line.lstrip(" \ufeff")  # joined files keep their byte-order marks
             if line.startswith("#"):
                 key, _, value = line[1:].partition("=")
-                sentence.comments[key.strip()] = value.strip()
+                sentence.comments[" ".join(key.split())] = value.strip()
             else:
                 sentence.rows.append((number, line))
         if sentence.rows:
@@ -78,8 +81,8 @@ def _documents(source: Source) -> Iterator[list[_Sentence]]:
 def _nodes(sentence: _Sentence) -> Iterator[tuple[int, str | None, dict[str, str], bool]]:
     """Each node's line, word (None if it is empty), attributes, and whether a space follows."""
     count, multiword_end, multiword, multiword_spaced = 0, 0, "", True
-    for number, line in sentence.rows:
-        row = line.rstrip().split("\t")
+    for index, (number, line) in enumerate(sentence.rows):
+        row = [cell.strip(" ") for cell in line.rstrip().split("\t")]
         if len(row) != 10 or not row[1]:
             raise Malformed(
                 number,
@@ -93,12 +96,13 @@ def _nodes(sentence: _Sentence) -> Iterator[tuple[int, str | None, dict[str, str
             if count == multiword_end:
                 spaced = multiword_spaced
             elif count < multiword_end:  # "We'll" is "We" + "'ll", but "zum" is not "zu" + "dem"
-                spaced = not multiword.startswith(row[1])
-                multiword = multiword.removeprefix(row[1])
+                following = sentence.rows[index + 1 : index + 1 + multiword_end - count]
+                rest = "".join(text.partition("\t")[2].partition("\t")[0] for _, text in following)
+                spaced = not multiword.endswith(row[1] + rest)
             yield number, row[1], misc, spaced
         elif _EMPTY_NODE.fullmatch(row[0]):
             yield number, None, misc, spaced
-        elif match := _RANGE.fullmatch(row[0]):
+        elif (match := _RANGE.fullmatch(row[0])) and int(match[2]) - count <= _LONGEST_RANGE:
             multiword_end, multiword, multiword_spaced = int(match[2]), row[1], spaced
             if "Entity" in misc:
                 raise Malformed(number, "A multi-word line has 'Entity='. Move it to the words.")

@@ -42,7 +42,9 @@ def decode(data: bytes, source: Source) -> str:
     except UnicodeDecodeError as error:
         text = data.decode("cp1252", errors="replace")
         if encoding.startswith("utf-8") and _CONTROL.search(text):
-            raise _not_text() from error
+            raise Malformed(
+                None, "It is not a text, Word (.docx) or PDF file. Save it as one of these."
+            ) from error
         # Windows-1252 would garble the rest of a Unicode file that has one bad byte.
         if encoding != "utf-8" or "\ufffd" in text or _UTF_8_LETTER.search(data):
             raise Malformed(
@@ -51,14 +53,13 @@ def decode(data: bytes, source: Source) -> str:
                 "Windows-1252. Save it again as UTF-8.",
             ) from error
         source.note("Files that are not UTF-8, read as Windows-1252")
-    if "\x00" in text:
-        raise _not_text()
+    if (at := text.find("\x00")) >= 0:
+        raise Malformed(
+            text.count("\n", 0, at) + 1,
+            "It has a NUL character, so it is binary or damaged. If it is text, remove that.",
+        )
     return text
 
 
 def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _not_text() -> Malformed:
-    return Malformed(None, "It is not a text, Word (.docx) or PDF file. Save it as one of these.")

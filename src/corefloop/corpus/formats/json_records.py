@@ -84,9 +84,9 @@ def _values(text: str, first_line: int) -> Iterator[tuple[int, object]]:
 
 
 def _document(record: Record, name: str, source: Source, place: Place) -> Document:
-    if record.get("sentences") is None and record.get("tokens") is not None:
+    if record.get("sentences") is None and isinstance(record.get("tokens"), list):
         record = {**record, "sentences": _rows(record["tokens"])}
-    if record.get("sentences") is not None:
+    if not isinstance(record.get("sentences"), int | None):  # beside a text, a number is a count
         return _tokenised(record, record_id(record) or name, source, place)
     if label_studio.is_task(record):
         return label_studio.read_task(record, name, source, place)
@@ -109,6 +109,8 @@ def _tokenised(record: Record, name: str, source: Source, place: Place) -> Docum
             speakers = ["" if speaker == "-" else speaker for speaker in speakers]
             record["speakers"] = [speakers] if any(speakers) else None
     document = from_record({**record, "doc_key": name, "clusters": None})
+    if document.text is None and record.get("text"):
+        source.note("Texts beside tokens but without offsets, left out", place)
     if (clusters := spans(record, "clusters")) is None:
         return document.unlabelled()
     document = document.labelled(distinct(clusters, source, place), document.confirmed)

@@ -19,7 +19,8 @@ _EXPORT_AGAIN = "Export the project again as JSON."
 
 
 def is_task(record: Record) -> bool:
-    return isinstance(record.get("data"), dict) or {"annotation_id", "annotator"} <= record.keys()
+    minimal = {"annotation_id", "annotator"} <= record.keys()
+    return minimal or (isinstance(record.get("data"), dict) and "text" not in record)
 
 
 def read_task(task: Record, name: str, source: Source, place: Place) -> Document:
@@ -50,7 +51,8 @@ def read_task(task: Record, name: str, source: Source, place: Place) -> Document
         start, end, words = quotations[misfits[0]]
         raise CorefloopError(
             f"Region {quoted(misfits[0])} marks {quoted(words)} at {start} to {end}, where the "
-            f"text has {quoted(text[start:end])}. If that is a link, put the text in its place."
+            f"text has {quoted(text[start:end])}. The task must hold the text itself, "
+            "as it was annotated."
         )
     for key in (key for link in links for key in link if key not in ranges):
         raise CorefloopError(

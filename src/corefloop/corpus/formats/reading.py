@@ -94,4 +94,4 @@ def _read_path(path: Path, text_column: str | None, progress: _Progress) -> None
         else:
             problems.append(f"{source.where()}: {reason}")
     if (len(found), len(problems)) == (documents_before, problems_before) and not repeated:
-        problems.append(f"{path}: It holds no documents. Check the path.")
+        problems.append(f"{path}: It holds no documents. Check the path and what is in it.")

@@ -6,6 +6,7 @@ shows the separator: a comma, semicolon, tab or bar.
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from corefloop.corpus.formats.text import raw_document
 
 _SEPARATORS = "\t,;|"
 _TITLE_LINES = 30
+_SPACE_AFTER_QUOTE = re.compile(r'"[ \t]+$', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,8 @@ def _header(source: Source) -> _Header | None:
 
 def _rows(source: Source, header: _Header) -> list[tuple[int, list[str]]]:
     body = "".join(source.text.split("\n", header.line)[header.line :])
+    if header.separator != "\t":
+        body = _SPACE_AFTER_QUOTE.sub('"', body)
     reader = csv.reader(
         io.StringIO(body), delimiter=header.separator, skipinitialspace=True, strict=True
     )

@@ -105,7 +105,7 @@ def _read_rows(
     tokens: list[str] = []
     units: list[int] = []
     for number, line in sentence.rows:
-        match = _POSITION.fullmatch(line.lstrip(" "))
+        match = _POSITION.fullmatch("\t".join(cell.strip(" ") for cell in line.split("\t")))
         if not match or (match[2] and not tokens):
             raise Malformed(
                 number,
