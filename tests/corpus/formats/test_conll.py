@@ -120,6 +120,7 @@ def test_mentions_with_gaps_or_without_words_are_counted(read):
     [
         ("\n\n1\tIt", "\n1\tIt", "line 8: Word 6 should come here"),
         ("paid\t_", "paid", "line 4: This row has 9"),
+        ("was\t_\t_\t_\t_\t0", "was\t_\t_\t_\t_\t7", "line 10: This word's head"),
         ("Entity=e2)|", "", "line 5: Entity 'e2' opens"),
         ("(e2-object-1)", "(e2[2/2]-object-1)", "line 9: The mention 'e2[2/2]' lacks"),
         ("Entity=(e1-person-1)", "ClusterId=c1", "line 3: 'ClusterId=' is CorefUD 0.x"),

@@ -24,6 +24,11 @@ def test_text_is_kept_with_exact_offsets(read, text):
     assert tuple(text[start:end] for start, end in document.offsets) == document.tokens
 
 
+def test_markdown_keeps_deeply_numbered_clauses(read):
+    content = "".join(f"{'   ' * depth}1. Clause\n" for depth in range(15))
+    assert read("a.md", content).documents[0].tokens == ("Clause",) * 15
+
+
 def test_markdown_gives_its_prose(read):
     content = "---\ntitle: x\n---\n# Lease\n\n- <Tenant> pays `rent`\n  &amp; **more**\n"
     assert read("a.md", content).documents[0].text == "Lease\n\n<Tenant> pays rent\n& more"

@@ -69,6 +69,8 @@ def test_one_bad_byte_in_utf_8_is_refused_and_not_garbled(refusal):
         ("a.txt", b"\x89PNG\r\n\x1a\n\x00\x00", "not a text"),
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1", "old or password-protected"),
         ("a.txt", "She\nleft.\0", "line 2: It has a NUL"),
+        ("a.txt", "Привет".encode("cp1251"), "Save it again as UTF-8"),
+        ("a.md", "> " * 200 + "She left.", "nest too deeply"),
         ("a.gz", b"\x1f\x8b\x08", "gzip"),
         ("a.txt", "<!DOCTYPE html><p>She left.", "HTML"),
         ("a.pdf", "Not found", "not a real .pdf"),

@@ -141,6 +141,7 @@ def _document(
                 gaps.append(" " * spaced)
         speakers += [sentence.comments.get("speaker", "")] * len(forms)
         words += [tuple(forms)] if forms else []
+    _check_complete(sentences[-1])
     mentions = matcher.mentions() + crossing
     text, offsets = _surface([word for sentence in words for word in sentence], gaps)
     clusters = confirmed = None
@@ -153,6 +154,18 @@ def _document(
         confirmed = confirmed_groups(clusters, status)
     named = tuple(speakers) if any(speakers) else None
     return Document(name, tuple(words), named, clusters, confirmed, text, offsets)
+
+
+def _check_complete(sentence: _Sentence) -> None:
+    rows = [(number, line.split("\t")) for number, line in sentence.rows]
+    known = {row[0].strip() for _, row in rows} | {"0"}
+    for number, row in rows:
+        if row[6].isdecimal() and row[6] not in known:
+            raise Malformed(
+                number,
+                f"This word's head, {quoted(row[6])}, is not in its sentence. If the file was cut "
+                "short, get it again.",
+            )
 
 
 def _other_attributes(misc: dict[str, str], at: int, line: int, source: Source) -> list[Mention]:

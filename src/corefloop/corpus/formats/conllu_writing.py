@@ -1,7 +1,7 @@
 """Writing CoNLL-U as Udapi reads it. `conllu.py` has the format's rules.
 
-Entity ids are unique in the file, and no mention crosses a sentence break. There is no syntax:
-every word hangs from the root, and a mention's head is its first word.
+Entity and sentence ids are unique in the file, and no mention crosses a sentence break. There is no
+syntax: every word hangs from the root, and a mention's head is its first word.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,16 +17,16 @@ from corefloop.corpus.formats.source import Notes
 def render(documents: Sequence[Document], notes: Notes) -> str:
     lines: list[str] = []
     first_entity = 1
-    for document in documents:
+    for position, document in enumerate(documents, start=1):
         if not document.tokens:
             notes.add("Documents without tokens, left out", where(document))
             continue
-        lines += _lines(document, first_entity, notes)
+        lines += _lines(document, position, first_entity, notes)
         first_entity += len(document.clusters or ())
     return "".join(f"{line}\n" for line in lines)
 
 
-def _lines(document: Document, first_entity: int, notes: Notes) -> Iterator[str]:
+def _lines(document: Document, position: int, first_entity: int, notes: Notes) -> Iterator[str]:
     marks, crossing = lay_out(document.clusters or ())
     notes.add(
         "Mentions that cross another of their entity, which only corefloop will read",
@@ -54,8 +54,7 @@ def _lines(document: Document, first_entity: int, notes: Notes) -> Iterator[str]
         words = [cell(token, document, notes) for token in document.tokens[start:end]]
         if start and gaps[start - 1].count("\n") > 1:
             yield "# newpar"
-        # Udapi reads what follows a "/" in a sentence id as the name of a parallel text.
-        yield f"# sent_id = {name.replace('/', '_').replace(' ', '_')}-{number}"
+        yield f"# sent_id = d{position}-s{number}"
         if speaker := _speaker(document, Span(start, end), notes):
             yield f"# speaker = {speaker}"
         spaced = (word + " " * bool(gap) for word, gap in zip(words, gaps[start:end], strict=True))

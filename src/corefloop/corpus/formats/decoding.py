@@ -10,6 +10,7 @@ from corefloop.corpus.formats.source import Malformed, Source
 from corefloop.errors import CorefloopError
 
 _UTF_8_LETTER = re.compile(rb"[\xc2-\xd7][\x80-\x90\x9d-\x9f\xa1-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}")
+_OTHER_ALPHABET = re.compile(rb"[\xc0-\xff]{5}")  # no Western word has so many accents in a row
 _CONTROL = re.compile("[\x00-\x08]")
 
 
@@ -46,7 +47,8 @@ def decode(data: bytes, source: Source) -> str:
                 None, "It is not a text, Word (.docx) or PDF file. Save it as one of these."
             ) from error
         # Windows-1252 would garble the rest of a Unicode file that has one bad byte.
-        if encoding != "utf-8" or "\ufffd" in text or _UTF_8_LETTER.search(data):
+        foreign = _UTF_8_LETTER.search(data) or _OTHER_ALPHABET.search(data)
+        if encoding != "utf-8" or "\ufffd" in text or foreign:
             raise Malformed(
                 data.count(b"\n", 0, error.start) + 1,
                 "The file is damaged, mixes encodings, or is in none of UTF-8, UTF-16 and "
