@@ -29,9 +29,12 @@ def drafted_folder(path: Path) -> Iterator[Path]:
     draft.mkdir(parents=True)
     try:
         yield draft
-        if path.exists():
-            shutil.rmtree(path)
-        draft.rename(path)
+        if path.is_dir() and not any(path.iterdir()):  # Kept: it may be someone's current folder.
+            for entry in draft.iterdir():
+                entry.rename(path / entry.name)
+        else:
+            shutil.rmtree(path, ignore_errors=True)
+            draft.rename(path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, chain
@@ -16,6 +16,15 @@ class Span(NamedTuple):
 
     start: int
     end: int
+
+    @classmethod
+    def from_inclusive(cls, pair: Sequence[int]) -> "Span":
+        return cls(pair[0], pair[1] + 1)
+
+    @property
+    def inclusive(self) -> list[int]:
+        """`[first, last]`, as files have it."""
+        return [self.start, self.end - 1]
 
     def overlaps(self, other: "Span") -> bool:
         return self.start < other.end and other.start < self.end

@@ -4,6 +4,7 @@ spaCy's rule-based English tokeniser needs no model download, and splits much as
 corpora do ("do n't", "Tenant 's").
 """
 
+import math
 import re
 from functools import cache
 from itertools import pairwise
@@ -24,7 +25,11 @@ _CLOSERS = frozenset("\"'”’)]}»")
 _FULL_STOPS = frozenset(".!?。！？")
 
 
-def token_offsets(text: str) -> list[tuple[int, int]]:
+class TooManyTokens(Exception):
+    """Raised as soon as a text is found to have more than `most_tokens`."""
+
+
+def token_offsets(text: str, most_tokens: float = math.inf) -> list[tuple[int, int]]:
     """Each token's half-open range of code points. White space belongs to no token."""
     tokeniser = _english().tokenizer
     known: dict[str, list[tuple[int, int]]] = {}
@@ -33,12 +38,14 @@ def token_offsets(text: str) -> list[tuple[int, int]]:
         if run[0] not in known:
             known[run[0]] = [(t.idx, t.idx + len(t)) for t in tokeniser(run[0])]
         offsets.extend((run.start() + start, run.start() + end) for start, end in known[run[0]])
+        if len(offsets) > most_tokens:
+            raise TooManyTokens
     return offsets
 
 
-def tokenise(document_id: str, text: str) -> Document:
+def tokenise(document_id: str, text: str, most_tokens: float = math.inf) -> Document:
     """An unlabelled document. Sentences end at final punctuation and at blank lines."""
-    offsets = token_offsets(text)
+    offsets = token_offsets(text, most_tokens)
     tokens = [text[start:end] for start, end in offsets]
     bounds = [*_sentence_starts(text, tokens, offsets), len(tokens)]
     sentences = tuple(tuple(tokens[start:end]) for start, end in pairwise(bounds))

@@ -1,0 +1,47 @@
+"""The active-learning session."""
+
+from contextlib import closing
+from typing import Annotated, Literal
+
+from prefect import flow, task
+from prefect.cache_policies import NO_CACHE
+from prefect.runtime import flow_run
+from pydantic import Field
+
+from corefloop_pipelines.prefect_api import FLOW
+from corefloop_pipelines.session import steps
+from corefloop_pipelines.session.schedule import sessions_due
+from corefloop_pipelines.workspace import Workspace
+
+TASKS = [
+    task(step, name=step.__name__, cache_policy=NO_CACHE)
+    for step in (steps.annotate, steps.validate, steps.snapshot, steps.train, steps.evaluate, steps.register)
+]
+
+
+@flow(name=FLOW)
+def al_session(
+    workspace: str,
+    experiment: str,
+    seed: int | None = None,
+    sessions: Annotated[int, Field(ge=0)] | Literal["all"] = 1,
+    model: str | None = None,
+) -> list[str]:
+    """Advance an experiment, and give the names of the sessions that were run.
+
+    Args:
+        workspace: The workspace's absolute path.
+        experiment: The name of a file in its `experiments` folder.
+        seed: The run to continue. By default the unfinished one, or else a new one.
+        sessions: How many to run. Session 0 comes with the first; 0 runs it alone.
+        model: A preset to use in place of the one in the settings.
+    """
+    count = None if sessions == "all" else sessions
+    done = []
+    due = sessions_due(Workspace.open(workspace), experiment, seed, count, model, str(flow_run.id))
+    with closing(due):
+        for session in due:
+            for step in TASKS:
+                step.with_options(task_run_name=f"{session}: {step.name}")(workspace, experiment)
+            done.append(session)
+    return done

@@ -1,0 +1,1 @@
+"""People at work: the model that serves them, their answers, and what each is asked next."""

@@ -1,0 +1,141 @@
+"""What each annotator is asked next.
+
+Reading is the cost, so an annotator stays in one document until its budget is spent. Next come
+second opinions, then documents that nobody is in, and only then documents shared with others.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, chain, islice
+from math import ceil
+from random import Random
+
+from corefloop.annotation.answers import Query, Verdict
+from corefloop.annotation.constraints import Constraints
+from corefloop.corpus.document import Document, Span
+from corefloop.scores import Scores
+from corefloop.selection.queries import select, suggestions
+from corefloop.selection.selectors import SELECTORS
+from corefloop_pipelines.experiments import Experiment
+from corefloop_pipelines.live.ledger import Ledger, Page
+from corefloop_pipelines.live.serving import TOKENS_IN_MEMORY, ServedModel
+from corefloop_pipelines.plan import live_pool
+from corefloop_pipelines.service_settings import ServiceSettings
+from corefloop_pipelines.store.documents import Role
+from corefloop_pipelines.store.leases import leasing
+from corefloop_pipelines.workspace import Workspace
+
+_TOKENS_A_BUDGET = 1000  # A longer document gets more questions, in proportion.
+_FEWEST_READ_AHEAD = 24
+_NOTHING = Page()
+
+
+@dataclass(frozen=True)
+class Offer:
+    document: Document
+    query: Query
+    suggestions: list[Span]
+
+
+class Desk:
+    def __init__(self, workspace: Workspace, ledger: Ledger, live: Experiment, service: ServiceSettings) -> None:
+        self._workspace, self._ledger, self._live, self._service = workspace, ledger, live, service
+        self._lock = threading.Lock()
+        self._documents_seen = -1
+        self._pool: dict[str, int] = {}
+        self._answerable: set[str] = set()
+        self._seats: dict[str, tuple[str, float]] = {}  # Annotator -> document, and since when.
+        self._exhausted: dict[str, tuple[tuple[str, int], Page]] = {}  # Under that model and those answers.
+
+    def pool(self) -> dict[str, int]:
+        """Each pool document's length, in the order they were added."""
+        if (count := self._workspace.documents.count()) != self._documents_seen:
+            listings = self._workspace.documents.listings()
+            lengths = {entry.id: entry.tokens for entry in listings}
+            self._pool = {name: lengths[name] for name in live_pool(listings, self._live.schedule)}
+            self._answerable = {e.id for e in listings if e.role in (Role.POOL, Role.TRAIN)}
+            self._documents_seen = count
+        return self._pool
+
+    def takes_answers_on(self, document_id: str) -> bool:
+        """The corpus's documents too: they were the pool until the team added its own."""
+        self.pool()
+        return document_id in self._answerable
+
+    def offers(self, model: ServedModel, annotator: str, count: int) -> list[Offer]:
+        """Lease up to `count` questions on one document; none if the pool has none to give."""
+        tried: set[str] = set()
+        while True:
+            with self._lock:  # The seat is taken before the slow reading, so newcomers spread out.
+                name = next((n for n in self._preferences(model, annotator) if n not in tried), None)
+                if name is None:
+                    self._seats.pop(annotator, None)
+                    return []
+                self._seats[annotator] = (name, time.monotonic())
+            tried.add(name)
+            if offers := self._lease(model, *model.read(name), annotator, count):
+                return offers
+
+    def in_use(self) -> list[str]:
+        with self._lock:
+            return sorted(self._occupied())
+
+    def coming_up(self, model: ServedModel) -> list[str]:
+        """Documents worth reading before anyone asks: as many as memory holds with ease."""
+        with self._lock:
+            pool, occupied = self.pool(), self._occupied()
+            free = (name for name in self._open(model, self._ledger.pages()) if name not in occupied)
+            names = [*(occupied & pool.keys()), *islice(free, max(_FEWEST_READ_AHEAD, len(occupied)))]
+        totals = accumulate(pool[name] for name in names)
+        return [name for name, total in zip(names, totals, strict=True) if total <= TOKENS_IN_MEMORY / 2]
+
+    def _preferences(self, model: ServedModel, annotator: str) -> Iterator[str]:
+        pages, occupied, share = self._ledger.pages(), self._occupied(), self._service.overlap
+        seat = self._seats[annotator][0] if annotator in self._seats else self._ledger.last_document.get(annotator)
+        return chain(
+            [seat] if seat in self.pool() else [],
+            (name for name, page in pages.items() if share and page.second_opinions(annotator, share)),
+            (name for name in self._open(model, pages) if name not in occupied),
+            (name for name in self._open(model, pages) if name in occupied),
+        )
+
+    def _open(self, model: ServedModel, pages: dict[str, Page]) -> Iterator[str]:
+        for name in self._pool:
+            page = pages.get(name, _NOTHING)
+            if self._questions_left(name, page) > 0 and self._exhausted.get(name) != ((model.name, model.version), page):
+                yield name
+
+    def _occupied(self) -> set[str]:
+        recent = time.monotonic() - self._service.lease_seconds
+        return {name for name, since in self._seats.values() if since > recent}
+
+    def _questions_left(self, name: str, page: Page) -> int:
+        if name not in self._pool:
+            return 0
+        budgets = max(1, self._pool[name] / _TOKENS_A_BUDGET)
+        return ceil(self._live.schedule.queries_per_document * budgets) - len(page.askers)
+
+    def _lease(self, model: ServedModel, document: Document, scores: Scores, annotator: str, count: int) -> list[Offer]:
+        with leasing(self._workspace.database, document.id) as leases:
+            page = self._ledger.page(document.id)
+            answers = page.answers.values()
+            answered = {(answer.proform, answer.annotator) for answer in answers}
+            held = {span for span, holder in leases.holders.items() if holder != annotator}
+            pending = {span for span in held if (span, leases.holders[span]) not in answered}
+            again = [pair for pair in page.second_opinions(annotator, self._service.overlap) if pair[0] not in pending]
+            if again:  # Suggestions must not give away the first opinion.
+                constraints = Constraints(answer for answer in answers if answer.annotator == annotator)
+                queries = [Query(document.id, *pair) for pair in again[:count]]
+            else:
+                constraints = page.constraints()
+                skipped = {a.proform for a in answers if a.verdict is Verdict.SKIP and a.annotator == annotator}
+                room = max(0, min(count, self._questions_left(document.id, page) - len(pending)))
+                selector = SELECTORS[self._live.selector]
+                queries = select(document.id, scores, constraints, selector, Random(), room, held | skipped)
+                if room and not (queries or held or skipped):
+                    self._exhausted[document.id] = ((model.name, model.version), page)
+            leases.grant((query.proform for query in queries), annotator, self._service.lease_seconds)
+        suggested = suggestions(document, scores, constraints, queries)
+        return [Offer(document, *offer) for offer in zip(queries, suggested, strict=True)]

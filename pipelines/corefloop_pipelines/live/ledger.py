@@ -1,0 +1,82 @@
+"""People's answers in force, in memory, kept level with the log."""
+
+import threading
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+
+from corefloop.annotation.answers import Answer, Verdict
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.disputes import set_aside
+from corefloop.corpus.document import Span
+from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.store.answers import AnswerLog
+
+Pair = tuple[Span, Span]
+
+
+@dataclass(frozen=True)
+class Page:
+    """One document's answers, by id. A change makes a new page."""
+
+    answers: dict[int, Answer] = field(default_factory=dict)
+
+    def constraints(self) -> Constraints:
+        return Constraints(self.answers.values())
+
+    @cached_property
+    def conflicts(self) -> list[int]:
+        return set_aside(self.answers)
+
+    @cached_property
+    def askers(self) -> dict[Pair, set[str]]:
+        """Each question asked, and who has answered or skipped it."""
+        askers: dict[Pair, set[str]] = {}
+        for answer in self.answers.values():
+            askers.setdefault((answer.proform, answer.candidate), set()).add(answer.annotator)
+        return askers
+
+    @cached_property
+    def lots(self) -> dict[Pair, float]:
+        """For each question with one verdict, a fixed draw that decides if it gets a second."""
+        verdicts: dict[Pair, list[Answer]] = {}
+        for answer in self.answers.values():
+            if answer.verdict is not Verdict.SKIP:
+                verdicts.setdefault((answer.proform, answer.candidate), []).append(answer)
+        return {
+            pair: Random(f"{given[0].document_id} {pair}").random()
+            for pair, given in verdicts.items()
+            if len({answer.annotator for answer in given}) == 1
+        }
+
+    def second_opinions(self, annotator: str, share: float) -> list[Pair]:
+        return [pair for pair, lot in self.lots.items() if lot < share and annotator not in self.askers[pair]]
+
+
+class Ledger:
+    def __init__(self, log: AnswerLog) -> None:
+        self._log = log
+        self._lock = threading.Lock()
+        self._read_up_to = 0
+        self._pages: dict[str, Page] = {}
+        self.last_document: dict[str, str] = {}  # By annotator.
+
+    def pages(self) -> dict[str, Page]:
+        """By document, as the log stands now."""
+        with self._lock:
+            for entry in self._log.entries_after(LIVE, self._read_up_to):
+                answers = dict(self._pages.get(entry.document_id, Page()).answers)
+                if entry.answer:
+                    answers[entry.id] = entry.answer
+                    self.last_document[entry.answer.annotator] = entry.document_id
+                else:
+                    del answers[entry.retracts]
+                self._pages[entry.document_id] = Page(answers)
+                self._read_up_to = entry.id
+            return dict(self._pages)
+
+    def page(self, document_id: str) -> Page:
+        return self.pages().get(document_id, Page())
+
+    def count(self) -> int:
+        return sum(len(page.answers) for page in self.pages().values())

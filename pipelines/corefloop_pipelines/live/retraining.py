@@ -1,0 +1,35 @@
+"""Asking the `live` deployment for a session: on demand, or after so many answers."""
+
+import threading
+
+from corefloop.errors import CorefloopError
+from corefloop_pipelines import prefect_api
+from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.runs import read_runs
+from corefloop_pipelines.workspace import Workspace
+
+
+class Retrainer:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._lock = threading.Lock()
+        self._flow_run: str | None = None
+        self._answers_when_asked = 0
+
+    def request(self, answers: int) -> str:
+        """The id of the flow run that will do it. One that is still waiting to start serves."""
+        if (api := prefect_api.running_server(self._workspace)) is None:
+            raise CorefloopError("Retraining from the service needs `corefloop up`. Or run `corefloop run live`.")
+        with self._lock:
+            if not (self._flow_run and prefect_api.is_waiting(api, self._flow_run)):
+                self._flow_run = prefect_api.request_session(api, LIVE)
+            self._answers_when_asked = answers
+            return self._flow_run
+
+    def request_if_due(self, answers: int, every: int) -> None:
+        if not every or answers < self._answers_when_asked + every:
+            return
+        runs = read_runs(self._workspace, LIVE)
+        trained_on = runs[-1].sessions[-1].measures.get("queries", 0) if runs else 0
+        if answers >= trained_on + every:
+            self.request(answers)

@@ -1,0 +1,58 @@
+"""The champion, loaded; and replaced, without a pause, when the alias moves."""
+
+import threading
+from collections.abc import Iterable
+
+from cachetools import LRUCache, cached
+
+from corefloop.corpus.document import Document
+from corefloop.scores import Scores
+from corefloop_pipelines.registry import Registry
+from corefloop_pipelines.runs import chosen_run
+from corefloop_pipelines.workspace import Workspace
+
+TOKENS_IN_MEMORY = 1_000_000
+_WARM_UP = Document("warm-up", (("The", "tenant", "paid", "her", "rent", "."),))
+
+
+class ServedModel:
+    def __init__(self, workspace: Workspace, registry: Registry, name: str, version: int) -> None:
+        self.name, self.version = name, version
+        self.measured_on = registry.version(version).tags.get("measured_on")
+        self.dev_f1 = float(registry.version(version).tags["dev_f1"])
+        self._documents = workspace.documents
+        self._for_pool = registry.load(version)
+        self._for_requests = registry.load(version, cached=False)  # Callers' text is never stored.
+        self._for_requests.score(_WARM_UP)
+        memory: LRUCache = LRUCache(TOKENS_IN_MEMORY, getsizeof=lambda read: len(read[0]) + 1)
+        self.read = cached(memory, condition=threading.Condition())(self._read)
+
+    def score(self, document: Document) -> Scores:
+        return self._for_requests.score(document)
+
+    def _read(self, document_id: str) -> tuple[Document, Scores]:
+        """A stored document, without any gold, and its scores."""
+        document = self._documents.unlabelled(document_id)
+        return document, self._for_pool.score(document)
+
+
+class Champion:
+    """`model` is None until a first one has been loaded."""
+
+    def __init__(self, workspace: Workspace, experiment: str | None) -> None:
+        self.model: ServedModel | None = None
+        self._workspace, self._experiment = workspace, experiment
+        self._registries: dict[str, Registry] = {}
+
+    def refresh(self, documents_in_use: Iterable[str] = ()) -> None:
+        """Take up a new champion, once it has read the documents that people are working on."""
+        name = chosen_run(self._workspace, self._experiment).experiment
+        if name not in self._registries:
+            self._registries[name] = Registry(self._workspace, name)
+        version = self._registries[name].require_champion()
+        if self.model and (self.model.name, self.model.version) == (name, version):
+            return
+        successor = ServedModel(self._workspace, self._registries[name], name, version)
+        for document_id in documents_in_use:
+            successor.read(document_id)
+        self.model = successor

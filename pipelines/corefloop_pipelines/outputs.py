@@ -1,0 +1,62 @@
+"""What a workspace gives back: predictions, the labelled corpus, and a version's training data."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decoding import decode
+from corefloop.annotation.recipes import corrected
+from corefloop.corpus.document import Document
+from corefloop.model.resolver import Resolver
+from corefloop.progress import track
+from corefloop_pipelines import labelled_set, versioning
+from corefloop_pipelines.creation import require_vacant
+from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.registry import Registry
+from corefloop_pipelines.runs import chosen_run
+from corefloop_pipelines.store.answers import by_document
+from corefloop_pipelines.store.documents import Role
+from corefloop_pipelines.workspace import Workspace
+
+
+def predict(workspace: Workspace, documents: Sequence[Document], experiment: str | None) -> list[Document]:
+    resolver = _champion(workspace, experiment, cached=False)
+    return [
+        document.labelled(decode(resolver.score(document.unlabelled())))
+        for document in track(documents, "Predicting")
+    ]
+
+
+def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Document]:
+    """A simulated run's labelled set; or the team's own seed, and all that people have answered.
+
+    People's answers come first if no experiment is named, whether or not `live` has trained.
+    """
+    answers = by_document(workspace.answers.in_force(LIVE).values())
+    if experiment == LIVE or (experiment is None and (answers or chosen_run(workspace, None).experiment == LIVE)):
+        store, resolver = workspace.documents, _champion(workspace, None, cached=True)
+        seed = [store.labelled(entry.id) for entry in store.listings(Role.SEED)]
+        return [document.labelled(document.clusters or (), document.clusters) for document in seed] + [
+            corrected(document, resolver.score(document), Constraints(answers[document.id])).document
+            for document in map(store.unlabelled, track(answers, "Labelling"))
+        ]
+    run = chosen_run(workspace, experiment)
+    with tempfile.TemporaryDirectory() as scratch:
+        last, folder = run.sessions[-1], Path(scratch, "data")
+        versioning.restore(workspace, run.folder / "data", last.data_commit, last.data_hash, folder)
+        return [example.document for example in labelled_set.read_examples(folder)]
+
+
+def restore_training_data(workspace: Workspace, experiment: str, version: int, folder: Path) -> str:
+    """Write what a registered version was trained on into `folder`, and give its hash."""
+    require_vacant(folder)
+    chosen_run(workspace, experiment)
+    tags = Registry(workspace, experiment).version(version).tags
+    versioning.restore(workspace, Path(tags["data_path"]), tags["data_commit"], tags["data_hash"], folder.resolve())
+    return tags["data_hash"]
+
+
+def _champion(workspace: Workspace, experiment: str | None, *, cached: bool) -> Resolver:
+    registry = Registry(workspace, chosen_run(workspace, experiment).experiment)
+    return registry.load(registry.require_champion(), cached=cached)

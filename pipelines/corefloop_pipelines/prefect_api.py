@@ -1,0 +1,77 @@
+"""Finding a workspace's Prefect server, and asking it for a session."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import httpx
+from filelock import FileLock, Timeout
+
+from corefloop.errors import CorefloopError
+from corefloop.files import write_atomically
+from corefloop_pipelines.workspace import Workspace
+
+DEFAULT_PORT = 4200
+FLOW = "al-session"
+
+
+def api_url(port: int) -> str:
+    return f"http://127.0.0.1:{port}/api"
+
+
+def write_prefect_toml(folder: Path, port: int = DEFAULT_PORT) -> None:
+    write_atomically(
+        folder / "prefect.toml",
+        "# Points `prefect` at the server of `corefloop up`. With none running, a command fails\n"
+        "# rather than queue a run on a temporary server that nothing will execute.\n"
+        f'[api]\nurl = "{api_url(port)}"\n\n'
+        "[server]\nanalytics_enabled = false\n\n"
+        "[server.ephemeral]\nenabled = false\n\n"
+        "[cloud]\nenable_orchestration_telemetry = false\n",
+    )
+
+
+def running_server(workspace: Workspace) -> str | None:
+    """The API of the server that `corefloop up` is running for this workspace, if it is."""
+    try:
+        with FileLock(workspace.scratch("up.lock"), blocking=False):
+            return None
+    except Timeout:
+        url = tomllib.loads((workspace.root / "prefect.toml").read_text())["api"]["url"]
+    return url if responds(f"{url}/health") else None
+
+
+def deployment_url(api: str, experiment: str) -> str:
+    return f"{api}/deployments/name/{FLOW}/{experiment}"
+
+
+def request_session(api: str, experiment: str) -> str:
+    """As `prefect deployment run` does, without Prefect's slow import. Gives the flow run's id."""
+    deployment = _call("GET", deployment_url(api, experiment))
+    return _call("POST", f"{api}/deployments/{deployment['id']}/create_flow_run", json={})["id"]
+
+
+def has_succeeded(api: str, flow_run: str) -> bool:
+    """False while the flow run is under way; an error if it has failed."""
+    state = _call("GET", f"{api}/flow_runs/{flow_run}")["state"]
+    if state["type"] in ("FAILED", "CRASHED", "CANCELLED"):
+        raise CorefloopError(f"The session ended as {state['name']}: {state['message']}")
+    return state["type"] == "COMPLETED"
+
+
+def is_waiting(api: str, flow_run: str) -> bool:
+    return _call("GET", f"{api}/flow_runs/{flow_run}")["state"]["type"] in ("SCHEDULED", "PENDING")
+
+
+def _call(method: str, url: str, **arguments: Any) -> Any:
+    try:
+        return httpx.request(method, url, timeout=60, trust_env=False, **arguments).raise_for_status().json()
+    except httpx.HTTPError as error:
+        raise CorefloopError(f"Prefect did not answer {url}: {error}. Restart `corefloop up`.") from None
+
+
+def responds(url: str) -> bool:
+    try:
+        return httpx.get(url, timeout=5, trust_env=False).is_success
+    except httpx.HTTPError:
+        return False

@@ -1,0 +1,77 @@
+"""Model versions in MLflow's registry. Each experiment has a registered model of its own name."""
+
+from collections.abc import Mapping
+from importlib.metadata import version as installed
+from pathlib import Path
+
+import mlflow
+from mlflow.entities.model_registry import ModelVersion
+from mlflow.exceptions import MlflowException
+from mlflow.utils.file_utils import local_file_uri_to_path
+
+from corefloop.errors import CorefloopError
+from corefloop.model.resolver import Resolver, load_resolver
+from corefloop_pipelines.tracking_store import connect, tracking_uri
+from corefloop_pipelines.workspace import Workspace
+
+CHAMPION = "champion"
+RESOLVER = "resolver"
+
+
+class Registry:
+    def __init__(self, workspace: Workspace, experiment: str) -> None:
+        self.client = connect(workspace)
+        self._workspace = workspace
+        self._name = experiment
+
+    def register(self, folder: Path, run_id: str, tags: Mapping[str, str]) -> int:
+        """Register the saved resolver in `folder`, unless this MLflow run has a version already."""
+        if existing := self.client.search_model_versions(f"run_id = '{run_id}'"):
+            return int(existing[0].version)
+        if not self.client.search_registered_models(f"name = '{self._name}'"):
+            self.client.create_registered_model(self._name)
+        mlflow.set_tracking_uri(tracking_uri(self._workspace))  # `log_model` has no client form.
+        mlflow.set_registry_uri(tracking_uri(self._workspace))
+        mlflow.set_experiment(self._name)
+        with mlflow.start_run(run_id):
+            logged = mlflow.pyfunc.log_model(
+                name="model",
+                python_model=str(Path(__file__).with_name("pyfunc_model.py")),
+                artifacts={RESOLVER: str(folder)},
+                pip_requirements=[f"{name}=={installed(name)}" for name in ("corefloop", "mlflow")],
+            )
+        created = self.client.create_model_version(
+            self._name, logged.model_uri, run_id, dict(tags), model_id=logged.model_id
+        )
+        return int(created.version)
+
+    def version(self, number: int) -> ModelVersion:
+        try:
+            return self.client.get_model_version(self._name, str(number))
+        except MlflowException:
+            raise CorefloopError(
+                f"{self._name} has no model version {number}. `corefloop status` lists the versions."
+            ) from None
+
+    def champion(self) -> int | None:
+        for model in self.client.search_registered_models(f"name = '{self._name}'"):
+            if CHAMPION in model.aliases:
+                return int(model.aliases[CHAMPION])
+        return None
+
+    def require_champion(self) -> int:
+        if (number := self.champion()) is None:
+            raise CorefloopError(
+                f"No version of {self._name} has the alias {CHAMPION!r}. Give one that alias in MLflow."
+            )
+        return number
+
+    def crown(self, number: int) -> None:
+        self.client.set_registered_model_alias(self._name, CHAMPION, str(number))
+
+    def load(self, number: int, *, cached: bool = True) -> Resolver:
+        """With `cached`, the word vectors of what it reads are kept in the workspace."""
+        self.version(number)
+        address = self.client.get_model_version_download_uri(self._name, str(number))
+        folder = Path(local_file_uri_to_path(address), "artifacts", RESOLVER)
+        return load_resolver(folder, self._workspace.cache if cached else None)

@@ -1,0 +1,145 @@
+"""The record of each run: an experiment under one seed, and its finished sessions."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from corefloop.errors import CorefloopError
+from corefloop.files import write_atomically
+from corefloop.model.training import Epoch
+from corefloop_pipelines.experiments import LIVE, Experiment, require_experiment
+from corefloop_pipelines.plan import Plan, live_plan, simulated_plan
+from corefloop_pipelines.workspace import Workspace
+
+
+class Session(BaseModel):
+    """`afresh` marks the training from scratch that follows a run's last session."""
+
+    number: int
+    started: float
+    afresh: bool = False
+    inputs: str = ""  # A hash of what it was given: a session with nothing new is not run.
+    flow_run: str = ""
+    parent_version: int | None = None
+    measures: dict[str, float] = {}
+    data_hash: str = ""
+    data_commit: str = ""
+    epochs: list[Epoch] = []
+    device: str = ""
+    model_version: int | None = None
+    ended: float = 0.0
+
+    @property
+    def name(self) -> str:
+        return "final" if self.afresh else f"session {self.number}"
+
+
+class Run(BaseModel):
+    experiment: str
+    seed: int
+    settings: Experiment
+    plan: Plan
+    sessions: list[Session] = []
+
+    @property
+    def stream(self) -> str:
+        """Its name in the answer log."""
+        return LIVE if self.experiment == LIVE else f"{self.experiment}/{self.seed}"
+
+    @property
+    def folder(self) -> Path:
+        """Relative to the workspace."""
+        return Path("runs", self.experiment, f"seed-{self.seed}")
+
+    @property
+    def length(self) -> int | None:
+        """How many models it trains: the seed's, one a batch, and one afresh. `live` never ends."""
+        if self.experiment == LIVE:
+            return None
+        return len(self.plan.batches) + 2 if self.plan.batches else 1
+
+    @property
+    def finished(self) -> bool:
+        return len(self.sessions) == self.length
+
+    def save(self, workspace: Workspace) -> None:
+        write_atomically(workspace.root / self.folder / "run.json", self.model_dump_json(indent=1))
+
+    def summary(self) -> dict[str, Any]:
+        rows = [
+            {
+                "session": session.number,
+                "labels_per_query": None,
+                **session.measures,
+                "model_version": session.model_version,
+                "data_hash": session.data_hash,
+            }
+            for session in self.sessions
+        ]
+        return {
+            "seed": self.seed,
+            "finished": self.finished,
+            "measured_on": self.plan.measured_on,
+            "final": rows.pop() if self.sessions[-1].afresh else None,
+            "sessions": rows,
+            "test_f1": self.sessions[-1].measures.get("test_f1"),
+        }
+
+
+def read_runs(workspace: Workspace, experiment: str = "*") -> list[Run]:
+    """The runs with a finished session, the one that ran last at the end."""
+    runs = []
+    for path in workspace.runs.glob(f"{experiment}/seed-*/run.json"):
+        try:
+            runs.append(Run.model_validate_json(path.read_bytes()))
+        except ValidationError:
+            raise CorefloopError(
+                f"{path} is damaged. Restore it with `git -C {workspace.root} checkout {path}`."
+            ) from None
+    return sorted(runs, key=lambda run: run.sessions[-1].ended)
+
+
+def latest_runs(workspace: Workspace) -> dict[str, Run]:
+    return {run.experiment: run for run in read_runs(workspace)}
+
+
+def chosen_run(workspace: Workspace, experiment: str | None) -> Run:
+    """The experiment's latest run. By default: `live` if it has a model, else what ran last."""
+    runs = read_runs(workspace)
+    wanted = [run for run in runs if run.experiment == (experiment or LIVE)]
+    if wanted or (runs and not experiment):
+        return (wanted or runs)[-1]
+    if experiment:
+        require_experiment(workspace, experiment)
+    raise CorefloopError(
+        f"{workspace.root} has no model{f' for {experiment}' if experiment else ''} yet. "
+        f"Train one with `corefloop run {experiment or LIVE}`."
+    )
+
+
+def choose_run(
+    workspace: Workspace, experiment: str, settings: Experiment, seed: int | None, *, same_model: bool = False
+) -> Run:
+    """The run with this seed. Without a seed: the unfinished run, or else one with the next seed."""
+    if seed is not None and seed < 0:
+        raise CorefloopError(f"The seed cannot be {seed}. Give a whole number from 0.")
+    runs = read_runs(workspace, experiment)
+    if experiment == LIVE:  # One run for ever, which follows the workspace as it changes.
+        return Run(
+            experiment=LIVE,
+            seed=runs[-1].seed if runs else seed or 0,
+            settings=settings,
+            plan=live_plan(workspace, settings.schedule),
+            sessions=runs[-1].sessions if runs else [],
+        )
+    for run in reversed(runs):
+        fits = not run.finished and (not same_model or run.settings.model == settings.model)
+        if run.seed == seed or (seed is None and fits):
+            return run
+    if seed is None:
+        seed = max((run.seed + 1 for run in runs), default=0)
+    plan = simulated_plan(workspace, settings.schedule, seed)
+    return Run(experiment=experiment, seed=seed, settings=settings, plan=plan)
+
+

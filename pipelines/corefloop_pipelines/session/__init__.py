@@ -1,0 +1,1 @@
+"""A session, step by step: annotate, validate, snapshot, train, evaluate, register."""

@@ -1,0 +1,85 @@
+"""A session in progress. It lives in a scratch folder, and joins its run's record when it is done."""
+
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from corefloop.files import write_atomically
+from corefloop_pipelines.registry import RESOLVER
+from corefloop_pipelines.runs import Run, Session
+from corefloop_pipelines.workspace import Workspace
+
+
+class Progress(BaseModel):
+    run: Run
+    session: Session
+    steps_done: list[str] = []
+
+
+@dataclass(frozen=True)
+class Draft:
+    workspace: Workspace
+    folder: Path
+    run: Run
+    session: Session
+
+    @property
+    def data(self) -> Path:
+        return self.folder / "data"
+
+    @property
+    def model(self) -> Path:
+        return self.folder / RESOLVER
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "validation.json"
+
+
+def draft_folder(workspace: Workspace, experiment: str) -> Path:
+    return workspace.scratch(f"{experiment}.session")
+
+
+def begin(workspace: Workspace, run: Run, session: Session) -> None:
+    """Start the session, or keep what an interrupted attempt at the same one has done."""
+    folder = draft_folder(workspace, run.experiment)
+    with suppress(OSError, ValidationError):
+        if (progress := _read(folder)).session.inputs == session.inputs:
+            progress.session.flow_run = session.flow_run
+            _write(folder, progress)
+            return
+    shutil.rmtree(folder, ignore_errors=True)
+    _write(folder, Progress(run=run, session=session))
+
+
+def step(work: Callable[[Draft], None]) -> Callable[[str, str], None]:
+    """Make `work` a step that takes a workspace's path and an experiment, and is done once.
+
+    What it sets on `draft.session` is saved when it ends. If it is cut short, it is run again.
+    """
+
+    @wraps(work, assigned=("__module__", "__name__", "__qualname__", "__doc__"))
+    def resumable(root: str, experiment: str) -> None:
+        workspace = Workspace.open(root)
+        folder = draft_folder(workspace, experiment)
+        progress = _read(folder)
+        if work.__name__ not in progress.steps_done:
+            work(Draft(workspace, folder, progress.run, progress.session))
+            progress.steps_done.append(work.__name__)
+            _write(folder, progress)
+
+    del resumable.__wrapped__  # Its signature is its own.
+    return resumable
+
+
+def _read(folder: Path) -> Progress:
+    return Progress.model_validate_json((folder / "progress.json").read_bytes())
+
+
+def _write(folder: Path, progress: Progress) -> None:
+    write_atomically(folder / "progress.json", progress.model_dump_json())

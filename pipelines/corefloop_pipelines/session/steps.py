@@ -1,0 +1,140 @@
+"""The six steps. Each can be repeated without harm, so a killed session resumes."""
+
+import json
+import logging
+import shutil
+import time
+from importlib.metadata import version
+
+from corefloop.corpus.formats.jsonl import to_record
+from corefloop.files import drafted_folder, write_atomically
+from corefloop.model import training
+from corefloop.model.resolver import Resolver, load_resolver, new_resolver
+from corefloop_pipelines import labelled_set, tracking, validation, versioning
+from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.registry import Registry
+from corefloop_pipelines.session.annotating import label
+from corefloop_pipelines.session.draft import Draft, step
+from corefloop_pipelines.session.measuring import annotation_measures, model_measures
+
+logger = logging.getLogger(__name__)
+
+
+@step
+def annotate(draft: Draft) -> None:
+    """Select and answer. Simulated answers stay in the draft until they have been validated."""
+    labelled_set.write_labelled_set(draft.data, *label(draft))
+
+
+@step
+def validate(draft: Draft) -> None:
+    """Check the labelled set. A failure discards the draft, and so leaves no trace."""
+    plan, documents = draft.run.plan, draft.workspace.documents
+    splits = {
+        "train": labelled_set.read_records(draft.data / labelled_set.LABELLED),
+        "dev": [to_record(documents.labelled(name)) for name in plan.dev],
+        "test": [to_record(documents.unlabelled(name)) for name in plan.test],
+    }
+    try:
+        report = validation.validate(splits, labelled_set.read_records(draft.data / labelled_set.CONSTRAINTS))
+    except validation.ValidationFailure:
+        shutil.rmtree(draft.folder)
+        raise
+    write_atomically(draft.report, json.dumps(report, indent=1))
+
+
+@step
+def snapshot(draft: Draft) -> None:
+    """Log the simulated answers, and version the labelled set and constraints."""
+    run, session = draft.run, draft.session
+    if run.experiment != LIVE:
+        draft.workspace.answers.append(run.stream, labelled_set.read_answers(draft.data))
+    message = f"Snapshot the data of {run.experiment}, seed {run.seed}, {session.name}"
+    session.data_hash, session.data_commit = versioning.snapshot(
+        draft.workspace, draft.data, run.folder / "data", message
+    )
+
+
+@step
+def train(draft: Draft) -> None:
+    """Continue from the parent version, or start afresh."""
+    run, session = draft.run, draft.session
+    resolver = _starting_point(draft)
+    session.epochs = training.train(
+        resolver,
+        labelled_set.read_examples(draft.data),
+        list(map(draft.workspace.documents.labelled, run.plan.dev)),
+        run.settings.stopping,
+        seed=1000 * run.seed + session.number,
+    )
+    session.device = resolver.device
+    with drafted_folder(draft.model) as folder:
+        resolver.save(folder)
+
+
+@step
+def evaluate(draft: Draft) -> None:
+    """Score the saved model on dev; and on test, if it is the run's last."""
+    run, session, documents = draft.run, draft.session, draft.workspace.documents
+    resolver = load_resolver(draft.model, draft.workspace.cache)
+    session.measures = model_measures(resolver, list(map(documents.labelled, run.plan.dev)), "dev")
+    session.measures |= annotation_measures(draft)
+    if session.number + 1 == run.length and run.plan.test:
+        session.measures |= model_measures(resolver, list(map(documents.labelled, run.plan.test)), "test")
+
+
+@step
+def register(draft: Draft) -> None:
+    """Log the session, register its model, and make that the champion if it is no worse on dev."""
+    workspace, run, session = draft.workspace, draft.run, draft.session
+    registry, tags = Registry(workspace, run.experiment), _lineage(draft)
+    run_id = tracking.log_session(registry.client, workspace, run, session, tags, draft.report)
+    settings = run.settings.model_dump_json()
+    session.model_version = registry.register(draft.model, run_id, {**tags, "settings": settings})
+    if session.measures["dev_f1"] >= _score_to_beat(draft, registry):
+        registry.crown(session.model_version)
+    session.ended = time.time()
+    run.model_copy(update={"sessions": [*run.sessions, session]}).save(workspace)
+    versioning.commit(workspace, f"Record {run.experiment}, seed {run.seed}, {session.name}", run.folder)
+    logger.info(
+        "%s, %s: dev F1 %.1f, model version %d", run.experiment, session.name, session.measures["dev_f1"], session.model_version
+    )
+
+
+def _starting_point(draft: Draft) -> Resolver:
+    workspace, session, settings = draft.workspace, draft.session, draft.run.settings.model
+    if session.parent_version is not None and not session.afresh:
+        parent = Registry(workspace, draft.run.experiment).load(session.parent_version)
+        if parent.settings == settings:  # Those of `live` can change between sessions.
+            return parent
+    return new_resolver(settings, workspace.singletons, workspace.cache)
+
+
+def _score_to_beat(draft: Draft, registry: Registry) -> float:
+    """The champion's F1 on this session's dev set, which may not be the one it was crowned on."""
+    if (champion := registry.champion()) is None:
+        return 0.0
+    tags = registry.version(champion).tags
+    if tags.get("dev_set") == draft.run.plan.dev_hash:
+        return float(tags["dev_f1"])
+    dev = list(map(draft.workspace.documents.labelled, draft.run.plan.dev))
+    return training.evaluate_resolver(registry.load(champion), dev).conll_f1
+
+
+def _lineage(draft: Draft) -> dict[str, str]:
+    run, session = draft.run, draft.session
+    facts = {
+        "session": "final" if session.afresh else session.number,
+        "seed": run.seed,
+        "parent_version": session.parent_version or "none",
+        "data_hash": session.data_hash,
+        "data_commit": session.data_commit,
+        "data_path": (run.folder / "data").as_posix(),
+        "dev_f1": session.measures["dev_f1"],
+        "dev_set": run.plan.dev_hash,
+        "measured_on": run.plan.measured_on,
+        "device": session.device,
+        "corefloop_version": version("corefloop"),
+        "prefect_flow_run": session.flow_run,
+    }
+    return {name: str(value) for name, value in facts.items()}

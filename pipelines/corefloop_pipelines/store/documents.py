@@ -1,0 +1,87 @@
+"""Documents by id. Gold labels come out only through `labelled`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Column, func, select
+
+from corefloop.corpus.document import Document, sorted_clusters
+from corefloop.corpus.formats.jsonl import from_record, to_record
+from corefloop_pipelines.store.schema import Database, documents
+
+
+class Role(StrEnum):
+    TRAIN = "train"  # A corpus's training document: the schedule makes it seed or pool.
+    SEED = "seed"
+    POOL = "pool"
+    DEV = "dev"
+    TEST = "test"
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    role: Role
+    added: bool
+    fingerprint: str
+    tokens: int
+    has_gold: bool
+
+    @classmethod
+    def of(cls, document: Document, role: Role, *, added: bool) -> "Listing":
+        has_gold = document.clusters is not None
+        return cls(document.id, role, added, document.fingerprint, len(document), has_gold)
+
+
+class DocumentStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, new: Iterable[Document], role: Role, *, added: bool) -> None:
+        """All of them, or none."""
+        rows = [
+            {
+                "id": document.id,
+                "role": role,
+                "added": added,
+                "fingerprint": document.fingerprint,
+                "tokens": len(document),
+                "gold": document.clusters,
+                "content": to_record(document.unlabelled()),
+            }
+            for document in new
+        ]
+        if rows:
+            with self._database.writing() as connection:
+                connection.execute(documents.insert(), rows)
+
+    def listings(self, *roles: Role) -> list[Listing]:
+        """The documents in these roles, or in any, in the order they came."""
+        column = documents.c
+        query = select(column.id, column.role, column.added, column.fingerprint, column.tokens, column.gold.is_not(None))
+        query = query.where(column.role.in_(roles or list(Role))).order_by(column.position)
+        with self._database.reading() as connection:
+            return [Listing(row[0], Role(row[1]), *row[2:]) for row in connection.execute(query)]
+
+    def count(self) -> int:
+        """Documents are never removed, so this changes exactly when the listings do."""
+        with self._database.reading() as connection:
+            return connection.scalar(select(func.max(documents.c.position))) or 0
+
+    def unlabelled(self, document_id: str) -> Document:
+        """Raises KeyError if there is none."""
+        return from_record(self._read(documents.c.content, document_id))
+
+    def labelled(self, document_id: str) -> Document:
+        gold = self._read(documents.c.gold, document_id)
+        document = self.unlabelled(document_id)
+        return document if gold is None else document.labelled(sorted_clusters(gold))
+
+    def _read(self, column: Column, document_id: str) -> Any:
+        with self._database.reading() as connection:
+            row = connection.execute(select(column).where(documents.c.id == document_id)).first()
+        if row is None:
+            raise KeyError(document_id)
+        return row[0]

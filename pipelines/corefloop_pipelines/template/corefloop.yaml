@@ -1,0 +1,16 @@
+# Settings for every experiment. A file in experiments/ overrides them for its own.
+# A simulated run keeps the settings that it began with; `live` reads them at each session.
+model:
+  preset: fast  # fast, accurate or allennlp
+  device: auto  # auto, cpu or cuda
+schedule:
+  seed_share: 0.25
+  session_share: 0.1
+  sessions: 8
+  queries_per_document: 20
+stopping:
+  patience: 2
+  max_epochs: 20
+service:
+  retrain_every: 0  # Answers between `live` sessions under `corefloop up`; 0 is on demand only.
+  overlap: 0.0  # The share of questions that go to a second annotator.

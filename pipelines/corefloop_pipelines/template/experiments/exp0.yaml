@@ -1,0 +1,9 @@
+# Discrete annotation (Li et al., 2020): after "no", the first mention of the entity.
+protocol:
+  follow_up: true
+  forward: false
+  label_all: false
+  edit: false
+  error_rate: 0
+selector: entropy
+recipe: corrected

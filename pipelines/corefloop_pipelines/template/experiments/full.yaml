@@ -1,0 +1,3 @@
+# No queries: train on every gold training document.
+schedule:
+  seed_share: 1.0

@@ -1,0 +1,81 @@
+"""A labelled set as flat tables, built from its raw records so that nothing is taken on trust."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+Record = Mapping[str, Any]
+Row = dict[str, Any]
+
+
+def document_rows(splits: Mapping[str, Sequence[Record]]) -> list[Row]:
+    """`text_also_in` names the documents in other splits that have the same tokens."""
+    records = [
+        (split, record["doc_key"], tuple(t for sentence in record["sentences"] for t in sentence))
+        for split, members in splits.items()
+        for record in members
+    ]
+    holders = defaultdict(list)
+    for split, name, tokens in records:
+        holders[tokens].append((split, name))
+    return [
+        {
+            "document": name,
+            "split": split,
+            "tokens": len(tokens),
+            "text_also_in": ", ".join(f"{n} ({s})" for s, n in holders[tokens] if s != split) or None,
+        }
+        for split, name, tokens in records
+    ]
+
+
+def mention_rows(records: Sequence[Record]) -> list[Row]:
+    rows = []
+    for record in records:
+        last_token = sum(map(len, record["sentences"])) - 1
+        rows += [
+            {"document": record["doc_key"], "first": first, "last": last, "last_token": last_token}
+            for cluster in record.get("clusters", ())
+            for first, last in cluster
+        ]
+    return rows
+
+
+def cluster_rows(records: Sequence[Record]) -> list[Row]:
+    return [
+        {"document": record["doc_key"], "cluster": number, "mentions": len(cluster)}
+        for record in records
+        for number, cluster in enumerate(record.get("clusters", ()))
+    ]
+
+
+def constraint_rows(records: Sequence[Record], constraints: Sequence[Record]) -> list[Row]:
+    clusters = {record["doc_key"]: record["clusters"] for record in records}
+    return [
+        {"document": known["doc_key"], "constraint": kind, "spans": str(spans), "holds": holds}
+        for known in constraints
+        for kind, spans, holds in _checks(clusters.get(known["doc_key"], []), known)
+    ]
+
+
+def _checks(clusters: list[list[list[int]]], known: Record) -> Iterator[tuple[str, Any, bool]]:
+    def index(groups: list[list[list[int]]]) -> dict[tuple[int, ...], list[list[int]]]:
+        return {tuple(span): group for group in groups for span in group}
+
+    labelled, confirmed = index(clusters), index(known["must_link"])
+
+    def guesses(span: list[int]) -> list[list[int]]:
+        """The mentions in the span's cluster that no answer put there."""
+        sure = confirmed.get(tuple(span), [span])
+        return [other for other in labelled.get(tuple(span), []) if other not in sure]
+
+    for group in known["must_link"]:
+        yield "must_link", group, all(span in labelled.get(tuple(group[0]), []) for span in group)
+    for one, other in known["cannot_link"]:
+        yield "cannot_link", [one, other], other not in labelled.get(tuple(one), [])
+    for span in known["complete_before"]:
+        yield "complete_before", span, all(other > span for other in guesses(span))
+    for span in known["complete"]:
+        yield "complete", span, not guesses(span)
+    for span in known["not_a_mention"]:
+        yield "not_a_mention", span, tuple(span) not in labelled

@@ -1,0 +1,97 @@
+"""The workspace's own git and DVC repository."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from dvc.exceptions import DvcException
+from dvc.repo import Repo
+from filelock import FileLock
+
+from corefloop.errors import CorefloopError
+from corefloop.files import drafted_folder
+from corefloop.settings import read_yaml
+from corefloop_pipelines.workspace import Workspace
+
+# The user's identity, hooks and signing are for the user's own repositories.
+_GIT = [
+    "git",
+    *("-c", "user.name=corefloop", "-c", "user.email=corefloop@localhost"),
+    *("-c", "commit.gpgsign=false", "-c", f"core.hooksPath={os.devnull}", "-c", "gc.auto=0"),
+]
+
+
+def create_repository(workspace: Workspace) -> None:
+    _git(workspace, "init", "--initial-branch=main")
+    with Repo.init(str(workspace.root)) as repository, repository.config.edit() as config:
+        config["core"].update(analytics=False, check_update=False)
+    commit(workspace, "Create the workspace", Path())
+
+
+def commit(workspace: Workspace, message: str, *paths: Path) -> str:
+    """Commit the settings and `paths`, if they changed, and give the commit that has them."""
+    with _lock(workspace):
+        _git(workspace, "add", "--", *map(str, (workspace.settings_file, workspace.experiments, *paths)))
+        if _git(workspace, "diff", "--cached", "--name-only"):
+            _git(workspace, "commit", "--message", message)
+        return _git(workspace, "rev-parse", "HEAD")
+
+
+def snapshot(workspace: Workspace, source: Path, path: Path, message: str) -> tuple[str, str]:
+    """Version a copy of `source` at `path` in the workspace. Gives its DVC hash and git commit."""
+    target = workspace.root / path
+    with _lock(workspace):
+        with drafted_folder(target) as draft:
+            shutil.copytree(source, draft, dirs_exist_ok=True)
+        with Repo(str(workspace.root)) as repository, repository.scm_context(quiet=True):
+            repository.add(str(target))
+        data_hash = read_yaml(target.with_suffix(".dvc"))["outs"][0]["md5"]
+        return data_hash, commit(workspace, message, path.parent)
+
+
+def restore(workspace: Workspace, path: Path, git_commit: str, data_hash: str, target: Path) -> None:
+    """Write the snapshot into the folder `target`, if it still has its hash."""
+    with drafted_folder(target) as draft:
+        try:
+            with Repo(str(workspace.root), rev=git_commit) as repository:
+                for name in repository.dvcfs.find(f"/{path.as_posix()}"):
+                    (draft / Path(name).name).write_bytes(repository.dvcfs.read_bytes(name))
+            intact = _folder_hash(draft) == data_hash
+        except (DvcException, FileNotFoundError):
+            intact = False
+        if not intact:
+            raise CorefloopError(
+                f"The snapshot {data_hash} is missing or damaged in {workspace.root / '.dvc/cache'}."
+                " Restore that folder from a backup."
+            )
+
+
+def _folder_hash(folder: Path) -> str:
+    """As DVC hashes a folder."""
+
+    def md5(content: bytes) -> str:
+        return hashlib.md5(content, usedforsecurity=False).hexdigest()
+
+    files = [{"md5": md5(file.read_bytes()), "relpath": file.name} for file in sorted(folder.iterdir())]
+    return md5(json.dumps(files).encode()) + ".dir"
+
+
+def _lock(workspace: Workspace) -> FileLock:
+    return FileLock(workspace.scratch("repository.lock"), is_singleton=True)
+
+
+def _git(workspace: Workspace, *arguments: str) -> str:
+    if not shutil.which("git"):
+        raise CorefloopError("corefloop needs git, which is not on the PATH. Install it.")
+    if arguments[0] != "init" and not (workspace.root / ".git").exists():
+        raise CorefloopError(f"{workspace.root / '.git'} is missing. Restore it from a backup.")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    result = subprocess.run(
+        [*_GIT, *arguments], cwd=workspace.root, env=environment, capture_output=True, text=True
+    )
+    if result.returncode:
+        raise CorefloopError(f"git {arguments[0]} failed in {workspace.root}: {result.stderr.strip()}")
+    return result.stdout.strip()

@@ -1,0 +1,84 @@
+"""A workspace: one folder with a project's settings, documents, answers, runs and models."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from corefloop.errors import CorefloopError
+from corefloop_pipelines.store.answers import AnswerLog
+from corefloop_pipelines.store.documents import DocumentStore
+from corefloop_pipelines.store.schema import Database
+from corefloop_pipelines.store.tokens import TokenStore
+
+FORMAT = 1
+MARKER = "workspace.json"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """`singletons` says whether its labelling scheme marks, and scores, entities of one mention."""
+
+    root: Path
+    corpus: str
+    singletons: bool
+
+    @classmethod
+    def open(cls, folder: Path | str) -> "Workspace":
+        root = Path(folder).resolve()
+        marker = root / MARKER
+        if not marker.is_file():
+            raise CorefloopError(
+                f"{root} is not a workspace. Name one with -w, or make one with `corefloop init`."
+            )
+        try:
+            facts = json.loads(marker.read_bytes())
+            if facts["format"] > FORMAT:
+                raise CorefloopError(
+                    f"{root} has format {facts['format']}, and this corefloop reads up to "
+                    f"{FORMAT}. Upgrade corefloop."
+                )
+            return cls(root, facts["corpus"], facts["singletons"])
+        except (ValueError, KeyError, TypeError):
+            raise CorefloopError(
+                f"{marker} is damaged. Restore it with `git -C {root} checkout {MARKER}`."
+            ) from None
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "corefloop.yaml"
+
+    @property
+    def experiments(self) -> Path:
+        return self.root / "experiments"
+
+    @property
+    def runs(self) -> Path:
+        return self.root / "runs"
+
+    @property
+    def cache(self) -> Path:
+        """Word vectors. Deleting them loses only time."""
+        return self.root / "cache"
+
+    @cached_property
+    def database(self) -> Database:
+        return Database(self.root / "corefloop.db")
+
+    @property
+    def documents(self) -> DocumentStore:
+        return DocumentStore(self.database)
+
+    @property
+    def answers(self) -> AnswerLog:
+        return AnswerLog(self.database)
+
+    @property
+    def tokens(self) -> TokenStore:
+        return TokenStore(self.database)
+
+    def scratch(self, name: str) -> Path:
+        """A path for locks, logs and work in progress, none of which is part of the record."""
+        folder = self.root / ".scratch"
+        folder.mkdir(exist_ok=True)
+        return folder / name

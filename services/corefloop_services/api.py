@@ -1,0 +1,53 @@
+"""The FastAPI application that the service mounts. BentoML's own routes cannot shape their errors."""
+
+from importlib.resources import files
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from corefloop.errors import CorefloopError
+from corefloop_services import replies
+from corefloop_services.refusal import Refusal
+from corefloop_services.routes import answering, asking, overview
+
+_PROBLEMS_SHOWN = 5
+
+# FastAPI's own documentation pages load scripts from the network.
+api = FastAPI(title="corefloop", docs_url=None, redoc_url=None, redirect_slashes=False)
+for routes in (asking, answering, overview):
+    api.include_router(routes.router, responses={"4XX": {"model": replies.Error}})
+
+
+@api.get("/", include_in_schema=False)
+def front_page() -> HTMLResponse:
+    page = (files(__package__) / "index.html").read_text(encoding="utf-8")
+    return HTMLResponse(page, headers={"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"})
+
+
+@api.exception_handler(Refusal)
+async def _refused(_request: Request, refusal: Refusal) -> Response:
+    return refusal.response()
+
+
+@api.exception_handler(CorefloopError)
+async def _unavailable(_request: Request, error: CorefloopError) -> Response:
+    """The workspace's trouble, not the request's."""
+    return Refusal(503, str(error)).response()
+
+
+@api.exception_handler(HTTPException)
+async def _not_understood(_request: Request, error: HTTPException) -> Response:
+    response = Refusal(error.status_code, f"{error.detail}. /docs.json describes the routes.").response()
+    response.headers.update(error.headers or {})
+    return response
+
+
+@api.exception_handler(RequestValidationError)
+async def _malformed(_request: Request, error: RequestValidationError) -> Response:
+    problems = error.errors()[:_PROBLEMS_SHOWN]
+    message = "; ".join(f"{'.'.join(map(str, p['loc']))}: {p['msg']}" for p in problems)
+    status = 413 if any(problem["type"] == "too_long" for problem in problems) else 422
+    return Refusal(status, f"{message}. /docs.json describes the request.").response()

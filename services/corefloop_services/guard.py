@@ -1,0 +1,97 @@
+"""Checks on every request before it reaches a route: Host, Origin, token, content type and size."""
+
+from collections.abc import Callable
+from ipaddress import ip_address
+from socket import gethostname
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from corefloop_pipelines.service_settings import is_loopback
+from corefloop_services import limits
+from corefloop_services.office import Office
+from corefloop_services.refusal import Refusal
+
+_OPEN_PATHS = ("/", "/readyz", "/livez", "/healthz", "/docs.json")  # None shows a user's data.
+
+
+class Guard:
+    """Puts the token's owner, or None, in `request.state.annotator`."""
+
+    def __init__(self, app: ASGIApp, office: Callable[[], Office]) -> None:
+        self._app, self._office = app, office
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        try:
+            self._check_host_and_origin(Headers(scope=scope))
+        except Refusal as refusal:
+            return await refusal.response()(scope, receive, send)
+        origins = self._office().settings.allowed_origins
+        cors = CORSMiddleware(self._admit, origins, ["*"], ["authorization", "content-type"])
+        return await cors(scope, receive, send)
+
+    async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        try:
+            annotator = await self._authenticate(headers, scope["path"])
+            body = await _read_body(headers, receive)
+        except Refusal as refusal:
+            return await refusal.response()(scope, receive, send)
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app({**scope, "state": {"annotator": annotator}}, replay, send)
+
+    def _check_host_and_origin(self, headers: Headers) -> None:
+        office, host = self._office(), headers.get("host", "").lower()
+        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+        known = is_loopback(name) or name in map(str.lower, office.settings.allowed_hosts)
+        if not is_loopback(office.host):  # A bare address cannot be rebound by a web page's DNS.
+            known = known or name in (office.host.lower(), gethostname().lower()) or _is_address(name)
+        if not known:
+            raise Refusal(403, f"The host {name!r} is not allowed. Add it to service.allowed_hosts.")
+        origin = headers.get("origin")
+        if origin not in (None, f"http://{host}", f"https://{host}", *office.settings.allowed_origins):
+            raise Refusal(403, f"The origin {origin!r} is not allowed. Add it to service.allowed_origins.")
+
+    async def _authenticate(self, headers: Headers, path: str) -> str | None:
+        office = self._office()
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            if owner := await run_in_threadpool(office.workspace.tokens.owner, token.strip()):
+                return owner
+            raise Refusal(401, "The token is unknown or revoked. Get one from `corefloop token create`.")
+        if office.settings.needs_tokens(office.host) and path not in _OPEN_PATHS:
+            raise Refusal(401, "This service needs a token. Send `Authorization: Bearer TOKEN`.")
+        return None
+
+
+async def _read_body(headers: Headers, receive: Receive) -> bytes:
+    """Counted as it comes, since a chunked body declares no length."""
+    too_large = Refusal(413, f"The body is over {limits.BODY_BYTES:,} bytes. Send less at a time.")
+    if int(headers.get("content-length", 0)) > limits.BODY_BYTES:
+        raise too_large
+    body, more = bytearray(), True
+    while more:
+        message = await receive()
+        body += message.get("body", b"")
+        more = message.get("more_body", False)
+        if len(body) > limits.BODY_BYTES:
+            raise too_large
+    if body and headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise Refusal(415, "The body must be JSON. Send `Content-Type: application/json`.")
+    return bytes(body)
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ip_address(name)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,8 @@
+"""The most that one request may hold. A 300-page contract has about 1 MB and 180,000 tokens."""
+
+BODY_BYTES = 16 * 2**20
+TOKENS = 500_000
+DOCUMENTS = 1000
+QUERIES = 100
+MENTIONS = 10_000
+ANSWERS = 10_000

@@ -1,0 +1,77 @@
+"""`/predict` and `/select`."""
+
+import threading
+from contextlib import nullcontext
+from random import Random
+
+from fastapi import APIRouter
+
+from corefloop.annotation.answers import Query
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decoding import decode
+from corefloop.corpus.document import Document
+from corefloop.scores import Scores
+from corefloop.selection import queries
+from corefloop.selection.selectors import SELECTORS
+from corefloop_pipelines.live.serving import ServedModel
+from corefloop_services import limits, replies, requests, translation
+from corefloop_services.refusal import Refusal
+from corefloop_services.routes.common import TheOffice, TokenOwner, annotator, identify
+
+router = APIRouter()
+_LONG = 10_000
+_ONE_LONG_DOCUMENT = threading.Lock()  # They take turns, so that memory stays bounded.
+
+
+@router.post("/predict")
+def predict(request: requests.PredictIn, office: TheOffice) -> replies.Predictions:
+    """Resolve documents, in the order sent. One without an id gets its position."""
+    if (request.documents is None) == (request.text is None):
+        raise Refusal(422, "Send either `text` or `documents`.")
+    sent = [requests.DocumentIn(text=request.text)] if request.documents is None else request.documents
+    documents, model = translation.documents(sent), office.model
+    resolved = [
+        replies.Resolved(
+            id=document.id if one.id is None else one.id,
+            clusters=translation.clusters(document, decode(_score(model, document))),
+        )
+        for one, document in zip(sent, documents, strict=True)
+    ]
+    return replies.Predictions(model=identify(model), documents=resolved)
+
+
+@router.post("/select")
+def select(request: requests.SelectIn, office: TheOffice, owner: TokenOwner) -> replies.Queries:
+    """The questions most worth asking: leased from the pool, or about the document sent."""
+    count, model = min(request.count, limits.QUERIES), office.model
+    if request.document is not None:
+        found = _about(request.document, request.answers or [], model, office.live.selector, count)
+    elif request.answers is not None:
+        raise Refusal(422, "`answers` goes with `document`. Send the pool's answers to /answer.")
+    else:
+        offers = office.desk.offers(model, annotator(owner, request.annotator), count)
+        found = [translation.query(o.document, o.query, o.suggestions) for o in offers]
+    return replies.Queries(model=identify(model), queries=found)
+
+
+def _about(
+    sent: requests.DocumentIn, answers: list[requests.PastAnswer], model: ServedModel, selector: str, count: int
+) -> list[replies.Query]:
+    [document] = translation.documents([sent])
+    constraints = Constraints()
+    for past in answers:
+        asked = Query(document.id, translation.span(document, past.proform), translation.span(document, past.candidate))
+        constraints.add(translation.answer(document, asked, past, past.edited))
+    scores = _score(model, document)
+    chosen = queries.select(document.id, scores, constraints, SELECTORS[selector], Random(), count)
+    suggested = queries.suggestions(document, scores, constraints, chosen)
+    found = [translation.query(document, *pair) for pair in zip(chosen, suggested, strict=True)]
+    for query in found:  # Marked, so that /answer cannot take it for one on a stored document.
+        query.id = f"unstored-{query.id}"
+        query.document_id = document.id if sent.id is None else sent.id
+    return found
+
+
+def _score(model: ServedModel, document: Document) -> Scores:
+    with _ONE_LONG_DOCUMENT if len(document) > _LONG else nullcontext():
+        return model.score(document)

@@ -1,0 +1,32 @@
+"""The BentoML service: lifecycle, readiness and metrics around the mounted routes."""
+
+import bentoml
+
+from corefloop_services.api import api
+from corefloop_services.guard import Guard
+from corefloop_services.office import office
+
+# Metrics are labelled by path, and these paths hold ids without number.
+_UNMEASURED = ["/metrics", "/healthz", "/livez", "/readyz", "/documents/", "/answers/", "/contradictions/"]
+
+
+@bentoml.service(
+    name="corefloop", traffic={"timeout": 3600}, logging={"access": {"enabled": False, "skip_paths": _UNMEASURED}}
+)
+@bentoml.asgi_app(api, path="/")
+class Corefloop:
+    def __init__(self) -> None:
+        office().open()
+
+    def __is_ready__(self) -> bool:
+        return office().champion.model is not None
+
+    def __metrics__(self, measured: str) -> str:
+        model = office().champion.model
+        gauges = {"answers": office().ledger.count(), "model_version": model.version if model else 0}
+        return measured + "".join(
+            f"# TYPE corefloop_{name} gauge\ncorefloop_{name} {value}\n" for name, value in gauges.items()
+        )
+
+
+Corefloop.add_asgi_middleware(Guard, office=office)

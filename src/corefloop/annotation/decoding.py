@@ -1,0 +1,83 @@
+"""Scores and constraints to clusters. The result never breaks a constraint."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.entities import Entity
+from corefloop.corpus.document import Clusters, Span, sorted_clusters
+from corefloop.scores import Scores
+
+_NEGLIGIBLE = 1e-3
+
+
+def decode(scores: Scores, constraints: Constraints | None = None) -> Clusters:
+    """Start from the confirmed entities and add the model's links, best first.
+
+    A span joins the likeliest entity that is allowed and beats "no antecedent". An entity is as
+    likely as the sum of the span's links to its mentions.
+    """
+    constraints = constraints or Constraints()
+    entities = constraints.entities.copy()
+    mentions = _Mentions(chain.from_iterable(constraints.clusters(singletons=scores.singletons)))
+    for span, no_antecedent, links in _spans_best_first(scores):
+        if constraints.is_settled(span):
+            continue
+        likelihood: dict[Entity, float] = defaultdict(float)
+        for antecedent, probability in links:
+            likelihood[entities.of(antecedent)] += probability
+        for entity in sorted(likelihood, key=likelihood.__getitem__, reverse=True):
+            if likelihood[entity] <= no_antecedent:
+                break
+            pair = (span, entity.first)
+            if entity.first not in constraints.non_mentions and mentions.fit(pair) and entities.can_join(pair):
+                entities.join(pair)
+                mentions.add(pair)
+                break
+    if scores.singletons:
+        for index in np.argsort(-scores.mentions, kind="stable")[: np.sum(scores.mentions > 0.5)]:
+            span = scores.spans[index]
+            if span not in constraints.non_mentions and mentions.fit([span]):
+                mentions.add([span])
+    return sorted_clusters(e.members for e in {entities.of(span) for span in mentions.spans})
+
+
+def _spans_best_first(scores: Scores) -> Iterator[tuple[Span, float, list[tuple[Span, float]]]]:
+    """The spans likelier to have an antecedent than not: each with P(none), and its links."""
+    rows = np.flatnonzero(scores.no_antecedent < 0.5)
+    rows = rows[np.argsort(-scores.links[rows].max(axis=1), kind="stable")]
+    for row in rows.tolist():
+        links = zip(scores.antecedents[row].tolist(), scores.links[row].tolist(), strict=True)
+        kept = [(scores.spans[other], p) for other, p in links if p > _NEGLIGIBLE]
+        yield scores.spans[row], float(scores.no_antecedent[row]), kept
+
+
+class _Mentions:
+    """The mentions so far. A guess that crosses one is a boundary error, and is left out."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self.spans: set[Span] = set()
+        self._covering: dict[int, list[Span]] = defaultdict(list)
+        self.add(spans)
+
+    def add(self, spans: Iterable[Span]) -> None:
+        for span in set(spans) - self.spans:
+            self.spans.add(span)
+            for token in range(*span):
+                self._covering[token].append(span)
+
+    def fit(self, spans: Iterable[Span]) -> bool:
+        return not any(
+            _cross(span, other)
+            for span in spans
+            if span not in self.spans
+            for other in self._covering[span.start] + self._covering[span.end - 1]
+        )
+
+
+def _cross(one: Span, other: Span) -> bool:
+    earlier, later = sorted((one, other))
+    return earlier.start < later.start < earlier.end < later.end

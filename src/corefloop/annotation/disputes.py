@@ -1,0 +1,67 @@
+"""Where annotators differ: contradictions, and agreement on shared questions."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from corefloop.annotation.answers import Answer, Verdict
+from corefloop.annotation.constraints import Constraints
+
+
+def set_aside(answers: Mapping[int, Answer]) -> list[int]:
+    """Of one document's answers, by id: those that contradict earlier ones."""
+    constraints = Constraints()
+    return [number for number, answer in answers.items() if not constraints.add(answer)]
+
+
+def opposing(answers: Mapping[int, Answer], later: int) -> list[int]:
+    """A set of earlier answers that rules `later` out, and has none to spare; or none if it holds."""
+    ignored = set_aside(answers)
+    if later not in ignored:
+        return []
+    candidates = [number for number in answers if number < later and number not in ignored]
+    needed: list[int] = []
+
+    def suffice(count: int) -> bool:
+        return not Constraints(answers[n] for n in candidates[:count] + needed).add(answers[later])
+
+    # The shortest run of candidates that suffices ends in one that is needed.
+    while count := bisect_left(range(len(candidates)), True, key=suffice):
+        needed.insert(0, candidates[count - 1])
+        del candidates[count - 1 :]
+    return needed
+
+
+def overruled_by(answers: Mapping[int, Answer], winner: int) -> list[int]:
+    """The earlier answers to retract so that `winner` holds: the latest of each opposing set."""
+    remaining, losers = dict(answers), []
+    while opposed := opposing(remaining, winner):
+        losers.append(opposed[-1])
+        del remaining[opposed[-1]]
+    return losers
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """On verdicts. `pi` is Scott's: agreement beyond chance, None where chance explains it all."""
+
+    questions: int
+    observed: float | None
+    pi: float | None
+
+
+def agreement(answers: Iterable[Answer]) -> Agreement:
+    """Between the first two annotators of each question that two have answered."""
+    verdicts: dict[object, dict[str, Verdict]] = defaultdict(dict)
+    for answer in answers:
+        if answer.verdict is not Verdict.SKIP:
+            question = (answer.document_id, answer.proform, answer.candidate)
+            verdicts[question].setdefault(answer.annotator, answer.verdict)
+    pairs = [list(given.values())[:2] for given in verdicts.values() if len(given) > 1]
+    if not pairs:
+        return Agreement(0, None, None)
+    observed = sum(one == other for one, other in pairs) / len(pairs)
+    counts = Counter(verdict for pair in pairs for verdict in pair)
+    chance = sum((count / counts.total()) ** 2 for count in counts.values())
+    return Agreement(len(pairs), observed, (observed - chance) / (1 - chance) if chance < 1 else None)

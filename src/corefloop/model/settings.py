@@ -1,0 +1,74 @@
+"""What a model is made of and how it is trained. `docs/settings.md` explains each setting."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from corefloop.settings import Settings, merged
+
+
+class EncoderSettings(Settings):
+    name: str = "sentence-transformers/all-MiniLM-L6-v2"
+    layers: tuple[NonNegativeInt, ...] = Field((2, 4), min_length=1)
+    window: int = Field(384, ge=16)
+    context: NonNegativeInt = 16
+    int8: bool = False
+
+
+class NetworkSettings(Settings):
+    hidden: int = Field(256, ge=8, multiple_of=4)
+    pair_hidden: int = Field(128, ge=2)
+    lstm_layers: PositiveInt = 1
+    dropout: float = Field(0.3, ge=0, le=0.9)
+    max_width: PositiveInt = 30
+    spans_per_word: PositiveFloat = 0.25
+    antecedents: PositiveInt = 32
+    reach: PositiveInt = 512
+
+
+class OptimiserSettings(Settings):
+    learning_rate: PositiveFloat = 1.5e-3
+    weight_decay: float = Field(0.05, ge=0)
+    fine_tune: Literal["never", "on_gpu", "always"] = "never"
+    encoder_learning_rate: PositiveFloat = 2e-5
+    mixed_precision: Literal["never", "on_gpu", "always"] = "on_gpu"
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "fast": {},
+    "accurate": {
+        "encoder": {"name": "FacebookAI/roberta-base", "layers": (6, 9)},
+        "optimiser": {"fine_tune": "on_gpu"},
+    },
+    "allennlp": {},
+}
+
+
+class ModelSettings(Settings):
+    """The preset's values, except where others are given. `allennlp` reads only `glove`."""
+
+    preset: Literal["fast", "accurate", "allennlp"] = "fast"
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    encoder: EncoderSettings = EncoderSettings()
+    network: NetworkSettings = NetworkSettings()
+    optimiser: OptimiserSettings = OptimiserSettings()
+    glove: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _start_from_preset(cls, values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        return merged(PRESETS.get(str(values.get("preset")), {}), values)
+
+
+class Stopping(Settings):
+    """Stop after `patience` epochs without a better dev F1, or after `max_epochs`.
+
+    A new model finds no entity at first, so its first `min_steps` documents never end training.
+    """
+
+    patience: PositiveInt = 2
+    max_epochs: PositiveInt = 20
+    min_steps: NonNegativeInt = 150

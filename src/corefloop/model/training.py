@@ -1,0 +1,47 @@
+"""Training to the best dev score, the same for every back end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from corefloop.annotation.decoding import decode
+from corefloop.corpus.document import Document
+from corefloop.evaluation.metrics import Evaluation, evaluate
+from corefloop.example import Example
+from corefloop.model.resolver import Resolver
+from corefloop.model.settings import Stopping
+from corefloop.progress import counter, track
+
+
+@dataclass(frozen=True)
+class Epoch:
+    loss: float
+    dev_f1: float
+
+
+def train(
+    resolver: Resolver, examples: Sequence[Example], dev: Sequence[Document], stopping: Stopping, seed: int
+) -> list[Epoch]:
+    """Leave `resolver` with the weights of its best epoch, and give every epoch's result."""
+    history: list[Epoch] = []
+    best, stale = -1.0, 0
+    with counter("Training", stopping.max_epochs, "epoch") as advance:
+        for loss in resolver.epochs(examples, seed):
+            f1 = evaluate_resolver(resolver, dev).conll_f1
+            history.append(Epoch(loss, f1))
+            advance(f"dev F1 {f1:.1f}")
+            if f1 >= best:
+                resolver.remember()
+            stale = 0 if f1 > best or resolver.steps <= stopping.min_steps else stale + 1
+            best = max(best, f1)
+            if stale == stopping.patience or len(history) == stopping.max_epochs:
+                break
+    resolver.recall()
+    return history
+
+
+def evaluate_resolver(resolver: Resolver, documents: Sequence[Document]) -> Evaluation:
+    pairs = (
+        (document.clusters or (), decode(resolver.score(document.unlabelled())))
+        for document in track(documents, "Scoring")
+    )
+    return evaluate(pairs, singletons=resolver.singletons)

@@ -1,0 +1,71 @@
+"""A frozen encoder's word vectors, computed once and cached on disk by content."""
+
+import hashlib
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor
+
+from corefloop.corpus.document import Document
+from corefloop.errors import CorefloopError
+from corefloop.files import write_atomically
+from corefloop.model.encoder import Encoder
+from corefloop.model.settings import EncoderSettings
+
+_METHOD = 1  # Raise this when a change to the encoder changes its vectors.
+
+
+class FrozenVectors:
+    """
+    Args:
+        digest: That of the weights a saved model was trained on. With it, the encoder is loaded
+            only for documents missing from the cache.
+    """
+
+    def __init__(self, settings: EncoderSettings, device: str, cache: Path | None, digest: str | None) -> None:
+        can_quantise = device == "cpu" and torch.backends.quantized.engine != "none"
+        self._settings = settings.model_copy(update={"int8": settings.int8 and can_quantise})
+        self._device = device
+        self.digest = digest or _frozen_encoder(self._settings, device)[1]
+        key = f"{_METHOD} {self.digest} {self._settings.model_dump_json(exclude={'name'})}"
+        self._folder = cache and cache / hashlib.sha256(key.encode()).hexdigest()[:16]
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        encoder, digest = _frozen_encoder(self._settings, self._device)
+        if digest != self.digest:
+            raise CorefloopError(
+                f"The weights of the encoder {self._settings.name!r} are not those that this model "
+                "was trained on. Restore them, or train a new model."
+            )
+        return encoder
+
+    def __call__(self, document: Document) -> Tensor:
+        """[words, layers, width], in half precision whether cached or not."""
+        path = self._folder and self._folder / f"{document.fingerprint}.safetensors"
+        if path and path.exists():
+            try:
+                return load_file(path, self._device)["vectors"]
+            except (SafetensorError, KeyError):
+                pass  # Damaged: compute it again.
+        with torch.no_grad():
+            vectors = self.encoder(document.tokens).half()
+        if path:
+            write_atomically(path, save({"vectors": vectors}))
+        return vectors
+
+
+@lru_cache(maxsize=1)  # One version after another uses the same encoder.
+def _frozen_encoder(settings: EncoderSettings, device: str) -> tuple[Encoder, str]:
+    encoder = Encoder(settings).eval().requires_grad_(False)
+    digest = hashlib.sha256()
+    # By value alone, so that a library's renaming of weights changes nothing. The pooler is
+    # unused, and random where the checkpoint has none.
+    weights = (w for name, w in encoder.named_parameters() if "pooler" not in name)
+    digest.update(b"".join(sorted(hashlib.sha256(w.contiguous().numpy().data).digest() for w in weights)))
+    if settings.int8:
+        encoder.quantise()
+    return encoder.to(device), digest.hexdigest()

@@ -1,0 +1,112 @@
+"""What can be read off each word without a model: its shape, sentence, speaker and quotation."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from corefloop.corpus.document import Document
+
+_PRONOUNS = (
+    "i me my mine myself",
+    "you your yours yourself yourselves",
+    "he him his himself",
+    "she her hers herself",
+    "it its itself",
+    "we us our ours ourselves",
+    "they them their theirs themselves",
+    "this that these those",
+)
+_PRONOUN_KIND = {word: kind for kind, words in enumerate(_PRONOUNS) for word in words.split()}
+CAPITALISED, COMMON = len(_PRONOUNS), len(_PRONOUNS) + 1
+KINDS = COMMON + 1
+SHAPES = KINDS + 11
+_SENTENCES_A_QUOTATION = 12  # An unclosed quotation mark must not invert the rest of the text.
+
+
+@dataclass(frozen=True)
+class Words:
+    """One entry a word in every field."""
+
+    form: Tensor  # The same number for the same word, whatever its case.
+    kind: Tensor  # A pronoun's person and gender, else CAPITALISED or COMMON.
+    shape: Tensor  # [words, SHAPES]
+    rarity: Tensor  # High for a word that the document seldom uses.
+    sentence: Tensor
+    stretch: Tensor  # A mention stays within one: sentences, rejoined after an abbreviation.
+    speaker: Tensor  # 0 where nobody is named.
+    turn: Tensor
+    quotation: Tensor  # Counts quotation marks, and so is odd inside a quotation.
+
+    def __len__(self) -> int:
+        return len(self.form)
+
+    def to(self, device: str) -> "Words":
+        return Words(**{name: value.to(device) for name, value in vars(self).items()})
+
+
+def describe_words(document: Document) -> Words:
+    tokens = document.tokens
+    lower = [token.lower() for token in tokens]
+    counts = Counter(lower)
+    lengths = torch.tensor(list(map(len, document.sentences)))
+    sentence = torch.repeat_interleave(lengths)
+    ends_for_sure = [not _is_abbreviation(words[-1]) for words in document.sentences]
+    speaker = _numbered(document.speakers or [""] * len(tokens), first="")
+    quotation = torch.tensor(_quotations(tokens, sentence.tolist()))
+    kind = torch.tensor([_kind(token) for token in tokens])
+    count = torch.tensor([counts[word] for word in lower])
+    changes = sentence.diff() != 0
+    edge = torch.ones(1, dtype=torch.bool)
+    flags = [
+        torch.cat([edge, changes]),
+        torch.cat([changes, edge]),
+        quotation % 2 == 1,
+        count == 1,
+        count == 2,
+        count > 4,
+        speaker > 0,
+    ]
+    spelling = [(t[:1].isupper(), t.isupper(), t[:1].isdigit(), t.isalpha()) for t in tokens]
+    shape = [torch.eye(KINDS)[kind], torch.stack(flags, dim=1), torch.tensor(spelling)]
+    return Words(
+        form=_numbered(lower),
+        kind=kind,
+        shape=torch.cat(shape, dim=1).float(),
+        rarity=torch.tensor([any(map(str.isalnum, t)) + 0.01 for t in tokens]) * count.rsqrt(),
+        sentence=sentence,
+        stretch=torch.tensor([False, *ends_for_sure[:-1]]).cumsum(0)[sentence],
+        speaker=speaker,
+        turn=(speaker.diff(prepend=speaker[:1]) != 0).cumsum(0),
+        quotation=quotation,
+    )
+
+
+def _kind(token: str) -> int:
+    if token in ("US", "IT"):
+        return CAPITALISED
+    return _PRONOUN_KIND.get(token.lower(), CAPITALISED if token[:1].isupper() else COMMON)
+
+
+def _is_abbreviation(token: str) -> bool:
+    return token.endswith(".") and token[0].isalpha()
+
+
+def _numbered(values: Iterable[str], first: str = "") -> Tensor:
+    numbers = {first: 0}
+    return torch.tensor([numbers.setdefault(value, len(numbers)) for value in values])
+
+
+def _quotations(tokens: Sequence[str], sentences: Sequence[int]) -> list[int]:
+    numbers, marks, opened_in = [], 0, 0
+    for token, sentence in zip(tokens, sentences, strict=True):
+        if marks % 2 and sentence - opened_in > _SENTENCES_A_QUOTATION:
+            marks += 1
+        if token in ("“", "``") or (token == '"' and marks % 2 == 0):
+            marks, opened_in = marks + 1 + marks % 2, sentence
+        elif token in ("”", "''", '"'):
+            marks += marks % 2
+        numbers.append(marks)
+    return numbers

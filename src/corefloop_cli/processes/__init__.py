@@ -1,0 +1,1 @@
+"""The servers that commands start, none of which outlives its command."""

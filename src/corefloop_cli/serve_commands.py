@@ -1,0 +1,129 @@
+"""Commands that run servers until Ctrl-C."""
+
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from corefloop.errors import CorefloopError
+from corefloop_cli.options import ExperimentOption, WorkspaceOption, open_workspace
+
+if TYPE_CHECKING:
+    from corefloop_cli.processes.server import Server
+    from corefloop_pipelines.workspace import Workspace
+
+Port = Annotated[int, typer.Option(min=1, max=65535)]
+Host = Annotated[str, typer.Option(help="The service's address. Any but loopback needs tokens.")]
+
+
+def serve(
+    context: typer.Context,
+    port: Port = 3000,
+    experiment: ExperimentOption = None,
+    host: Host = "127.0.0.1",
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Run the service alone."""
+    from corefloop_cli.processes import tools
+    from corefloop_pipelines.runs import chosen_run
+
+    opened = open_workspace(context, workspace)
+    _check_service(opened, host, port)
+    chosen_run(opened, experiment)
+    with _until_stopped() as stack:
+        service = stack.enter_context(tools.service(opened, host, port, experiment))
+        service.wait_for(f"{_address(host, port)}/readyz")
+        print(f"Serving at {_address(host, port)}. Ctrl-C stops it.", flush=True)
+        _watch(service)
+
+
+def up(
+    context: typer.Context,
+    port: Port = 3000,
+    mlflow_port: Port = 5000,
+    prefect_port: Port = 4200,
+    host: Host = "127.0.0.1",
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Run the service, the MLflow UI, and Prefect's server and runner."""
+    from filelock import FileLock, Timeout
+
+    from corefloop_cli.processes import tools
+    from corefloop_cli.processes.server import LOOPBACK, require_free
+    from corefloop_pipelines import prefect_api
+    from corefloop_pipelines.experiments import LIVE, experiment_names, load_experiment
+    from corefloop_pipelines.runs import choose_run, read_runs
+
+    opened = open_workspace(context, workspace)
+    settings = {name: load_experiment(opened, name) for name in experiment_names(opened)}
+    if cold := not read_runs(opened):
+        choose_run(opened, LIVE, settings[LIVE], None)  # Fails now if there is nothing to train on.
+    with _until_stopped() as stack:
+        try:
+            stack.enter_context(FileLock(opened.scratch("up.lock"), timeout=1))
+        except Timeout:
+            raise CorefloopError(f"`corefloop up` is running for {opened.root}. Stop that first.") from None
+        _check_service(opened, host, port)
+        require_free(LOOPBACK, mlflow_port, "--mlflow-port")
+        require_free(LOOPBACK, prefect_port, "--prefect-port")
+        prefect_api.write_prefect_toml(opened.root, prefect_port)
+        typer.echo(f"Starting. The logs are in {opened.scratch('')}.", err=True)
+        service = stack.enter_context(tools.service(opened, host, port, None))
+        prefect = stack.enter_context(tools.prefect_server(opened, prefect_port, ui=True))
+        runner = stack.enter_context(tools.prefect_runner(opened, prefect_port))
+        mlflow = stack.enter_context(tools.mlflow_ui(opened, mlflow_port))
+        api = prefect_api.api_url(prefect_port)
+        for name in settings:
+            runner.wait_for(prefect_api.deployment_url(api, name))
+        mlflow.wait_for(f"{_address(LOOPBACK, mlflow_port)}/health")
+        if cold:
+            typer.echo("There is no model yet: training the first, as the experiment live.", err=True)
+            flow_run = prefect_api.request_session(api, LIVE)
+            while not prefect_api.has_succeeded(api, flow_run):
+                runner.check()
+                time.sleep(1)
+        service.wait_for(f"{_address(host, port)}/readyz")
+        print(f"Service  {_address(host, port)}\nMLflow   {_address(LOOPBACK, mlflow_port)}")
+        print(f"Prefect  {_address(LOOPBACK, prefect_port)}\nReady. Ctrl-C stops everything.", flush=True)
+        _watch(service, prefect, runner, mlflow)
+
+
+def _check_service(workspace: "Workspace", host: str, port: int) -> None:
+    from corefloop_cli.processes.server import require_free
+    from corefloop_pipelines.experiments import workspace_settings
+
+    if workspace_settings(workspace).service.needs_tokens(host) and not workspace.tokens.annotators():
+        raise CorefloopError(
+            f"Serving on {host} needs a token for each annotator, and there is none. Make one with "
+            "`corefloop token create NAME`."
+        )
+    require_free(host, port, "--port")
+
+
+@contextmanager
+def _until_stopped() -> Iterator[ExitStack]:
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(stop, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        yield stack
+
+
+def _watch(*servers: "Server") -> None:
+    """Until one of them stops, or the user does."""
+    try:
+        while True:
+            for server in servers:
+                server.check()
+            time.sleep(0.5)
+    finally:
+        for server in servers:
+            server.release()
+
+
+def _address(host: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
