@@ -15,7 +15,14 @@ from corefloop_pipelines.workspace import Workspace
 
 TASKS = [
     task(step, name=step.__name__, cache_policy=NO_CACHE)
-    for step in (steps.annotate, steps.validate, steps.snapshot, steps.train, steps.evaluate, steps.register)
+    for step in (
+        steps.annotate,
+        steps.validate,
+        steps.snapshot,
+        steps.train,
+        steps.evaluate,
+        steps.register,
+    )
 ]
 
 

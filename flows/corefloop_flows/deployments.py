@@ -28,4 +28,9 @@ def deployments(workspace: Workspace) -> list[RunnerDeployment]:
 
 if __name__ == "__main__":
     os.nice(10)  # Annotators' requests come before training.
-    serve(*deployments(Workspace.open(sys.argv[1])), print_starting_message=False, limit=2, query_seconds=1)
+    serve(
+        *deployments(Workspace.open(sys.argv[1])),
+        print_starting_message=False,
+        limit=2,
+        query_seconds=1,
+    )

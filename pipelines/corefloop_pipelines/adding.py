@@ -21,7 +21,9 @@ class Added:
     problems: list[str]  # What was skipped.
 
 
-def add_documents(workspace: Workspace, reading: Reading, role: Role, *, skip_bad: bool = False) -> Added:
+def add_documents(
+    workspace: Workspace, reading: Reading, role: Role, *, skip_bad: bool = False
+) -> Added:
     """`reading.problems` count among the problems, so that one message has them all."""
     new: list[Document] = []
     problems = list(reading.problems)
@@ -42,22 +44,30 @@ def add_documents(workspace: Workspace, reading: Reading, role: Role, *, skip_ba
                 entry = Listing.of(document, role, added=True)
                 by_id[entry.id] = by_text[entry.fingerprint] = entry
         if problems and not skip_bad:
-            raise CorefloopError("\n".join([*problems, "Nothing was added. --skip-bad adds the rest."]))
+            raise CorefloopError(
+                "\n".join([*problems, "Nothing was added. --skip-bad adds the rest."])
+            )
         workspace.documents.add(new, role, added=True)
     notes = [f"Passed over {count} {reason}." for reason, count in passed_over.items()]
     return Added(len(new), [*reading.notes, *notes], problems)
 
 
-def _same_labels(workspace: Workspace, new: list[Document], twin: Listing, document: Document) -> bool:
+def _same_labels(
+    workspace: Workspace, new: list[Document], twin: Listing, document: Document
+) -> bool:
     if document.clusters is None:
         return True
     known = next((d for d in new if d.id == twin.id), None) or workspace.documents.labelled(twin.id)
     return known.clusters == document.clusters
 
 
-def _problem(document: Document, role: Role, twin: Listing | None, namesake: Listing | None) -> str | None:
+def _problem(
+    document: Document, role: Role, twin: Listing | None, namesake: Listing | None
+) -> str | None:
     if twin and twin.role is role:
-        return f"has the text of {twin.id!r} with other labels. Leave it out, or use a new workspace."
+        return (
+            f"has the text of {twin.id!r} with other labels. Leave it out, or use a new workspace."
+        )
     if twin:
         harm = "would leak between splits" if {twin.role, role} & {*_SCORED} else "is there already"
         return f"has the same text as {twin.id!r} in {twin.role}, and {harm}. Leave it out."

@@ -32,12 +32,18 @@ def load_corpus(name: str, copy: Path | None = None, *, singletons: bool = False
         raise CorefloopError("--singletons goes with --corpus none: a corpus has its own scheme.")
     if name in published.SOURCES:
         if copy is None:
-            copy = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "corefloop", name)
+            copy = Path(
+                os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "corefloop", name
+            )
             published.download(published.SOURCES[name], copy)
         return published.read_corpus(published.SOURCES[name], copy)
     if copy is not None:
         raise CorefloopError(f"--from needs --corpus {' or '.join(published.SOURCES)}.")
-    return read_sample() if name == "sample" else Corpus(name, {split: [] for split in SPLITS}, singletons)
+    return (
+        read_sample()
+        if name == "sample"
+        else Corpus(name, {split: [] for split in SPLITS}, singletons)
+    )
 
 
 def create_workspace(folder: Path, corpus: Corpus) -> Workspace:
@@ -45,9 +51,16 @@ def create_workspace(folder: Path, corpus: Corpus) -> Workspace:
 
     require_vacant(folder)
     if corpus.name != "none":
-        validation.validate({split: list(map(to_record, docs)) for split, docs in corpus.splits.items()})
+        validation.validate(
+            {split: list(map(to_record, docs)) for split, docs in corpus.splits.items()}
+        )
     with drafted_folder(folder.resolve()) as root:
-        shutil.copytree(Path(__file__).with_name("template"), root, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        shutil.copytree(
+            Path(__file__).with_name("template"),
+            root,
+            copy_function=shutil.copyfile,
+            dirs_exist_ok=True,
+        )
         facts = {"format": FORMAT, "corpus": corpus.name, "singletons": corpus.singletons}
         (root / MARKER).write_text(json.dumps(facts, indent=1) + "\n")
         (root / ".gitignore").write_text("\n".join(_NOT_IN_GIT) + "\n")

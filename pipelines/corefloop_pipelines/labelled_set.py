@@ -22,7 +22,9 @@ from corefloop_pipelines.store.answers import by_document
 LABELLED, CONSTRAINTS, ANSWERS = "labelled.jsonl", "constraints.jsonl", "answers.jsonl"
 
 
-def write_labelled_set(folder: Path, examples: Sequence[Example], answers: Sequence[Answer]) -> None:
+def write_labelled_set(
+    folder: Path, examples: Sequence[Example], answers: Sequence[Answer]
+) -> None:
     constraints = (
         {"doc_key": document_id, **Constraints(given).to_record()}
         for document_id, given in by_document(answers).items()

@@ -20,7 +20,9 @@ from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace import Workspace
 
 
-def predict(workspace: Workspace, documents: Sequence[Document], experiment: str | None) -> list[Document]:
+def predict(
+    workspace: Workspace, documents: Sequence[Document], experiment: str | None
+) -> list[Document]:
     resolver = _champion(workspace, experiment, cached=False)
     return [
         document.labelled(decode(resolver.score(document.unlabelled())))
@@ -34,11 +36,17 @@ def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Docume
     People's answers come first if no experiment is named, whether or not `live` has trained.
     """
     answers = by_document(workspace.answers.in_force(LIVE).values())
-    if experiment == LIVE or (experiment is None and (answers or chosen_run(workspace, None).experiment == LIVE)):
+    if experiment == LIVE or (
+        experiment is None and (answers or chosen_run(workspace, None).experiment == LIVE)
+    ):
         store, resolver = workspace.documents, _champion(workspace, None, cached=True)
         seed = [store.labelled(entry.id) for entry in store.listings(Role.SEED)]
-        return [document.labelled(document.clusters or (), document.clusters) for document in seed] + [
-            corrected(document, resolver.score(document), Constraints(answers[document.id])).document
+        return [
+            document.labelled(document.clusters or (), document.clusters) for document in seed
+        ] + [
+            corrected(
+                document, resolver.score(document), Constraints(answers[document.id])
+            ).document
             for document in map(store.unlabelled, track(answers, "Labelling"))
         ]
     run = chosen_run(workspace, experiment)
@@ -53,7 +61,9 @@ def restore_training_data(workspace: Workspace, experiment: str, version: int, f
     require_vacant(folder)
     chosen_run(workspace, experiment)
     tags = Registry(workspace, experiment).version(version).tags
-    versioning.restore(workspace, Path(tags["data_path"]), tags["data_commit"], tags["data_hash"], folder.resolve())
+    versioning.restore(
+        workspace, Path(tags["data_path"]), tags["data_commit"], tags["data_hash"], folder.resolve()
+    )
     return tags["data_hash"]
 
 

@@ -32,7 +32,9 @@ class Plan(BaseModel):
 def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
     """Deal the documents that have gold labels into a seed and batches."""
     listings = workspace.documents.listings()
-    gold = [entry.id for entry in listings if entry.role in (Role.TRAIN, Role.POOL) and entry.has_gold]
+    gold = [
+        entry.id for entry in listings if entry.role in (Role.TRAIN, Role.POOL) and entry.has_gold
+    ]
     chosen, rest = _deal(gold, schedule, seed)
     size = max(1, round(len(gold) * schedule.session_share))
     cuts = [*range(0, len(rest), size)][: schedule.sessions]
@@ -62,7 +64,11 @@ def _deal(names: list[str], schedule: Schedule, seed: int) -> tuple[list[str], l
 
 
 def _plan(
-    workspace: Workspace, listings: list[Listing], seed: list[str], batches: list[list[str]], dev: list[Listing]
+    workspace: Workspace,
+    listings: list[Listing],
+    seed: list[str],
+    batches: list[list[str]],
+    dev: list[Listing],
 ) -> Plan:
     if len(seed) < (1 if dev else 2):
         raise CorefloopError(
@@ -78,7 +84,13 @@ def _plan(
         dev_ids = sorted(seed, key=fingerprints.__getitem__)[: max(1, round(len(seed) * _HELD_OUT))]
         seed = [name for name in seed if name not in dev_ids]
         measured_on = f"{len(dev_ids)} documents held out of the seed, as there is no dev set"
-    return Plan(seed=seed, batches=batches, dev=dev_ids, test=_ids(listings, Role.TEST), measured_on=measured_on)
+    return Plan(
+        seed=seed,
+        batches=batches,
+        dev=dev_ids,
+        test=_ids(listings, Role.TEST),
+        measured_on=measured_on,
+    )
 
 
 def _ids(listings: list[Listing], *roles: Role) -> list[str]:

@@ -65,9 +65,15 @@ def is_waiting(api: str, flow_run: str) -> bool:
 
 def _call(method: str, url: str, **arguments: Any) -> Any:
     try:
-        return httpx.request(method, url, timeout=60, trust_env=False, **arguments).raise_for_status().json()
+        return (
+            httpx.request(method, url, timeout=60, trust_env=False, **arguments)
+            .raise_for_status()
+            .json()
+        )
     except httpx.HTTPError as error:
-        raise CorefloopError(f"Prefect did not answer {url}: {error}. Restart `corefloop up`.") from None
+        raise CorefloopError(
+            f"Prefect did not answer {url}: {error}. Restart `corefloop up`."
+        ) from None
 
 
 def responds(url: str) -> bool:

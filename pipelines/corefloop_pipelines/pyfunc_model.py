@@ -23,7 +23,10 @@ class CoreferenceModel(PythonModel):
     def _resolve(self, text: str) -> list[list[dict[str, Any]]]:
         document = tokenise("text", text)
         return [
-            [{"start": a, "end": b, "text": text[a:b]} for a, b in map(document.characters, cluster)]
+            [
+                {"start": a, "end": b, "text": text[a:b]}
+                for a, b in map(document.characters, cluster)
+            ]
             for cluster in decode(self.resolver.score(document))
         ]
 

@@ -119,7 +119,12 @@ def chosen_run(workspace: Workspace, experiment: str | None) -> Run:
 
 
 def choose_run(
-    workspace: Workspace, experiment: str, settings: Experiment, seed: int | None, *, same_model: bool = False
+    workspace: Workspace,
+    experiment: str,
+    settings: Experiment,
+    seed: int | None,
+    *,
+    same_model: bool = False,
 ) -> Run:
     """The run with this seed. Without a seed: the unfinished run, or else one with the next seed."""
     if seed is not None and seed < 0:
@@ -141,5 +146,3 @@ def choose_run(
         seed = max((run.seed + 1 for run in runs), default=0)
     plan = simulated_plan(workspace, settings.schedule, seed)
     return Run(experiment=experiment, seed=seed, settings=settings, plan=plan)
-
-

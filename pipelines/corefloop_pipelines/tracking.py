@@ -14,21 +14,30 @@ from corefloop_pipelines.workspace import Workspace
 
 
 def log_session(
-    client: MlflowClient, workspace: Workspace, run: Run, session: Session, tags: Mapping[str, str], report: Path
+    client: MlflowClient,
+    workspace: Workspace,
+    run: Run,
+    session: Session,
+    tags: Mapping[str, str],
+    report: Path,
 ) -> str:
     """Log all but the model, and give the nested run's id. Logging again adds nothing."""
     experiment = client.get_experiment_by_name(run.experiment)
     experiment_id = (
         experiment.experiment_id
         if experiment
-        else client.create_experiment(run.experiment, f"{artifact_root(workspace)}/{run.experiment}")
+        else client.create_experiment(
+            run.experiment, f"{artifact_root(workspace)}/{run.experiment}"
+        )
     )
 
     def find_or_create(name: str, key: str, tags: Mapping[str, str]) -> str:
         if found := client.search_runs([experiment_id], f"tags.corefloop_key = '{key}'"):
             return found[0].info.run_id
         all_tags = {**tags, "corefloop_key": key}
-        return client.create_run(experiment_id, _milliseconds(session.started), all_tags, name).info.run_id
+        return client.create_run(
+            experiment_id, _milliseconds(session.started), all_tags, name
+        ).info.run_id
 
     def log(run_id: str, first_step: int, measure_step: int, measures: Mapping[str, float]) -> None:
         time = _milliseconds(session.started)
@@ -49,7 +58,9 @@ def log_session(
     client.log_inputs(nested, [_lineage(run, session)])
     client.log_artifact(nested, str(report))
     log(nested, 1, 0, session.measures)
-    log(parent, 1 + sum(len(done.epochs) for done in run.sessions), session.number, session.measures)
+    log(
+        parent, 1 + sum(len(done.epochs) for done in run.sessions), session.number, session.measures
+    )
     return nested
 
 

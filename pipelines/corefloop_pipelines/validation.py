@@ -20,7 +20,9 @@ class ValidationFailure(CorefloopError):
     pass
 
 
-def validate(splits: Mapping[str, Sequence[Record]], constraints: Sequence[Record] = ()) -> list[dict[str, Any]]:
+def validate(
+    splits: Mapping[str, Sequence[Record]], constraints: Sequence[Record] = ()
+) -> list[dict[str, Any]]:
     """Check the JSON-lines records of "train" and other splits; return what was checked."""
     everything = [record for records in splits.values() for record in records]
     rows = {
@@ -40,7 +42,9 @@ def validate(splits: Mapping[str, Sequence[Record]], constraints: Sequence[Recor
         batch = definition.get_batch({"dataframe": pd.DataFrame(rows[table])})
         for problem, expectation in checks.items():
             # An empty frame has no columns. Where a table must have rows, that is its own check.
-            if not rows[table] and not isinstance(expectation, expect.ExpectTableRowCountToBeBetween):
+            if not rows[table] and not isinstance(
+                expectation, expect.ExpectTableRowCountToBeBetween
+            ):
                 continue
             result = batch.validate(expectation, result_format="SUMMARY")
             report.append({"table": table, "rows": len(rows[table]), **result.describe_dict()})
@@ -48,7 +52,9 @@ def validate(splits: Mapping[str, Sequence[Record]], constraints: Sequence[Recor
                 failing = result.result.get("partial_unexpected_index_list", [])[:_ROWS_SHOWN]
                 problems += [f"- {problem}", *(f"    {_describe(rows[table][i])}" for i in failing)]
     if problems:
-        raise ValidationFailure("\n".join(["The data failed validation; nothing was changed.", *problems]))
+        raise ValidationFailure(
+            "\n".join(["The data failed validation; nothing was changed.", *problems])
+        )
     return report
 
 
@@ -57,24 +63,44 @@ def _checks() -> dict[str, dict[str, expect.Expectation]]:
     at_least = expect.ExpectColumnPairValuesAToBeGreaterThanB
     return {
         "documents": {
-            "Two documents share an id. Rename one.": expect.ExpectColumnValuesToBeUnique(column="document"),
-            "A document is empty. Remove it.": expect.ExpectColumnValuesToBeBetween(column="tokens", min_value=1),
-            "The same text stands in two splits (leakage). Keep it in one.": expect.ExpectColumnValuesToBeNull(column="text_also_in"),
+            "Two documents share an id. Rename one.": expect.ExpectColumnValuesToBeUnique(
+                column="document"
+            ),
+            "A document is empty. Remove it.": expect.ExpectColumnValuesToBeBetween(
+                column="tokens", min_value=1
+            ),
+            "The same text stands in two splits (leakage). Keep it in one.": expect.ExpectColumnValuesToBeNull(
+                column="text_also_in"
+            ),
         },
         "training mentions": {
-            "The training documents have no mentions. Add labelled ones.": expect.ExpectTableRowCountToBeBetween(min_value=1),
+            "The training documents have no mentions. Add labelled ones.": expect.ExpectTableRowCountToBeBetween(
+                min_value=1
+            ),
         },
         "mentions": {
-            "A span starts before its document. Correct it.": expect.ExpectColumnValuesToBeBetween(column="first", min_value=0),
-            "A span ends before it starts. Correct it.": at_least(column_A="last", column_B="first", or_equal=True),
-            "A span ends past its document. Correct it.": at_least(column_A="last_token", column_B="last", or_equal=True),
-            "A span is listed twice. Keep it in one cluster.": expect.ExpectCompoundColumnsToBeUnique(column_list=["document", "first", "last"]),
+            "A span starts before its document. Correct it.": expect.ExpectColumnValuesToBeBetween(
+                column="first", min_value=0
+            ),
+            "A span ends before it starts. Correct it.": at_least(
+                column_A="last", column_B="first", or_equal=True
+            ),
+            "A span ends past its document. Correct it.": at_least(
+                column_A="last_token", column_B="last", or_equal=True
+            ),
+            "A span is listed twice. Keep it in one cluster.": expect.ExpectCompoundColumnsToBeUnique(
+                column_list=["document", "first", "last"]
+            ),
         },
         "clusters": {
-            "A cluster is empty. Remove it.": expect.ExpectColumnValuesToBeBetween(column="mentions", min_value=1),
+            "A cluster is empty. Remove it.": expect.ExpectColumnValuesToBeBetween(
+                column="mentions", min_value=1
+            ),
         },
         "constraints": {
-            "The labels break a constraint from the answers. Run the session again.": expect.ExpectColumnValuesToBeInSet(column="holds", value_set=[True]),
+            "The labels break a constraint from the answers. Run the session again.": expect.ExpectColumnValuesToBeInSet(
+                column="holds", value_set=[True]
+            ),
         },
     }
 

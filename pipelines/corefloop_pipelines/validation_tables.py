@@ -23,7 +23,8 @@ def document_rows(splits: Mapping[str, Sequence[Record]]) -> list[Row]:
             "document": name,
             "split": split,
             "tokens": len(tokens),
-            "text_also_in": ", ".join(f"{n} ({s})" for s, n in holders[tokens] if s != split) or None,
+            "text_also_in": ", ".join(f"{n} ({s})" for s, n in holders[tokens] if s != split)
+            or None,
         }
         for split, name, tokens in records
     ]

@@ -34,7 +34,12 @@ def create_repository(workspace: Workspace) -> None:
 def commit(workspace: Workspace, message: str, *paths: Path) -> str:
     """Commit the settings and `paths`, if they changed, and give the commit that has them."""
     with _lock(workspace):
-        _git(workspace, "add", "--", *map(str, (workspace.settings_file, workspace.experiments, *paths)))
+        _git(
+            workspace,
+            "add",
+            "--",
+            *map(str, (workspace.settings_file, workspace.experiments, *paths)),
+        )
         if _git(workspace, "diff", "--cached", "--name-only"):
             _git(workspace, "commit", "--message", message)
         return _git(workspace, "rev-parse", "HEAD")
@@ -52,7 +57,9 @@ def snapshot(workspace: Workspace, source: Path, path: Path, message: str) -> tu
         return data_hash, commit(workspace, message, path.parent)
 
 
-def restore(workspace: Workspace, path: Path, git_commit: str, data_hash: str, target: Path) -> None:
+def restore(
+    workspace: Workspace, path: Path, git_commit: str, data_hash: str, target: Path
+) -> None:
     """Write the snapshot into the folder `target`, if it still has its hash."""
     with drafted_folder(target) as draft:
         try:
@@ -75,7 +82,9 @@ def _folder_hash(folder: Path) -> str:
     def md5(content: bytes) -> str:
         return hashlib.md5(content, usedforsecurity=False).hexdigest()
 
-    files = [{"md5": md5(file.read_bytes()), "relpath": file.name} for file in sorted(folder.iterdir())]
+    files = [
+        {"md5": md5(file.read_bytes()), "relpath": file.name} for file in sorted(folder.iterdir())
+    ]
     return md5(json.dumps(files).encode()) + ".dir"
 
 
@@ -93,5 +102,7 @@ def _git(workspace: Workspace, *arguments: str) -> str:
         [*_GIT, *arguments], cwd=workspace.root, env=environment, capture_output=True, text=True
     )
     if result.returncode:
-        raise CorefloopError(f"git {arguments[0]} failed in {workspace.root}: {result.stderr.strip()}")
+        raise CorefloopError(
+            f"git {arguments[0]} failed in {workspace.root}: {result.stderr.strip()}"
+        )
     return result.stdout.strip()

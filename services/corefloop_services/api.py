@@ -24,7 +24,9 @@ for routes in (asking, answering, overview):
 @api.get("/", include_in_schema=False)
 def front_page() -> HTMLResponse:
     page = (files(__package__) / "index.html").read_text(encoding="utf-8")
-    return HTMLResponse(page, headers={"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"})
+    return HTMLResponse(
+        page, headers={"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+    )
 
 
 @api.exception_handler(Refusal)
@@ -40,7 +42,9 @@ async def _unavailable(_request: Request, error: CorefloopError) -> Response:
 
 @api.exception_handler(HTTPException)
 async def _not_understood(_request: Request, error: HTTPException) -> Response:
-    response = Refusal(error.status_code, f"{error.detail}. /docs.json describes the routes.").response()
+    response = Refusal(
+        error.status_code, f"{error.detail}. /docs.json describes the routes."
+    ).response()
     response.headers.update(error.headers or {})
     return response
 

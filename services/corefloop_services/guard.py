@@ -53,12 +53,23 @@ class Guard:
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
         known = is_loopback(name) or name in map(str.lower, office.settings.allowed_hosts)
         if not is_loopback(office.host):  # A bare address cannot be rebound by a web page's DNS.
-            known = known or name in (office.host.lower(), gethostname().lower()) or _is_address(name)
+            known = (
+                known or name in (office.host.lower(), gethostname().lower()) or _is_address(name)
+            )
         if not known:
-            raise Refusal(403, f"The host {name!r} is not allowed. Add it to service.allowed_hosts.")
+            raise Refusal(
+                403, f"The host {name!r} is not allowed. Add it to service.allowed_hosts."
+            )
         origin = headers.get("origin")
-        if origin not in (None, f"http://{host}", f"https://{host}", *office.settings.allowed_origins):
-            raise Refusal(403, f"The origin {origin!r} is not allowed. Add it to service.allowed_origins.")
+        if origin not in (
+            None,
+            f"http://{host}",
+            f"https://{host}",
+            *office.settings.allowed_origins,
+        ):
+            raise Refusal(
+                403, f"The origin {origin!r} is not allowed. Add it to service.allowed_origins."
+            )
 
     async def _authenticate(self, headers: Headers, path: str) -> str | None:
         office = self._office()
@@ -66,7 +77,9 @@ class Guard:
         if scheme.lower() == "bearer":
             if owner := await run_in_threadpool(office.workspace.tokens.owner, token.strip()):
                 return owner
-            raise Refusal(401, "The token is unknown or revoked. Get one from `corefloop token create`.")
+            raise Refusal(
+                401, "The token is unknown or revoked. Get one from `corefloop token create`."
+            )
         if office.settings.needs_tokens(office.host) and path not in _OPEN_PATHS:
             raise Refusal(401, "This service needs a token. Send `Authorization: Bearer TOKEN`.")
         return None
@@ -84,7 +97,10 @@ async def _read_body(headers: Headers, receive: Receive) -> bytes:
         more = message.get("more_body", False)
         if len(body) > limits.BODY_BYTES:
             raise too_large
-    if body and headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+    if (
+        body
+        and headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json"
+    ):
         raise Refusal(415, "The body must be JSON. Send `Content-Type: application/json`.")
     return bytes(body)
 

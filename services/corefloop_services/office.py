@@ -46,7 +46,9 @@ class Office:
         token_offsets("The tokeniser loads on first use.")
         chores = {
             "model": lambda: self.champion.refresh(self.desk.in_use()),
-            "retraining": lambda: self.retrainer.request_if_due(self.ledger.count(), self.settings.retrain_every),
+            "retraining": lambda: self.retrainer.request_if_due(
+                self.ledger.count(), self.settings.retrain_every
+            ),
             "reading ahead": self._read_ahead,
         }
         while True:
@@ -56,7 +58,9 @@ class Office:
                     self.problems.pop(name, None)
                 except Exception as error:  # The model in hand goes on serving.
                     if self.problems.get(name) != str(error):
-                        logger.warning("%s: %s", name, error, exc_info=not isinstance(error, CorefloopError))
+                        logger.warning(
+                            "%s: %s", name, error, exc_info=not isinstance(error, CorefloopError)
+                        )
                     self.problems[name] = str(error)
             time.sleep(_SECONDS_BETWEEN_ROUNDS)
 
@@ -70,4 +74,8 @@ class Office:
 def office() -> Office:
     """From the environment that `corefloop serve` sets. Under any other server, tokens are needed."""
     workspace = Workspace.open(os.environ.get("COREFLOOP_WORKSPACE") or ".")
-    return Office(workspace, os.environ.get("COREFLOOP_EXPERIMENT") or None, os.environ.get("COREFLOOP_HOST", "0.0.0.0"))
+    return Office(
+        workspace,
+        os.environ.get("COREFLOOP_EXPERIMENT") or None,
+        os.environ.get("COREFLOOP_HOST", "0.0.0.0"),
+    )

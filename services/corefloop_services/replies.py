@@ -43,7 +43,9 @@ class Query(BaseModel):
     document_id: str | int
     proform: Mention
     candidate: Mention
-    suggestions: list[Mention] = Field(description="Likely further mentions of the proform's entity.")
+    suggestions: list[Mention] = Field(
+        description="Likely further mentions of the proform's entity."
+    )
     score: float = Field(description="The selector's; 0 for a second opinion.")
 
 

@@ -55,8 +55,12 @@ class PredictIn(BaseModel):
 
 class Judgement(BaseModel):
     verdict: Verdict
-    mentions: list[Range] = Field([], max_length=limits.MENTIONS, description="Other mentions of the proform's entity.")
-    exhaustive: StrictBool = Field(False, description="The entity has no mention but these and the known ones.")
+    mentions: list[Range] = Field(
+        [], max_length=limits.MENTIONS, description="Other mentions of the proform's entity."
+    )
+    exhaustive: StrictBool = Field(
+        False, description="The entity has no mention but these and the known ones."
+    )
 
 
 class PastAnswer(Judgement):
@@ -70,7 +74,10 @@ class SelectIn(BaseModel):
 
     model_config = _strict(
         {"annotator": "ana"},
-        {"document": {"text": _TEXT}, "answers": [{"proform": _IT, "candidate": _LEASE, "verdict": "yes"}]},
+        {
+            "document": {"text": _TEXT},
+            "answers": [{"proform": _IT, "candidate": _LEASE, "verdict": "yes"}],
+        },
     )
 
     annotator: Name | None = None
@@ -80,7 +87,9 @@ class SelectIn(BaseModel):
 
 
 class AnswerIn(Judgement):
-    model_config = _strict({"query_id": "8-9-3-5-bGVhc2U", "annotator": "ana", "verdict": "yes", "seconds": 4.2})
+    model_config = _strict(
+        {"query_id": "8-9-3-5-bGVhc2U", "annotator": "ana", "verdict": "yes", "seconds": 4.2}
+    )
 
     query_id: Text
     annotator: Name | None = Field(None, description="With a token, its owner is taken instead.")

@@ -7,11 +7,21 @@ from corefloop_services.guard import Guard
 from corefloop_services.office import office
 
 # Metrics are labelled by path, and these paths hold ids without number.
-_UNMEASURED = ["/metrics", "/healthz", "/livez", "/readyz", "/documents/", "/answers/", "/contradictions/"]
+_UNMEASURED = [
+    "/metrics",
+    "/healthz",
+    "/livez",
+    "/readyz",
+    "/documents/",
+    "/answers/",
+    "/contradictions/",
+]
 
 
 @bentoml.service(
-    name="corefloop", traffic={"timeout": 3600}, logging={"access": {"enabled": False, "skip_paths": _UNMEASURED}}
+    name="corefloop",
+    traffic={"timeout": 3600},
+    logging={"access": {"enabled": False, "skip_paths": _UNMEASURED}},
 )
 @bentoml.asgi_app(api, path="/")
 class Corefloop:
@@ -23,9 +33,13 @@ class Corefloop:
 
     def __metrics__(self, measured: str) -> str:
         model = office().champion.model
-        gauges = {"answers": office().ledger.count(), "model_version": model.version if model else 0}
+        gauges = {
+            "answers": office().ledger.count(),
+            "model_version": model.version if model else 0,
+        }
         return measured + "".join(
-            f"# TYPE corefloop_{name} gauge\ncorefloop_{name} {value}\n" for name, value in gauges.items()
+            f"# TYPE corefloop_{name} gauge\ncorefloop_{name} {value}\n"
+            for name, value in gauges.items()
         )
 
 

@@ -42,11 +42,18 @@ def documents(sent: Sequence[requests.DocumentIn]) -> list[Document]:
 def _document(sent: requests.DocumentIn, position: int, room: int) -> Document:
     name = str(position if sent.id is None else sent.id)
     if (sent.text is None) == (sent.sentences is None) or (sent.speakers and sent.text):
-        raise Refusal(422, f"Document {name!r} needs either `text`, or `sentences` and any `speakers`.")
+        raise Refusal(
+            422, f"Document {name!r} needs either `text`, or `sentences` and any `speakers`."
+        )
     if sent.text is not None:
         return tokenise(name, sent.text, most_tokens=room)
     try:
-        return from_record({"doc_key": name, **sent.model_dump(include={"sentences", "speakers"}, exclude_none=True)})
+        return from_record(
+            {
+                "doc_key": name,
+                **sent.model_dump(include={"sentences", "speakers"}, exclude_none=True),
+            }
+        )
     except CorefloopError as error:
         raise Refusal(422, f"Document {name!r}: {error}") from None
 
@@ -58,7 +65,9 @@ def span(document: Document, sent: requests.Range) -> Span:
     first = bisect_right(offsets, sent.start, key=itemgetter(1))
     end = bisect_left(offsets, sent.end, key=itemgetter(0))
     if sent.end > len(text) or sent.start >= sent.end or first >= end:
-        raise Refusal(422, f"{place} marks no words of a text of {len(text)} code points. Correct it.")
+        raise Refusal(
+            422, f"{place} marks no words of a text of {len(text)} code points. Correct it."
+        )
     start, stop = document.characters(Span(first, end))
     if start < sent.start or stop > sent.end:
         raise Refusal(
@@ -81,7 +90,9 @@ def answer(
     mentions = {span(document, mention) for mention in sent.mentions} - {subject}
     judged = sent.verdict in (Verdict.YES, Verdict.NO)
     if not judged and (mentions or subject != query.proform):
-        raise Refusal(422, f"`mentions` and a corrected proform go with yes or no, not {sent.verdict}.")
+        raise Refusal(
+            422, f"`mentions` and a corrected proform go with yes or no, not {sent.verdict}."
+        )
     if sent.verdict is Verdict.YES:
         mentions.discard(query.candidate)
     result = Answer(
@@ -123,7 +134,9 @@ def parse_query_id(sent: str) -> Query | None:
 
 def mention(document: Document, span: Span) -> replies.Mention:
     start, end = document.characters(span)
-    return replies.Mention(start=start, end=end, text=document.words(span), token_start=span.start, token_end=span.end)
+    return replies.Mention(
+        start=start, end=end, text=document.words(span), token_start=span.start, token_end=span.end
+    )
 
 
 def mentions(document: Document, spans: Iterable[Span]) -> list[replies.Mention]:

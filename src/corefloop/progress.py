@@ -24,7 +24,9 @@ def counter(description: str, total: int, unit: str) -> Iterator[Callable[[str],
         bar.set_postfix_str(remark, refresh=False)
         bar.update()
         if bar.disable and time.monotonic() - reported > _SECONDS_BETWEEN_LINES:
-            logger.info("%s: %s %d of %d%s", description, unit, done, total, remark and f", {remark}")
+            logger.info(
+                "%s: %s %d of %d%s", description, unit, done, total, remark and f", {remark}"
+            )
             reported = time.monotonic()
 
     with tqdm(desc=description, total=total, unit=unit, delay=1, leave=False, disable=None) as bar:

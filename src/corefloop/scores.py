@@ -30,7 +30,13 @@ class Scores:
 
     @classmethod
     def empty(cls) -> "Scores":
-        return cls((), np.zeros((0, 1), np.int64), np.zeros((0, 1), np.float32), np.zeros(0, np.float32), False)
+        return cls(
+            (),
+            np.zeros((0, 1), np.int64),
+            np.zeros((0, 1), np.float32),
+            np.zeros(0, np.float32),
+            False,
+        )
 
     @cached_property
     def no_antecedent(self) -> NDArray[np.float32]:

@@ -45,9 +45,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     try:
         values = yaml.safe_load(read_text(path))
     except yaml.YAMLError as error:
-        raise CorefloopError(
-            f"{path} is not valid YAML: {error}\nCorrect it."
-        ) from None
+        raise CorefloopError(f"{path} is not valid YAML: {error}\nCorrect it.") from None
     if not isinstance(values, dict | None):
         raise CorefloopError(f"{path} must hold `name: value` lines. Correct it.")
     return values or {}

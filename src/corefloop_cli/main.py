@@ -7,7 +7,13 @@ import typer
 from tqdm import tqdm
 
 from corefloop.errors import CorefloopError
-from corefloop_cli import file_commands, run_commands, serve_commands, token_commands, workspace_commands
+from corefloop_cli import (
+    file_commands,
+    run_commands,
+    serve_commands,
+    token_commands,
+    workspace_commands,
+)
 from corefloop_cli.options import WorkspaceOption
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -11,10 +11,15 @@ if TYPE_CHECKING:
 
 WorkspaceOption = Annotated[
     Path | None,
-    typer.Option("--workspace", "-w", help="The workspace. Default: COREFLOOP_WORKSPACE, else the current folder."),
+    typer.Option(
+        "--workspace",
+        "-w",
+        help="The workspace. Default: COREFLOOP_WORKSPACE, else the current folder.",
+    ),
 ]
 ExperimentOption = Annotated[
-    str | None, typer.Option(help="Default: live if it has a model, else the experiment that ran last.")
+    str | None,
+    typer.Option(help="Default: live if it has a model, else the experiment that ran last."),
 ]
 
 

@@ -15,25 +15,39 @@ from corefloop_cli.tables import print_run
 if TYPE_CHECKING:
     from corefloop_pipelines.workspace import Workspace
 
-Seed = Annotated[int | None, typer.Option(min=0, help="Default: continue the unfinished run, or start a new one.")]
+Seed = Annotated[
+    int | None,
+    typer.Option(min=0, help="Default: continue the unfinished run, or start a new one."),
+]
 
 
 def run(
     context: typer.Context,
-    experiment: Annotated[str, typer.Argument(help="A file in the workspace's experiments folder.")],
-    sessions: Annotated[str, typer.Option(help="A number, or all. Session 0 comes with the first.")] = "1",
+    experiment: Annotated[
+        str, typer.Argument(help="A file in the workspace's experiments folder.")
+    ],
+    sessions: Annotated[
+        str, typer.Option(help="A number, or all. Session 0 comes with the first.")
+    ] = "1",
     seed: Seed = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Advance an experiment."""
     if sessions != "all" and not sessions.isdecimal():
         raise CorefloopError(f"--sessions cannot be {sessions!r}. Give a number, or all.")
-    _advance(open_workspace(context, workspace), experiment, seed, "all" if sessions == "all" else int(sessions))
+    _advance(
+        open_workspace(context, workspace),
+        experiment,
+        seed,
+        "all" if sessions == "all" else int(sessions),
+    )
 
 
 def train(
     context: typer.Context,
-    model: Annotated[str | None, typer.Option(help="fast, accurate or allennlp. Default: the settings'.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="fast, accurate or allennlp. Default: the settings'.")
+    ] = None,
     seed: Seed = None,
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -44,7 +58,11 @@ def train(
 
 
 def _advance(
-    workspace: "Workspace", experiment: str, seed: int | None, sessions: int | Literal["all"], model: str | None = None
+    workspace: "Workspace",
+    experiment: str,
+    seed: int | None,
+    sessions: int | Literal["all"],
+    model: str | None = None,
 ) -> None:
     from corefloop_cli.processes import tools
     from corefloop_cli.processes.server import free_port
@@ -68,5 +86,7 @@ def _advance(
                 stack.enter_context(tools.prefect_server(workspace, port, ui=False))
             done = flows.result().al_session(str(workspace.root), experiment, seed, sessions, model)
     if not done:
-        typer.echo("Nothing to do: the run is finished, or has nothing new to learn from.", err=True)
+        typer.echo(
+            "Nothing to do: the run is finished, or has nothing new to learn from.", err=True
+        )
     print_run(choose_run(workspace, experiment, settings, chosen.seed))

@@ -65,7 +65,9 @@ def up(
         try:
             stack.enter_context(FileLock(opened.scratch("up.lock"), timeout=1))
         except Timeout:
-            raise CorefloopError(f"`corefloop up` is running for {opened.root}. Stop that first.") from None
+            raise CorefloopError(
+                f"`corefloop up` is running for {opened.root}. Stop that first."
+            ) from None
         _check_service(opened, host, port)
         require_free(LOOPBACK, mlflow_port, "--mlflow-port")
         require_free(LOOPBACK, prefect_port, "--prefect-port")
@@ -80,14 +82,19 @@ def up(
             runner.wait_for(prefect_api.deployment_url(api, name))
         mlflow.wait_for(f"{_address(LOOPBACK, mlflow_port)}/health")
         if cold:
-            typer.echo("There is no model yet: training the first, as the experiment live.", err=True)
+            typer.echo(
+                "There is no model yet: training the first, as the experiment live.", err=True
+            )
             flow_run = prefect_api.request_session(api, LIVE)
             while not prefect_api.has_succeeded(api, flow_run):
                 runner.check()
                 time.sleep(1)
         service.wait_for(f"{_address(host, port)}/readyz")
         print(f"Service  {_address(host, port)}\nMLflow   {_address(LOOPBACK, mlflow_port)}")
-        print(f"Prefect  {_address(LOOPBACK, prefect_port)}\nReady. Ctrl-C stops everything.", flush=True)
+        print(
+            f"Prefect  {_address(LOOPBACK, prefect_port)}\nReady. Ctrl-C stops everything.",
+            flush=True,
+        )
         _watch(service, prefect, runner, mlflow)
 
 
@@ -95,7 +102,10 @@ def _check_service(workspace: "Workspace", host: str, port: int) -> None:
     from corefloop_cli.processes.server import require_free
     from corefloop_pipelines.experiments import workspace_settings
 
-    if workspace_settings(workspace).service.needs_tokens(host) and not workspace.tokens.annotators():
+    if (
+        workspace_settings(workspace).service.needs_tokens(host)
+        and not workspace.tokens.annotators()
+    ):
         raise CorefloopError(
             f"Serving on {host} needs a token for each annotator, and there is none. Make one with "
             "`corefloop token create NAME`."

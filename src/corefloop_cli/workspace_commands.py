@@ -27,7 +27,10 @@ def init(
     corpus: Annotated[str, typer.Option(help="sample, ontogum, litbank or none.")] = "sample",
     copy: Annotated[Path | None, typer.Option("--from", help="A local copy of the corpus.")] = None,
     singletons: Annotated[
-        bool, typer.Option("--singletons", help="With --corpus none: your labels mark entities of one mention.")
+        bool,
+        typer.Option(
+            "--singletons", help="With --corpus none: your labels mark entities of one mention."
+        ),
     ] = False,
 ) -> None:
     """Make a workspace."""
@@ -102,7 +105,10 @@ def predict(
 
 
 def export(
-    context: typer.Context, output: Output, experiment: ExperimentOption = None, workspace: WorkspaceOption = None
+    context: typer.Context,
+    output: Output,
+    experiment: ExperimentOption = None,
+    workspace: WorkspaceOption = None,
 ) -> None:
     """Write the labelled corpus, with confirmed links told apart from predicted ones."""
     from corefloop.corpus.formats import check_output, write_documents

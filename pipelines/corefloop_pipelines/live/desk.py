@@ -40,14 +40,18 @@ class Offer:
 
 
 class Desk:
-    def __init__(self, workspace: Workspace, ledger: Ledger, live: Experiment, service: ServiceSettings) -> None:
+    def __init__(
+        self, workspace: Workspace, ledger: Ledger, live: Experiment, service: ServiceSettings
+    ) -> None:
         self._workspace, self._ledger, self._live, self._service = workspace, ledger, live, service
         self._lock = threading.Lock()
         self._documents_seen = -1
         self._pool: dict[str, int] = {}
         self._answerable: set[str] = set()
         self._seats: dict[str, tuple[str, float]] = {}  # Annotator -> document, and since when.
-        self._exhausted: dict[str, tuple[tuple[str, int], Page]] = {}  # Under that model and those answers.
+        self._exhausted: dict[
+            str, tuple[tuple[str, int], Page]
+        ] = {}  # Under that model and those answers.
 
     def pool(self) -> dict[str, int]:
         """Each pool document's length, in the order they were added."""
@@ -69,7 +73,9 @@ class Desk:
         tried: set[str] = set()
         while True:
             with self._lock:  # The seat is taken before the slow reading, so newcomers spread out.
-                name = next((n for n in self._preferences(model, annotator) if n not in tried), None)
+                name = next(
+                    (n for n in self._preferences(model, annotator) if n not in tried), None
+                )
                 if name is None:
                     self._seats.pop(annotator, None)
                     return []
@@ -86,17 +92,32 @@ class Desk:
         """Documents worth reading before anyone asks: as many as memory holds with ease."""
         with self._lock:
             pool, occupied = self.pool(), self._occupied()
-            free = (name for name in self._open(model, self._ledger.pages()) if name not in occupied)
-            names = [*(occupied & pool.keys()), *islice(free, max(_FEWEST_READ_AHEAD, len(occupied)))]
+            free = (
+                name for name in self._open(model, self._ledger.pages()) if name not in occupied
+            )
+            names = [
+                *(occupied & pool.keys()),
+                *islice(free, max(_FEWEST_READ_AHEAD, len(occupied))),
+            ]
         totals = accumulate(pool[name] for name in names)
-        return [name for name, total in zip(names, totals, strict=True) if total <= TOKENS_IN_MEMORY / 2]
+        return [
+            name for name, total in zip(names, totals, strict=True) if total <= TOKENS_IN_MEMORY / 2
+        ]
 
     def _preferences(self, model: ServedModel, annotator: str) -> Iterator[str]:
         pages, occupied, share = self._ledger.pages(), self._occupied(), self._service.overlap
-        seat = self._seats[annotator][0] if annotator in self._seats else self._ledger.last_document.get(annotator)
+        seat = (
+            self._seats[annotator][0]
+            if annotator in self._seats
+            else self._ledger.last_document.get(annotator)
+        )
         return chain(
             [seat] if seat in self.pool() else [],
-            (name for name, page in pages.items() if share and page.second_opinions(annotator, share)),
+            (
+                name
+                for name, page in pages.items()
+                if share and page.second_opinions(annotator, share)
+            ),
             (name for name in self._open(model, pages) if name not in occupied),
             (name for name in self._open(model, pages) if name in occupied),
         )
@@ -104,7 +125,10 @@ class Desk:
     def _open(self, model: ServedModel, pages: dict[str, Page]) -> Iterator[str]:
         for name in self._pool:
             page = pages.get(name, _NOTHING)
-            if self._questions_left(name, page) > 0 and self._exhausted.get(name) != ((model.name, model.version), page):
+            if self._questions_left(name, page) > 0 and self._exhausted.get(name) != (
+                (model.name, model.version),
+                page,
+            ):
                 yield name
 
     def _occupied(self) -> set[str]:
@@ -117,25 +141,41 @@ class Desk:
         budgets = max(1, self._pool[name] / _TOKENS_A_BUDGET)
         return ceil(self._live.schedule.queries_per_document * budgets) - len(page.askers)
 
-    def _lease(self, model: ServedModel, document: Document, scores: Scores, annotator: str, count: int) -> list[Offer]:
+    def _lease(
+        self, model: ServedModel, document: Document, scores: Scores, annotator: str, count: int
+    ) -> list[Offer]:
         with leasing(self._workspace.database, document.id) as leases:
             page = self._ledger.page(document.id)
             answers = page.answers.values()
             answered = {(answer.proform, answer.annotator) for answer in answers}
             held = {span for span, holder in leases.holders.items() if holder != annotator}
             pending = {span for span in held if (span, leases.holders[span]) not in answered}
-            again = [pair for pair in page.second_opinions(annotator, self._service.overlap) if pair[0] not in pending]
+            again = [
+                pair
+                for pair in page.second_opinions(annotator, self._service.overlap)
+                if pair[0] not in pending
+            ]
             if again:  # Suggestions must not give away the first opinion.
-                constraints = Constraints(answer for answer in answers if answer.annotator == annotator)
+                constraints = Constraints(
+                    answer for answer in answers if answer.annotator == annotator
+                )
                 queries = [Query(document.id, *pair) for pair in again[:count]]
             else:
                 constraints = page.constraints()
-                skipped = {a.proform for a in answers if a.verdict is Verdict.SKIP and a.annotator == annotator}
+                skipped = {
+                    a.proform
+                    for a in answers
+                    if a.verdict is Verdict.SKIP and a.annotator == annotator
+                }
                 room = max(0, min(count, self._questions_left(document.id, page) - len(pending)))
                 selector = SELECTORS[self._live.selector]
-                queries = select(document.id, scores, constraints, selector, Random(), room, held | skipped)
+                queries = select(
+                    document.id, scores, constraints, selector, Random(), room, held | skipped
+                )
                 if room and not (queries or held or skipped):
                     self._exhausted[document.id] = ((model.name, model.version), page)
-            leases.grant((query.proform for query in queries), annotator, self._service.lease_seconds)
+            leases.grant(
+                (query.proform for query in queries), annotator, self._service.lease_seconds
+            )
         suggested = suggestions(document, scores, constraints, queries)
         return [Offer(document, *offer) for offer in zip(queries, suggested, strict=True)]

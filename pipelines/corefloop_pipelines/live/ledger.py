@@ -50,7 +50,11 @@ class Page:
         }
 
     def second_opinions(self, annotator: str, share: float) -> list[Pair]:
-        return [pair for pair, lot in self.lots.items() if lot < share and annotator not in self.askers[pair]]
+        return [
+            pair
+            for pair, lot in self.lots.items()
+            if lot < share and annotator not in self.askers[pair]
+        ]
 
 
 class Ledger:

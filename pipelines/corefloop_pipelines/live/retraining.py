@@ -19,7 +19,9 @@ class Retrainer:
     def request(self, answers: int) -> str:
         """The id of the flow run that will do it. One that is still waiting to start serves."""
         if (api := prefect_api.running_server(self._workspace)) is None:
-            raise CorefloopError("Retraining from the service needs `corefloop up`. Or run `corefloop run live`.")
+            raise CorefloopError(
+                "Retraining from the service needs `corefloop up`. Or run `corefloop run live`."
+            )
         with self._lock:
             if not (self._flow_run and prefect_api.is_waiting(api, self._flow_run)):
                 self._flow_run = prefect_api.request_session(api, LIVE)

@@ -34,8 +34,13 @@ def label(draft: Draft) -> tuple[list[Example], list[Answer]]:
         batch = sorted(logged.keys() - {*run.plan.seed, *run.plan.dev})
     else:
         previous = run.sessions[-1]
-        versioning.restore(workspace, run.folder / "data", previous.data_commit, previous.data_hash, draft.data)
-        examples, answers = labelled_set.read_examples(draft.data), labelled_set.read_answers(draft.data)
+        versioning.restore(
+            workspace, run.folder / "data", previous.data_commit, previous.data_hash, draft.data
+        )
+        examples, answers = (
+            labelled_set.read_examples(draft.data),
+            labelled_set.read_answers(draft.data),
+        )
         batch = [] if session.afresh else run.plan.batches[session.number - 1]
 
     resolver = Registry(workspace, run.experiment).load(session.parent_version)

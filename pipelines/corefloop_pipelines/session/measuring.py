@@ -13,21 +13,32 @@ from corefloop_pipelines.experiments import LIVE
 from corefloop_pipelines.session.draft import Draft
 
 
-def model_measures(resolver: Resolver, documents: Sequence[Document], split: str) -> dict[str, float]:
+def model_measures(
+    resolver: Resolver, documents: Sequence[Document], split: str
+) -> dict[str, float]:
     scores = asdict(evaluate_resolver(resolver, documents))
     measures = {f"{split}_f1": scores.pop("conll_f1")}
     return measures | {
-        f"{split}_{metric}_{name}": value for metric, score in scores.items() for name, value in score.items()
+        f"{split}_{metric}_{name}": value
+        for metric, score in scores.items()
+        for name, value in score.items()
     }
 
 
 def annotation_measures(draft: Draft) -> dict[str, float]:
     """Of this session's answers; for `live`, where any may be undone, of all in force."""
     run, session = draft.run, draft.session
-    answers, examples = labelled_set.read_answers(draft.data), labelled_set.read_examples(draft.data)
+    answers, examples = (
+        labelled_set.read_answers(draft.data),
+        labelled_set.read_examples(draft.data),
+    )
     seed = set(run.plan.seed)
     asked = [example.document for example in examples if example.document.id not in seed]
-    gold = {d.id: d.clusters for d in (draft.workspace.documents.labelled(d.id) for d in asked) if d.clusters is not None}
+    gold = {
+        d.id: d.clusters
+        for d in (draft.workspace.documents.labelled(d.id) for d in asked)
+        if d.clusters is not None
+    }
     measures = {
         "documents": len(examples),
         "total_annotator_hours": sum(map(run.settings.times.estimate, answers)) / 3600,

@@ -9,9 +9,7 @@ from collections.abc import Generator
 
 from filelock import FileLock, Timeout
 
-from corefloop.errors import CorefloopError
-from corefloop_pipelines.experiments import LIVE, Experiment, load_experiment
-from corefloop_pipelines.plan import live_plan, simulated_plan
+from corefloop_pipelines.experiments import LIVE, load_experiment
 from corefloop_pipelines.registry import Registry
 from corefloop_pipelines.runs import Run, Session, choose_run
 from corefloop_pipelines.session.draft import begin, draft_folder
@@ -21,7 +19,12 @@ logger = logging.getLogger(__name__)
 
 
 def sessions_due(
-    workspace: Workspace, experiment: str, seed: int | None, count: int | None, model: str | None = None, flow_run: str = ""
+    workspace: Workspace,
+    experiment: str,
+    seed: int | None,
+    count: int | None,
+    model: str | None = None,
+    flow_run: str = "",
 ) -> Generator[str]:
     """Begin up to `count` sessions (None: all), yielding each one's name for the caller to run it.
 
@@ -38,7 +41,9 @@ def sessions_due(
     try:
         run = choose_run(workspace, experiment, settings, seed, same_model=model is not None)
         if experiment != LIVE and run.settings != settings and not run.finished:
-            logger.info("This run keeps the settings it began with. Give a new seed to use today's.")
+            logger.info(
+                "This run keeps the settings it began with. Give a new seed to use today's."
+            )
         done = 0
         while (session := _next_session(workspace, run)) and (session.afresh or done != count):
             session.flow_run = flow_run
@@ -65,7 +70,11 @@ def _next_session(workspace: Workspace, run: Run) -> Session | None:
         afresh = number > len(run.plan.batches)
         parent = run.sessions[-1].model_version if number else None
     return Session(
-        number=number, started=time.time(), afresh=afresh, inputs=_hash(*given, number), parent_version=parent
+        number=number,
+        started=time.time(),
+        afresh=afresh,
+        inputs=_hash(*given, number),
+        parent_version=parent,
     )
 
 

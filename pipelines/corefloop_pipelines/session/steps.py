@@ -36,7 +36,9 @@ def validate(draft: Draft) -> None:
         "test": [to_record(documents.unlabelled(name)) for name in plan.test],
     }
     try:
-        report = validation.validate(splits, labelled_set.read_records(draft.data / labelled_set.CONSTRAINTS))
+        report = validation.validate(
+            splits, labelled_set.read_records(draft.data / labelled_set.CONSTRAINTS)
+        )
     except validation.ValidationFailure:
         shutil.rmtree(draft.folder)
         raise
@@ -80,7 +82,9 @@ def evaluate(draft: Draft) -> None:
     session.measures = model_measures(resolver, list(map(documents.labelled, run.plan.dev)), "dev")
     session.measures |= annotation_measures(draft)
     if session.number + 1 == run.length and run.plan.test:
-        session.measures |= model_measures(resolver, list(map(documents.labelled, run.plan.test)), "test")
+        session.measures |= model_measures(
+            resolver, list(map(documents.labelled, run.plan.test)), "test"
+        )
 
 
 @step
@@ -95,9 +99,15 @@ def register(draft: Draft) -> None:
         registry.crown(session.model_version)
     session.ended = time.time()
     run.model_copy(update={"sessions": [*run.sessions, session]}).save(workspace)
-    versioning.commit(workspace, f"Record {run.experiment}, seed {run.seed}, {session.name}", run.folder)
+    versioning.commit(
+        workspace, f"Record {run.experiment}, seed {run.seed}, {session.name}", run.folder
+    )
     logger.info(
-        "%s, %s: dev F1 %.1f, model version %d", run.experiment, session.name, session.measures["dev_f1"], session.model_version
+        "%s, %s: dev F1 %.1f, model version %d",
+        run.experiment,
+        session.name,
+        session.measures["dev_f1"],
+        session.model_version,
     )
 
 

@@ -58,9 +58,16 @@ class AnswerLog:
 
     def entries_after(self, stream: str, entry_id: int) -> list[Entry]:
         with self._database.reading() as connection:
-            rows = connection.execute(select(log).where(log.c.stream == stream, log.c.id > entry_id).order_by(log.c.id))
+            rows = connection.execute(
+                select(log).where(log.c.stream == stream, log.c.id > entry_id).order_by(log.c.id)
+            )
             return [
-                Entry(row.id, row.document_id, row.answer and Answer.from_record(row.answer), row.retracts or 0)
+                Entry(
+                    row.id,
+                    row.document_id,
+                    row.answer and Answer.from_record(row.answer),
+                    row.retracts or 0,
+                )
                 for row in rows
             ]
 
@@ -84,12 +91,16 @@ def _answers(stream: str) -> Select:
 
 def _in_force(stream: str, document_id: str | None) -> Select:
     retraction = log.alias()
-    query = _answers(stream).where(~select(retraction).where(retraction.c.retracts == log.c.id).exists())
+    query = _answers(stream).where(
+        ~select(retraction).where(retraction.c.retracts == log.c.id).exists()
+    )
     return query if document_id is None else query.where(log.c.document_id == document_id)
 
 
 def _read(connection: Connection, query: Select) -> dict[int, Answer]:
-    return {answer_id: Answer.from_record(record) for answer_id, record in connection.execute(query)}
+    return {
+        answer_id: Answer.from_record(record) for answer_id, record in connection.execute(query)
+    }
 
 
 def _insert(connection: Connection, stream: str, document_id: str, **entry: object) -> int:

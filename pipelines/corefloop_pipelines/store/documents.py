@@ -60,7 +60,14 @@ class DocumentStore:
     def listings(self, *roles: Role) -> list[Listing]:
         """The documents in these roles, or in any, in the order they came."""
         column = documents.c
-        query = select(column.id, column.role, column.added, column.fingerprint, column.tokens, column.gold.is_not(None))
+        query = select(
+            column.id,
+            column.role,
+            column.added,
+            column.fingerprint,
+            column.tokens,
+            column.gold.is_not(None),
+        )
         query = query.where(column.role.in_(roles or list(Role))).order_by(column.position)
         with self._database.reading() as connection:
             return [Listing(row[0], Role(row[1]), *row[2:]) for row in connection.execute(query)]

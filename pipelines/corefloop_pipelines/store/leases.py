@@ -22,10 +22,16 @@ class DocumentLeases:
     def grant(self, proforms: Iterable[Span], annotator: str, seconds: float) -> None:
         for start, end in proforms:
             same = (leases.c.start == start) & (leases.c.end == end)
-            self._connection.execute(leases.delete().where(self._here, same | (leases.c.expires < time.time())))
+            self._connection.execute(
+                leases.delete().where(self._here, same | (leases.c.expires < time.time()))
+            )
             self._connection.execute(
                 leases.insert().values(
-                    document_id=self._document_id, start=start, end=end, annotator=annotator, expires=time.time() + seconds
+                    document_id=self._document_id,
+                    start=start,
+                    end=end,
+                    annotator=annotator,
+                    expires=time.time() + seconds,
                 )
             )
 

@@ -74,7 +74,9 @@ tokens = Table(
 class Database:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": 60})
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)), connect_args={"timeout": 60}
+        )
         event.listen(self._engine, "connect", _configure)
 
     def create(self) -> None:

@@ -15,7 +15,9 @@ class TokenStore:
 
     def create(self, annotator: str) -> str:
         if not annotator.strip() or not annotator.isprintable():
-            raise CorefloopError(f"{annotator!r} cannot be an annotator's name. Give a printable one.")
+            raise CorefloopError(
+                f"{annotator!r} cannot be an annotator's name. Give a printable one."
+            )
         token = secrets.token_hex(32)
         with self._database.writing() as connection:
             connection.execute(tokens.delete().where(tokens.c.annotator == annotator))
@@ -24,12 +26,18 @@ class TokenStore:
 
     def revoke(self, annotator: str) -> None:
         with self._database.writing() as connection:
-            if not connection.execute(tokens.delete().where(tokens.c.annotator == annotator)).rowcount:
-                raise CorefloopError(f"{annotator!r} has no token. `corefloop token list` shows who has.")
+            if not connection.execute(
+                tokens.delete().where(tokens.c.annotator == annotator)
+            ).rowcount:
+                raise CorefloopError(
+                    f"{annotator!r} has no token. `corefloop token list` shows who has."
+                )
 
     def owner(self, token: str) -> str | None:
         with self._database.reading() as connection:
-            return connection.scalar(select(tokens.c.annotator).where(tokens.c.sha256 == _hash(token)))
+            return connection.scalar(
+                select(tokens.c.annotator).where(tokens.c.sha256 == _hash(token))
+            )
 
     def annotators(self) -> list[str]:
         with self._database.reading() as connection:

@@ -21,7 +21,9 @@ AnswerId = Annotated[int, Path(ge=1, lt=2**53)]
 def answer(request: requests.AnswerIn, office: TheOffice, owner: TokenOwner) -> replies.Receipt:
     """Record an answer. The reply comes once it is on disk, and a repeat gives the same id."""
     name = annotator(owner, request.annotator)
-    unknown = Refusal(404, "No query of the pool has that `query_id`. Use an id from /select with `annotator`.")
+    unknown = Refusal(
+        404, "No query of the pool has that `query_id`. Use an id from /select with `annotator`."
+    )
     query = translation.parse_query_id(request.query_id)
     if query is None or not office.desk.takes_answers_on(query.document_id):
         raise unknown
@@ -52,20 +54,28 @@ def contradictions(office: TheOffice) -> replies.Contradictions:
             document = office.workspace.documents.unlabelled(name)
             shown = {n: translation.past_answer(document, n, a) for n, a in page.answers.items()}
             found += [
-                replies.Contradiction(document_id=name, later=shown[later], earlier=[shown[n] for n in disputes.opposing(page.answers, later)])
+                replies.Contradiction(
+                    document_id=name,
+                    later=shown[later],
+                    earlier=[shown[n] for n in disputes.opposing(page.answers, later)],
+                )
                 for later in page.conflicts
             ]
     return replies.Contradictions(contradictions=found)
 
 
 @router.post("/contradictions/{answer_id}")
-def resolve(answer_id: AnswerId, request: requests.ResolutionIn, office: TheOffice) -> replies.Receipt:
+def resolve(
+    answer_id: AnswerId, request: requests.ResolutionIn, office: TheOffice
+) -> replies.Receipt:
     """Settle a contradiction, named by its later answer. The losing side is retracted."""
     name = _find(office, answer_id).document_id
     page = office.ledger.page(name)
     if answer_id not in page.conflicts:
         raise Refusal(409, f"Answer {answer_id} contradicts nothing now. See GET /contradictions.")
-    losers = [answer_id] if request.keep == "earlier" else disputes.overruled_by(page.answers, answer_id)
+    losers = (
+        [answer_id] if request.keep == "earlier" else disputes.overruled_by(page.answers, answer_id)
+    )
     office.workspace.answers.retract(LIVE, losers)
     return _receipt(office, name, answer_id)
 
@@ -74,7 +84,9 @@ def _find(office: Office, answer_id: int) -> Answer:
     try:
         return office.workspace.answers.answer(LIVE, answer_id)
     except KeyError:
-        raise Refusal(404, f"There is no answer {answer_id}. Use an `answer_id` from /answer.") from None
+        raise Refusal(
+            404, f"There is no answer {answer_id}. Use an `answer_id` from /answer."
+        ) from None
 
 
 def _receipt(office: Office, document_id: str, answer_id: int) -> replies.Receipt:
@@ -83,5 +95,7 @@ def _receipt(office: Office, document_id: str, answer_id: int) -> replies.Receip
     return replies.Receipt(
         answer_id=answer_id,
         clusters=translation.clusters(document, decode(scores, page.constraints())),
-        contradicts=disputes.opposing(page.answers, answer_id) if answer_id in page.conflicts else [],
+        contradicts=disputes.opposing(page.answers, answer_id)
+        if answer_id in page.conflicts
+        else [],
     )

@@ -28,7 +28,9 @@ def predict(request: requests.PredictIn, office: TheOffice) -> replies.Predictio
     """Resolve documents, in the order sent. One without an id gets its position."""
     if (request.documents is None) == (request.text is None):
         raise Refusal(422, "Send either `text` or `documents`.")
-    sent = [requests.DocumentIn(text=request.text)] if request.documents is None else request.documents
+    sent = (
+        [requests.DocumentIn(text=request.text)] if request.documents is None else request.documents
+    )
     documents, model = translation.documents(sent), office.model
     resolved = [
         replies.Resolved(
@@ -55,12 +57,20 @@ def select(request: requests.SelectIn, office: TheOffice, owner: TokenOwner) -> 
 
 
 def _about(
-    sent: requests.DocumentIn, answers: list[requests.PastAnswer], model: ServedModel, selector: str, count: int
+    sent: requests.DocumentIn,
+    answers: list[requests.PastAnswer],
+    model: ServedModel,
+    selector: str,
+    count: int,
 ) -> list[replies.Query]:
     [document] = translation.documents([sent])
     constraints = Constraints()
     for past in answers:
-        asked = Query(document.id, translation.span(document, past.proform), translation.span(document, past.candidate))
+        asked = Query(
+            document.id,
+            translation.span(document, past.proform),
+            translation.span(document, past.candidate),
+        )
         constraints.add(translation.answer(document, asked, past, past.edited))
     scores = _score(model, document)
     chosen = queries.select(document.id, scores, constraints, SELECTORS[selector], Random(), count)

@@ -38,4 +38,6 @@ def read(model: ServedModel, document_id: str) -> tuple[Document, Scores]:
     try:
         return model.read(document_id)
     except KeyError:
-        raise Refusal(404, f"There is no document {document_id!r}. Use a query's `document_id`.") from None
+        raise Refusal(
+            404, f"There is no document {document_id!r}. Use a query's `document_id`."
+        ) from None

@@ -91,9 +91,13 @@ class Constraints:
             return True
         joined = {self.entities.of(span) for span in linked}
         proform, candidate = self.entities.of(answer.proform), self.entities.of(answer.candidate)
-        if _rejects_proform(answer) and (len(proform.members) > 1 or answer.proform in answer.labels):
+        if _rejects_proform(answer) and (
+            len(proform.members) > 1 or answer.proform in answer.labels
+        ):
             return True
-        if answer.verdict is not Verdict.YES and (proform is candidate or {proform, candidate} <= joined):
+        if answer.verdict is not Verdict.YES and (
+            proform is candidate or {proform, candidate} <= joined
+        ):
             return True
         return answer.scope is Scope.FIRST and any(e.first < min(linked) for e in joined)
 

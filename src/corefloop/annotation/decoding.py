@@ -33,7 +33,11 @@ def decode(scores: Scores, constraints: Constraints | None = None) -> Clusters:
             if likelihood[entity] <= no_antecedent:
                 break
             pair = (span, entity.first)
-            if entity.first not in constraints.non_mentions and mentions.fit(pair) and entities.can_join(pair):
+            if (
+                entity.first not in constraints.non_mentions
+                and mentions.fit(pair)
+                and entities.can_join(pair)
+            ):
                 entities.join(pair)
                 mentions.add(pair)
                 break

@@ -64,4 +64,6 @@ def agreement(answers: Iterable[Answer]) -> Agreement:
     observed = sum(one == other for one, other in pairs) / len(pairs)
     counts = Counter(verdict for pair in pairs for verdict in pair)
     chance = sum((count / counts.total()) ** 2 for count in counts.values())
-    return Agreement(len(pairs), observed, (observed - chance) / (1 - chance) if chance < 1 else None)
+    return Agreement(
+        len(pairs), observed, (observed - chance) / (1 - chance) if chance < 1 else None
+    )

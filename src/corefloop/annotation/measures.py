@@ -9,7 +9,9 @@ from corefloop.annotation.cost import Times
 from corefloop.corpus.document import Clusters
 
 
-def measure_answers(answers: Sequence[Answer], gold: Mapping[str, Clusters], times: Times) -> dict[str, float]:
+def measure_answers(
+    answers: Sequence[Answer], gold: Mapping[str, Clusters], times: Times
+) -> dict[str, float]:
     """The paper says "successful" in two senses: `success_rate` and `labels_per_query`."""
     counts: Counter[str] = Counter()
     constraints: dict[str, Constraints] = defaultdict(Constraints)

@@ -21,7 +21,13 @@ class SimulatedAnnotator:
     """
 
     def __init__(
-        self, gold: Clusters, protocol: Protocol, *, singletons: bool, candidates: Sequence[Span], rng: Random
+        self,
+        gold: Clusters,
+        protocol: Protocol,
+        *,
+        singletons: bool,
+        candidates: Sequence[Span],
+        rng: Random,
     ) -> None:
         self._entity_of = {span: cluster for cluster in gold for span in cluster}
         self._protocol = protocol
@@ -46,7 +52,14 @@ class SimulatedAnnotator:
             mentions = _not_yet_implied(mentions, given, known)
         slips = sorted({self._perhaps_wrong(span) for span in mentions} - set(given))
         return Answer(
-            query.document_id, query.proform, query.candidate, verdict, tuple(slips), scope, edited, NAME
+            query.document_id,
+            query.proform,
+            query.candidate,
+            verdict,
+            tuple(slips),
+            scope,
+            edited,
+            NAME,
         )
 
     def _corrected(self, proform: Span) -> Span | None:

@@ -58,7 +58,9 @@ def download(source: Source, folder: Path, host: str = GITHUB) -> None:
         if (folder / path).is_file() and _digest((folder / path).read_bytes()) == row["sha256"]:
             return
         url = f"{host}/{source.repository}/{source.commit}/{path}"
-        remedy = f"Try again, or pass --from with a clone of {source.repository} at {source.commit}."
+        remedy = (
+            f"Try again, or pass --from with a clone of {source.repository} at {source.commit}."
+        )
         try:
             content = client.get(url).raise_for_status().content
         except httpx.HTTPError as error:
@@ -72,7 +74,9 @@ def download(source: Source, folder: Path, host: str = GITHUB) -> None:
     with httpx.Client(timeout=30, follow_redirects=True) as client, ThreadPoolExecutor(4) as pool:
         fetch(first)  # Alone, so that an unreachable host is asked once.
         try:
-            for job in track([pool.submit(fetch, row) for row in rest], f"Downloading {source.name}"):
+            for job in track(
+                [pool.submit(fetch, row) for row in rest], f"Downloading {source.name}"
+            ):
                 job.result()
         finally:
             pool.shutdown(cancel_futures=True)
@@ -81,7 +85,9 @@ def download(source: Source, folder: Path, host: str = GITHUB) -> None:
 def read_corpus(source: Source, folder: Path) -> Corpus:
     """Read a copy. A `split.tsv` in it chooses the documents, and so can make a subset."""
     if not folder.is_dir():
-        raise CorefloopError(f"{folder} is not a folder. Give --from a copy of {source.repository}.")
+        raise CorefloopError(
+            f"{folder} is not a folder. Give --from a copy of {source.repository}."
+        )
     manifest = source.manifest()
     split_file = folder / "split.tsv"
     rows = _read_splits(split_file) if split_file.is_file() else manifest
@@ -94,11 +100,13 @@ def read_corpus(source: Source, folder: Path) -> Corpus:
     reading = read_documents(listed)
     splits: dict[str, list] = {split: [] for split in SPLITS}
     for document, path in zip(reading.documents, reading.sources, strict=True):
-        if path.stat().st_size == 0 or document.text is not None and document.clusters is None:
+        if path.stat().st_size == 0 or (document.text is not None and document.clusters is None):
             raise CorefloopError(f"{path} has no coreference labels. Restore the published file.")
         splits[listed[path]["split"]].append(document.labelled(document.clusters or ()))
     notes = list(reading.notes)
-    found = {(row["document"], row["split"], _digest(path.read_bytes())) for path, row in listed.items()}
+    found = {
+        (row["document"], row["split"], _digest(path.read_bytes())) for path, row in listed.items()
+    }
     if found != {tuple(row.values()) for row in manifest}:
         notes.append(
             f"The files or the split in {folder} differ from the pinned {source.name}, so scores "

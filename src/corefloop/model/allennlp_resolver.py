@@ -29,7 +29,9 @@ _FEWEST_TOKENS = 5  # AllenNLP keeps 0.4 spans a word, and fails on fewer than t
 
 def environment() -> Path:
     """`COREFLOOP_ALLENNLP`, or else where `make allennlp` builds it: beside this environment."""
-    return Path(os.environ.get("COREFLOOP_ALLENNLP") or Path(sys.prefix).with_name(".venv-allennlp"))
+    return Path(
+        os.environ.get("COREFLOOP_ALLENNLP") or Path(sys.prefix).with_name(".venv-allennlp")
+    )
 
 
 class AllenNlpResolver:
@@ -56,7 +58,13 @@ class AllenNlpResolver:
         weakref.finalize(self, self._worker.communicate)  # It ends when its input does.
 
     @classmethod
-    def load(cls, folder: Path, settings: ModelSettings, description: Mapping[str, Any], cache: Path | None) -> Self:
+    def load(
+        cls,
+        folder: Path,
+        settings: ModelSettings,
+        description: Mapping[str, Any],
+        cache: Path | None,
+    ) -> Self:
         self = cls(settings, description["singletons"], cache)
         self.steps = description["steps"]
         self._call("load", folder=str(folder))
@@ -84,7 +92,9 @@ class AllenNlpResolver:
         if any(example.weights for example in examples):
             logger.warning("The allennlp model ignores the recipe's weights.")
         if not self.steps:
-            self._call("create", documents=[d.sentences for d in documents], glove=self._glove(), seed=seed)
+            self._call(
+                "create", documents=[d.sentences for d in documents], glove=self._glove(), seed=seed
+            )
         self._call("begin", documents=[d.sentences for d in documents], seed=seed)
         rng = Random(seed)
         while True:
@@ -106,7 +116,9 @@ class AllenNlpResolver:
             logger.warning("No GloVe file is set (model.glove), so AllenNLP learns its embeddings.")
             return None
         if not (path := Path(self.settings.glove).expanduser()).is_file():
-            raise CorefloopError(f"There is no GloVe file at {path}. Give model.glove its full path.")
+            raise CorefloopError(
+                f"There is no GloVe file at {path}. Give model.glove its full path."
+            )
         return str(path.resolve())
 
     def _call(self, command: str, **arguments: object) -> Any:
@@ -118,7 +130,9 @@ class AllenNlpResolver:
         except (BrokenPipeError, ValueError):
             status = self._worker.wait()
             self._log.seek(0)
-            cause = (self._log.read().strip() or "no message; it may be out of memory").splitlines()[-1]
+            cause = (
+                self._log.read().strip() or "no message; it may be out of memory"
+            ).splitlines()[-1]
             raise CorefloopError(
                 f"AllenNLP stopped with status {status} during {command!r}: {cause}\nIf its "
                 "environment is damaged, delete it and run `make allennlp`."

@@ -46,7 +46,12 @@ def configuration(dimensions: int, characters: int, trainable: bool) -> Params:
         "token_characters": {
             "type": "character_encoding",
             "embedding": {"embedding_dim": 16, "num_embeddings": characters},
-            "encoder": {"type": "cnn", "embedding_dim": 16, "num_filters": CHARACTER_FILTERS, "ngram_filter_sizes": [5]},
+            "encoder": {
+                "type": "cnn",
+                "embedding_dim": 16,
+                "num_filters": CHARACTER_FILTERS,
+                "ngram_filter_sizes": [5],
+            },
         },
     }
     initialisers = [
@@ -57,7 +62,12 @@ def configuration(dimensions: int, characters: int, trainable: bool) -> Params:
         {
             "type": "coref-with-scores",
             "text_field_embedder": {"token_embedders": embedders},
-            "context_layer": {"type": "lstm", "input_size": word, "hidden_size": CONTEXT, "bidirectional": True},
+            "context_layer": {
+                "type": "lstm",
+                "input_size": word,
+                "hidden_size": CONTEXT,
+                "bidirectional": True,
+            },
             "mention_feedforward": {"input_dim": span, **layers},
             "antecedent_feedforward": {"input_dim": 3 * span + FEATURE, **layers},
             "initializer": {"regexes": initialisers},
@@ -109,7 +119,9 @@ class Worker:
         if self.shape["trainable"]:
             words = [word for sentences in documents for sentence in sentences for word in sentence]
             self.model.vocab.add_tokens_to_namespace(words)
-            self.model._text_field_embedder.token_embedder_tokens.extend_vocab(self.model.vocab, "tokens")
+            self.model._text_field_embedder.token_embedder_tokens.extend_vocab(
+                self.model.vocab, "tokens"
+            )
         self.adam = torch.optim.Adam(p for p in self.model.parameters() if p.requires_grad)
 
     def learn(self, sentences: Sentences, clusters: Any) -> float:
@@ -136,10 +148,16 @@ class Worker:
         self.model.load_state_dict(self.best)
 
     def save(self, folder: str) -> None:
-        weights = {name: value.contiguous().numpy() for name, value in self.model.state_dict().items()}
+        weights = {
+            name: value.contiguous().numpy() for name, value in self.model.state_dict().items()
+        }
         save_file(weights, Path(folder, "allennlp.safetensors"))
-        vocabulary = {name: list(self.model.vocab.get_token_to_index_vocabulary(name)) for name in INDEXERS}
-        Path(folder, "allennlp.json").write_text(json.dumps({**self.shape, "vocabulary": vocabulary}))
+        vocabulary = {
+            name: list(self.model.vocab.get_token_to_index_vocabulary(name)) for name in INDEXERS
+        }
+        Path(folder, "allennlp.json").write_text(
+            json.dumps({**self.shape, "vocabulary": vocabulary})
+        )
 
     def load(self, folder: str) -> None:
         saved = json.loads(Path(folder, "allennlp.json").read_text())
@@ -149,7 +167,9 @@ class Worker:
 
     def _build(self, vocabulary: Vocabulary, dimensions: int, trainable: bool) -> None:
         self.shape = {"dimensions": dimensions, "trainable": trainable}
-        settings = configuration(dimensions, vocabulary.get_vocab_size("token_characters"), trainable)
+        settings = configuration(
+            dimensions, vocabulary.get_vocab_size("token_characters"), trainable
+        )
         self.model = Model.from_params(vocab=vocabulary, params=settings)
 
     def _tensors(self, document: Instance) -> dict[str, Any]:

@@ -12,13 +12,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corefloop.model import pairs
-from corefloop.model.layers import X, Dropout, rows
+from corefloop.model.layers import Dropout, rows
 from corefloop.model.mentions import Mentions
 from corefloop.model.settings import NetworkSettings
 from corefloop.model.words import CAPITALISED, Words
 
 _BLOCK = 256
 _COARSE = 64
+_PAIR_DROPOUT = 0.1
 _IMPLAUSIBLE = -2.0  # A mention logit; below it, a span is not recalled from beyond the reach.
 EXCLUDED = -1e4
 
@@ -48,7 +49,11 @@ class AntecedentScorer(nn.Module):
         self.features = nn.Linear(wording + pairs.RELATIONS + 2, hidden)
         self.kinds = nn.Parameter(torch.zeros(pairs.PAIR_KINDS, hidden))
         self.fine = nn.Sequential(
-            nn.ReLU(), Dropout(X.get("pairdrop", 0.1)), nn.Linear(hidden, hidden // 2), nn.ReLU(), nn.Linear(hidden // 2, 1)
+            nn.ReLU(),
+            Dropout(_PAIR_DROPOUT),
+            nn.Linear(hidden, hidden // 2),
+            nn.ReLU(),
+            nn.Linear(hidden // 2, 1),
         )
 
     def forward(self, mentions: Mentions, words: Words, vectors: Tensor) -> list[Antecedents]:
@@ -59,7 +64,9 @@ class AntecedentScorer(nn.Module):
             for pool, count in pools
         ]
 
-    def _score_block(self, pool: Mentions, profiles: pairs.Profiles, count: int, words: Words) -> Antecedents:
+    def _score_block(
+        self, pool: Mentions, profiles: pairs.Profiles, count: int, words: Words
+    ) -> Antecedents:
         """The block is the last `count` spans of `pool`."""
         states, index = pool.states[-count:], profiles.index
         query, own, factor = self.as_anaphor(states).split(self.sizes, dim=1)
@@ -68,12 +75,12 @@ class AntecedentScorer(nn.Module):
         wording = pairs.wording(profiles, count)  # [block, pool, wording]
         gate = self.coarse_gate(states)
         prior = functional.logsigmoid(pool.logits)
-        if X.get("rawm"): prior = pool.logits
         coarse = (
             query @ key.T / 4
             + (wording @ (3 * self.coarse_wording + gate[:, 1:])[:, :, None])[:, :, 0]
             + (gate[:, :1] / 4 - 0.6) * distance.clamp(1, self.settings.reach).log()
-            + prior[-count:, None] + prior
+            + prior[-count:, None]
+            + prior
         ).masked_fill(distance < 1, EXCLUDED)
 
         best, those = coarse.topk(min(self.settings.antecedents, len(pool)), dim=1)
@@ -88,14 +95,16 @@ class AntecedentScorer(nn.Module):
             own[:, None]
             + rows(other, those)
             + self.product(factor[:, None] * rows(other_factor, those))
-            + self.features(torch.cat(features, dim=2) * X.get("fs", 2))
+            + self.features(torch.cat(features, dim=2) * 2)
             + rows(self.kinds * 3, kinds)
         )
-        fine = best + self.fine(hidden)[:, :, 0] * X.get("os", 2)
+        fine = best + self.fine(hidden)[:, :, 0] * 2
         return Antecedents(index[-count:], index, coarse, index[those], fine)
 
 
-def _pools(spans: pairs.Profiles, words: Words, logits: Tensor, reach: int) -> Iterator[tuple[Tensor, int]]:
+def _pools(
+    spans: pairs.Profiles, words: Words, logits: Tensor, reach: int
+) -> Iterator[tuple[Tensor, int]]:
     """For each block, the spans it may link to, ending with its own; and how many its own are."""
     keys = list(zip(spans.string.tolist(), (-1 - words.form[spans.head]).tolist(), strict=True))
     memorable = ((logits > _IMPLAUSIBLE) & (spans.kind >= CAPITALISED)).tolist()

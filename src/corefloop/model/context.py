@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corefloop.model.layers import X, Dropout
+from corefloop.model.layers import Dropout
 from corefloop.model.settings import NetworkSettings
 from corefloop.model.words import SHAPES, Words
 
@@ -16,7 +16,6 @@ class ContextReader(nn.Module):
     def __init__(self, width: int, settings: NetworkSettings) -> None:
         super().__init__()
         hidden = settings.hidden
-        self.input_dropout = Dropout(X.get("indrop", settings.dropout))
         self.dropout = Dropout(settings.dropout)
         self.narrow = nn.Linear(width, hidden)
         self.shape = nn.Linear(SHAPES, hidden, bias=False)
@@ -28,8 +27,7 @@ class ContextReader(nn.Module):
 
     def forward(self, vectors: Tensor, words: Words) -> Tensor:
         """[words, width] -> [words, hidden]"""
-        states = self.narrow(self.input_dropout(vectors)) + self.shape(words.shape)
-        if X.get("gelu"): states = functional.gelu(states)
+        states = self.narrow(self.dropout(vectors)) + self.shape(words.shape)
         count = len(states)
         # Training cuts rows anywhere, which regularises. Prediction overlaps them instead.
         margin = 0 if self.training else _MARGIN
@@ -37,6 +35,6 @@ class ContextReader(nn.Module):
         padding = (0, 0, shift + margin, -(count + shift) % _ROW + margin)
         states = functional.pad(states, padding).unfold(0, _ROW + 2 * margin, _ROW).transpose(1, 2)
         for lstm in self.lstms:  # states: [rows, row, hidden]
-            states = states * X.get("res", 0.5) + lstm(self.dropout(states))[0]
+            states = states / 2 + lstm(self.dropout(states))[0]
         states = states[:, margin : margin + _ROW].flatten(0, 1)[shift : shift + count]
         return self.dropout(self.norm(states))

@@ -62,7 +62,9 @@ class Encoder(nn.Module):
             ids = torch.tensor(rows, device=device)
             # Recomputing in the backward pass keeps a long document's fine-tuning in memory.
             recompute = torch.is_grad_enabled() and len(windows) > size
-            states = checkpoint(self._read, ids, use_reentrant=False) if recompute else self._read(ids)
+            states = (
+                checkpoint(self._read, ids, use_reentrant=False) if recompute else self._read(ids)
+            )
             for window, row in zip(batch, states, strict=True):  # row: [pieces, layers, width]
                 shift = len(self._opening) - window.start
                 kept = row[window.keep_start + shift : window.keep_end + shift]
@@ -74,7 +76,9 @@ class Encoder(nn.Module):
         with warnings.catch_warnings(action="ignore"):
             from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
 
-            quantize_dynamic(self.transformer, {nn.Linear: per_channel_dynamic_qconfig}, inplace=True)
+            quantize_dynamic(
+                self.transformer, {nn.Linear: per_channel_dynamic_qconfig}, inplace=True
+            )
 
     def save(self, folder: Path) -> None:
         self.transformer.save_pretrained(folder)
@@ -146,7 +150,9 @@ def _load(name: str, settings: EncoderSettings) -> tuple[Any, Any]:
             dtype=torch.float32,
             local_files_only=local_files_only,
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, local_files_only=local_files_only)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            name, local_files_only=local_files_only
+        )
         return tokenizer, transformer
 
     try:

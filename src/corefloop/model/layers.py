@@ -1,10 +1,7 @@
 """Small layers that the network's stages share."""
 
-import os, json
 import torch
 from torch import Tensor, nn
-
-X = json.loads(os.environ.get("X", "{}"))
 
 
 class Dropout(nn.Module):
@@ -20,7 +17,9 @@ class Dropout(nn.Module):
         count = values.numel()
         bits = torch.empty(count // 8 + 1, dtype=torch.int64, device=values.device)
         noise = bits.random_(-(2**63), None).view(torch.uint8)[:count].view(values.shape)
-        return values * (noise >= self.threshold).to(values.dtype).mul_(256 / (256 - self.threshold))
+        return values * (noise >= self.threshold).to(values.dtype).mul_(
+            256 / (256 - self.threshold)
+        )
 
 
 def rows(table: Tensor, indices: Tensor) -> Tensor:

@@ -7,10 +7,11 @@ from torch.nn import functional
 from corefloop.corpus.document import Span
 from corefloop.example import Example
 from corefloop.model.antecedents import EXCLUDED
-from corefloop.model.layers import X
 from corefloop.model.network import Output
 
 _NO_ENTITY = -1
+_MENTION_WEIGHT = 0.5
+_COARSE_WEIGHT = 0.3
 
 
 def document_loss(output: Output, example: Example) -> Tensor:
@@ -21,14 +22,14 @@ def document_loss(output: Output, example: Example) -> Tensor:
     entity = torch.tensor([entities.get(span, _NO_ENTITY) for span in spans], device=device)
     weight = torch.tensor([example.weight(span) for span in spans], device=device)
 
-    loss = X.get("wp", 0.5) * _proposal_loss(output, dict.fromkeys(entities, 1.0), example)
-    loss = loss + X.get("wm", 0.5) * _mention_loss(examined.logits, entity != _NO_ENTITY, weight)
+    loss = _MENTION_WEIGHT * _proposal_loss(output, dict.fromkeys(entities, 1.0), example)
+    loss = loss + _MENTION_WEIGHT * _mention_loss(examined.logits, entity != _NO_ENTITY, weight)
     entity, weight = entity[output.kept], weight[output.kept]
     for block in output.blocks:
         own, trust = entity[block.spans, None], weight[block.spans]
         fine = _antecedent_loss(block.fine, own, entity[block.candidates])
         coarse = _antecedent_loss(block.coarse, own, entity[block.pool])
-        loss = loss + (trust * (fine + X.get("wc", 0.3) * coarse)).sum()
+        loss = loss + (trust * (fine + _COARSE_WEIGHT * coarse)).sum()
     return loss
 
 
@@ -57,5 +58,4 @@ def _antecedent_loss(logits: Tensor, own: Tensor, others: Tensor) -> Tensor:
     true = (own == others) & (own != _NO_ENTITY) & (logits > EXCLUDED / 2)
     true = torch.cat([~true.any(dim=1, keepdim=True), true], dim=1)
     logits = functional.pad(logits.float(), (1, 0))
-    if X.get("fn"): logits = logits + torch.cat([~true[:, :1] * X["fn"], ~true[:, 1:] * torch.where(true[:, :1], X.get("fa", 0.), X.get("wl", 0.))], 1)
     return logits.logsumexp(dim=1) - logits.masked_fill(~true, EXCLUDED).logsumexp(dim=1)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corefloop.model.layers import X, Dropout, rows
+from corefloop.model.layers import Dropout, rows
 from corefloop.model.settings import NetworkSettings
 from corefloop.model.words import Words
 
@@ -66,7 +66,9 @@ class MentionProposer(nn.Module):
 
     def _ahead(self, values: Tensor, padding: int) -> Tensor:
         """[words] -> [words, widths]"""
-        return functional.pad(values, (0, self.max_width - 1), value=padding).unfold(0, self.max_width, 1)
+        return functional.pad(values, (0, self.max_width - 1), value=padding).unfold(
+            0, self.max_width, 1
+        )
 
 
 class MentionScorer(nn.Module):
@@ -78,21 +80,31 @@ class MentionScorer(nn.Module):
         self.width = nn.Embedding(self.max_width, hidden)
         nn.init.normal_(self.width.weight, std=0.1)
         self.rivalry = nn.Linear(3, hidden, bias=False)
-        self.dropout = Dropout(X.get("spandrop", settings.dropout))
-        self.score = nn.Sequential(nn.Linear(hidden, hidden // 2), nn.GELU(), nn.Linear(hidden // 2, 1))
+        self.dropout = Dropout(settings.dropout)
+        self.score = nn.Sequential(
+            nn.Linear(hidden, hidden // 2), nn.GELU(), nn.Linear(hidden // 2, 1)
+        )
 
-    def forward(self, states: Tensor, proposals: Proposals, start: Tensor, last: Tensor) -> Mentions:
+    def forward(
+        self, states: Tensor, proposals: Proposals, start: Tensor, last: Tensor
+    ) -> Mentions:
         widths = torch.arange(self.max_width, device=start.device)
         width = (last - start).clamp(max=self.max_width - 1)  # A labelled span may be wider.
         inside = widths <= width[:, None]  # [spans, widths]
         positions = torch.minimum(start[:, None] + widths, last[:, None])
-        attention = rows(self.head(states)[:, 0], positions).masked_fill(~inside, _EXCLUDED).softmax(1)
+        attention = (
+            rows(self.head(states)[:, 0], positions).masked_fill(~inside, _EXCLUDED).softmax(1)
+        )
         proposed = rows(proposals.logits.flatten(), start * self.max_width + width).clamp(min=-12)
-        parts = [rows(states, start), rows(states, last), _pool(states, positions, inside, attention)]
+        parts = [
+            rows(states, start),
+            rows(states, last),
+            _pool(states, positions, inside, attention),
+        ]
         rivalry = _rivalry(proposed.detach(), start, last, len(states))
         spans = self.span(torch.cat(parts, dim=1)) + self.width(width) + self.rivalry(rivalry)
         spans = self.dropout(functional.gelu(spans))  # [spans, hidden]
-        logits = proposed * X.get("prop", 0.5) + self.score(spans)[:, 0]
+        logits = proposed / 2 + self.score(spans)[:, 0]
         return Mentions(start, last, logits, spans, positions, inside, attention)
 
 
@@ -113,14 +125,20 @@ def best_proposals(proposals: Proposals, count: int, forced: Tensor) -> tuple[Te
 def _rivalry(logits: Tensor, start: Tensor, last: Tensor, words: int) -> Tensor:
     """A span's probability, and its share among the spans with its first word, and its last."""
     odds = logits.float().clamp(max=20).exp()
-    shares = [odds / odds.new_zeros(words).index_add_(0, edge, odds)[edge] for edge in (start, last)]
+    shares = [
+        odds / odds.new_zeros(words).index_add_(0, edge, odds)[edge] for edge in (start, last)
+    ]
     return torch.stack([logits.sigmoid(), *shares], dim=1)
 
 
 def _pool(vectors: Tensor, positions: Tensor, inside: Tensor, weights: Tensor) -> Tensor:
     sizes = inside.sum(dim=1)
     return functional.embedding_bag(
-        positions[inside], vectors, sizes.cumsum(0) - sizes, mode="sum", per_sample_weights=weights[inside]
+        positions[inside],
+        vectors,
+        sizes.cumsum(0) - sizes,
+        mode="sum",
+        per_sample_weights=weights[inside],
     )
 
 

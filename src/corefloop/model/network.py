@@ -10,7 +10,6 @@ from torch.nn import functional
 from corefloop.corpus.document import Span
 from corefloop.model.antecedents import EXCLUDED, Antecedents, AntecedentScorer
 from corefloop.model.context import ContextReader
-from corefloop.model.layers import X
 from corefloop.model.mentions import (
     MentionProposer,
     Mentions,
@@ -71,10 +70,7 @@ class Network(nn.Module):
         keys = [span.start * count + span.end - 1 for span in forced]
         forced_keys = torch.tensor(keys, dtype=torch.int64, device=vectors.device)
         vectors = (vectors - self.centre).mul_(self.scale)
-        if X.get("dc"): vectors = vectors - vectors.sum(0) / (count + 50)
-        inp = vectors
-        if X.get("wdrop") and self.training: inp = vectors * (torch.rand(count, vectors.shape[1], 1) > X["wdrop"])
-        states = self.context(inp.flatten(1), words)  # [words, hidden]
+        states = self.context(vectors.flatten(1), words)  # [words, hidden]
 
         proposals = self.proposer(states, words)
         budget = span_budget(count, self.settings.spans_per_word)
@@ -82,7 +78,6 @@ class Network(nn.Module):
         examined = self.mentions(states, proposals, start, last)
 
         keep = torch.isin(start * count + last, forced_keys)
-        if X.get("noforce"): keep[:] = False
         keep[examined.logits.topk(min(budget, len(examined))).indices] = True
         kept = keep.nonzero()[:, 0]
         blocks = self.antecedents(examined.take(kept), words, vectors)

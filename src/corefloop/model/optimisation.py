@@ -18,14 +18,22 @@ _LONGEST_AVERAGE = 3  # and at most this many epochs.
 
 class Optimiser:
     def __init__(
-        self, network: nn.Module, encoder: nn.Module | None, settings: OptimiserSettings, epoch_length: int
+        self,
+        network: nn.Module,
+        encoder: nn.Module | None,
+        settings: OptimiserSettings,
+        epoch_length: int,
     ) -> None:
         groups = [{"params": list(network.parameters()), "lr": settings.learning_rate}]
         warm_ups = [_WARM_UP]
         if encoder:
-            groups.append({"params": list(encoder.parameters()), "lr": settings.encoder_learning_rate})
+            groups.append(
+                {"params": list(encoder.parameters()), "lr": settings.encoder_learning_rate}
+            )
             warm_ups.append(_ENCODER_WARM_UP)
-        self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True)
+        self._adam = torch.optim.AdamW(
+            groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True
+        )
         self._rates = torch.optim.lr_scheduler.LambdaLR(
             self._adam, [lambda step, steps=steps: min(1, (step + 1) / steps) for steps in warm_ups]
         )

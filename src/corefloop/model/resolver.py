@@ -47,7 +47,9 @@ def load_resolver(folder: Path, cache: Path | None = None) -> Resolver:
     try:
         description = json.loads((folder / _DESCRIPTION).read_bytes())
     except (OSError, ValueError) as error:
-        raise CorefloopError(f"{folder} is not a whole saved model ({error}). Restore it.") from None
+        raise CorefloopError(
+            f"{folder} is not a whole saved model ({error}). Restore it."
+        ) from None
     if description["format"] > FORMAT:
         raise CorefloopError(f"The model in {folder} is from a newer corefloop. Upgrade corefloop.")
     settings = ModelSettings.parse(description["settings"], folder / _DESCRIPTION)

@@ -34,7 +34,9 @@ _LOSS_SCALE = 0.01  # Brings a usual document's gradient near the norm at which 
 class SpanRanker:
     def __init__(self, settings: ModelSettings, singletons: bool, cache: Path | None) -> None:
         if settings.device == "cuda" and not torch.cuda.is_available():
-            raise CorefloopError("model.device is cuda, but torch finds no GPU. Set it to auto or cpu.")
+            raise CorefloopError(
+                "model.device is cuda, but torch finds no GPU. Set it to auto or cpu."
+            )
         self._set_up(settings, singletons, steps=0)
         if self._applies(settings.optimiser.fine_tune):
             self._encoder: Encoder | FrozenVectors = Encoder(settings.encoder).to(self.device)
@@ -45,7 +47,13 @@ class SpanRanker:
         self._build(width)
 
     @classmethod
-    def load(cls, folder: Path, settings: ModelSettings, description: Mapping[str, Any], cache: Path | None) -> Self:
+    def load(
+        cls,
+        folder: Path,
+        settings: ModelSettings,
+        description: Mapping[str, Any],
+        cache: Path | None,
+    ) -> Self:
         self = cls.__new__(cls)
         self._set_up(settings, description["singletons"], description["steps"])
         if digest := description["frozen_encoder"]:
@@ -61,7 +69,10 @@ class SpanRanker:
         return self
 
     def save(self, folder: Path) -> None:
-        save_file({k: v.cpu().contiguous() for k, v in self.network.state_dict().items()}, folder / _WEIGHTS)
+        save_file(
+            {k: v.cpu().contiguous() for k, v in self.network.state_dict().items()},
+            folder / _WEIGHTS,
+        )
         if isinstance(self._encoder, Encoder):
             self._encoder.save(folder / _TUNED_ENCODER)
         describe(self, folder, frozen_encoder=getattr(self._encoder, "digest", None))
@@ -111,7 +122,9 @@ class SpanRanker:
     def _run(self, document: Document, *, training: bool = False) -> Output:
         """In training, no labelled mention is pruned."""
         forced = chain.from_iterable(document.clusters or ()) if training else ()
-        return self.network(self._vectors(document), describe_words(document).to(self.device), forced)
+        return self.network(
+            self._vectors(document), describe_words(document).to(self.device), forced
+        )
 
     def _vectors(self, document: Document) -> Tensor:
         if isinstance(self._encoder, FrozenVectors):
@@ -122,7 +135,10 @@ class SpanRanker:
 
     @torch.no_grad()
     def _calibrate(self, examples: Sequence[Example]) -> None:
-        sample = [self._vectors(e.document)[:_CALIBRATION_WORDS].clone() for e in track(examples, "Encoding")]
+        sample = [
+            self._vectors(e.document)[:_CALIBRATION_WORDS].clone()
+            for e in track(examples, "Encoding")
+        ]
         self.network.calibrate(torch.cat(sample))
 
     def _applies(self, when: str) -> bool:

@@ -19,7 +19,11 @@ class Epoch:
 
 
 def train(
-    resolver: Resolver, examples: Sequence[Example], dev: Sequence[Document], stopping: Stopping, seed: int
+    resolver: Resolver,
+    examples: Sequence[Example],
+    dev: Sequence[Document],
+    stopping: Stopping,
+    seed: int,
 ) -> list[Epoch]:
     """Leave `resolver` with the weights of its best epoch, and give every epoch's result."""
     history: list[Epoch] = []

@@ -25,7 +25,9 @@ class FrozenVectors:
             only for documents missing from the cache.
     """
 
-    def __init__(self, settings: EncoderSettings, device: str, cache: Path | None, digest: str | None) -> None:
+    def __init__(
+        self, settings: EncoderSettings, device: str, cache: Path | None, digest: str | None
+    ) -> None:
         can_quantise = device == "cpu" and torch.backends.quantized.engine != "none"
         self._settings = settings.model_copy(update={"int8": settings.int8 and can_quantise})
         self._device = device
@@ -65,7 +67,9 @@ def _frozen_encoder(settings: EncoderSettings, device: str) -> tuple[Encoder, st
     # By value alone, so that a library's renaming of weights changes nothing. The pooler is
     # unused, and random where the checkpoint has none.
     weights = (w for name, w in encoder.named_parameters() if "pooler" not in name)
-    digest.update(b"".join(sorted(hashlib.sha256(w.contiguous().numpy().data).digest() for w in weights)))
+    digest.update(
+        b"".join(sorted(hashlib.sha256(w.contiguous().numpy().data).digest() for w in weights))
+    )
     if settings.int8:
         encoder.quantise()
     return encoder.to(device), digest.hexdigest()

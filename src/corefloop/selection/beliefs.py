@@ -28,7 +28,9 @@ def beliefs(scores: Scores, constraints: Constraints) -> Beliefs:
     allowed = (scores.antecedents != NO_CANDIDATE) & ~_ruled_out(scores, constraints)
     links = scores.links * allowed
     total = np.maximum(links.sum(axis=1) + scores.no_antecedent, 1e-30)
-    askable = allowed & np.array([[not constraints.is_settled(s)] for s in scores.spans], bool).reshape(-1, 1)
+    askable = allowed & np.array(
+        [[not constraints.is_settled(s)] for s in scores.spans], bool
+    ).reshape(-1, 1)
     for proform, candidate in constraints.asked:
         if proform in scores.index and candidate in scores.index:
             row = scores.index[proform]

@@ -17,7 +17,13 @@ _PLAUSIBLE = 0.1
 
 
 def select(
-    document_id: str, scores: Scores, constraints: Constraints, selector: Selector, rng: Random, count: int = 1, excluded: Iterable[Span] = ()
+    document_id: str,
+    scores: Scores,
+    constraints: Constraints,
+    selector: Selector,
+    rng: Random,
+    count: int = 1,
+    excluded: Iterable[Span] = (),
 ) -> list[Query]:
     """Up to `count` queries, best first. Nothing implied or already asked is among them."""
     if not scores.spans or not count:
@@ -58,11 +64,16 @@ def suggestions(
         return []
     cluster_of = {span: cluster for cluster in decode(scores, constraints) for span in cluster}
     words = [token.casefold() for token in document.tokens]
-    plausible = [span for span, p in zip(scores.spans, scores.mentions, strict=True) if p > _PLAUSIBLE]
+    plausible = [
+        span for span, p in zip(scores.spans, scores.mentions, strict=True) if p > _PLAUSIBLE
+    ]
     suggested = []
     for query in queries:
         own = words[slice(*query.proform)]
-        found = {*cluster_of.get(query.proform, ()), *(s for s in plausible if words[slice(*s)] == own)}
+        found = {
+            *cluster_of.get(query.proform, ()),
+            *(s for s in plausible if words[slice(*s)] == own),
+        }
         found -= {query.proform, query.candidate}
         suggested.append(sorted(s for s in found if not constraints.cannot_link(query.proform, s)))
     return suggested

@@ -20,7 +20,9 @@ def main(command: list[str]) -> int:
     orphaned.start()
     family: set[psutil.Process] = set()
     while True:  # Noted as they appear: a process whose parent has died is no longer a descendant.
-        family = {p for p in family if p.is_running()} | {*psutil.Process().children(recursive=True)}
+        family = {p for p in family if p.is_running()} | {
+            *psutil.Process().children(recursive=True)
+        }
         if child.poll() is not None or not orphaned.is_alive():
             break
         orphaned.join(1)

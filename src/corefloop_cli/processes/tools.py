@@ -25,10 +25,21 @@ def prefect_environment(workspace: Workspace, url: str) -> dict[str, str]:
 @contextmanager
 def prefect_server(workspace: Workspace, port: int, *, ui: bool) -> Iterator[Server]:
     """Ready when it is yielded. Starts take turns, as each may migrate the one database."""
-    arguments = ["prefect", "server", "start", "--host", LOOPBACK, "--port", port, "--ui" if ui else "--no-ui"]
+    arguments = [
+        "prefect",
+        "server",
+        "start",
+        "--host",
+        LOOPBACK,
+        "--port",
+        port,
+        "--ui" if ui else "--no-ui",
+    ]
     environment = prefect_environment(workspace, api_url(port))
     # By default any web page could call it, and it runs code.
-    environment["PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS"] = f"http://{LOOPBACK}:{port},http://localhost:{port}"
+    environment["PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS"] = (
+        f"http://{LOOPBACK}:{port},http://localhost:{port}"
+    )
     with ExitStack() as stack:
         with FileLock(workspace.scratch("prefect-start.lock")):
             server = stack.enter_context(started(workspace, "Prefect", arguments, environment))
@@ -38,7 +49,9 @@ def prefect_server(workspace: Workspace, port: int, *, ui: bool) -> Iterator[Ser
 
 def prefect_runner(workspace: Workspace, port: int) -> AbstractContextManager[Server]:
     environment = {**prefect_environment(workspace, api_url(port)), **_half_the_cores()}
-    return started(workspace, "Prefect runner", ["corefloop_flows.deployments", workspace.root], environment)
+    return started(
+        workspace, "Prefect runner", ["corefloop_flows.deployments", workspace.root], environment
+    )
 
 
 def mlflow_ui(workspace: Workspace, port: int) -> AbstractContextManager[Server]:
@@ -53,8 +66,18 @@ def mlflow_ui(workspace: Workspace, port: int) -> AbstractContextManager[Server]
     return started(workspace, "MLflow", arguments, {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"})
 
 
-def service(workspace: Workspace, host: str, port: int, experiment: str | None) -> AbstractContextManager[Server]:
-    arguments = ["bentoml", "serve", "corefloop_services.service:Corefloop", "--host", host, "--port", port]
+def service(
+    workspace: Workspace, host: str, port: int, experiment: str | None
+) -> AbstractContextManager[Server]:
+    arguments = [
+        "bentoml",
+        "serve",
+        "corefloop_services.service:Corefloop",
+        "--host",
+        host,
+        "--port",
+        port,
+    ]
     environment = {
         "BENTOML_HOME": str(workspace.scratch("bentoml")),
         "COREFLOOP_WORKSPACE": str(workspace.root),
@@ -67,4 +90,8 @@ def service(workspace: Workspace, host: str, port: int, experiment: str | None) 
 
 def _half_the_cores() -> dict[str, str]:
     """Serving and training share the machine, and torch's threads stall badly when they compete."""
-    return {"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))}
+    return {
+        "OMP_NUM_THREADS": os.environ.get(
+            "OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2))
+        )
+    }
