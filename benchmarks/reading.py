@@ -9,12 +9,12 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
 from pathlib import Path
 
-from corefloop.corpus.document import Document, sorted_clusters
+from corefloop.corpus.document import Document
 from corefloop.corpus.formats import read_documents, write_documents
 from corefloop.corpus.tokenising import tokenise
+from corpora import joined
 
 FORMATS = {
     "JSON lines": ".jsonl",
@@ -23,17 +23,6 @@ FORMATS = {
     "WebAnno TSV": ".tsv",
     "CSV of raw texts": ".csv",
 }
-
-
-def joined(corpus: Sequence[Document]) -> Document:
-    starts = accumulate(map(len, corpus), initial=0)
-    clusters = (
-        [(base + start, base + end) for start, end in cluster]
-        for base, document in zip(starts, corpus, strict=False)
-        for cluster in document.clusters or ()
-    )
-    sentences = tuple(sentence for document in corpus for sentence in document.sentences)
-    return Document("all", sentences, clusters=sorted_clusters(clusters))
 
 
 def seconds_to_read(corpus: Sequence[Document], path: Path) -> float:

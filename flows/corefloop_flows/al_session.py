@@ -14,7 +14,7 @@ from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.workspace import Workspace
 
 TASKS = [
-    task(step, name=step.__name__, cache_policy=NO_CACHE)
+    task(name=step.__name__, cache_policy=NO_CACHE)(step)
     for step in (
         steps.annotate,
         steps.validate,

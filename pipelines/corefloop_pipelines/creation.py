@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import uuid
 from pathlib import Path
 
 from corefloop.corpus import published
@@ -61,7 +62,12 @@ def create_workspace(folder: Path, corpus: Corpus) -> Workspace:
             copy_function=shutil.copyfile,
             dirs_exist_ok=True,
         )
-        facts = {"format": FORMAT, "corpus": corpus.name, "singletons": corpus.singletons}
+        facts = {
+            "format": FORMAT,
+            "corpus": corpus.name,
+            "singletons": corpus.singletons,
+            "id": uuid.uuid4().hex,
+        }
         (root / MARKER).write_text(json.dumps(facts, indent=1) + "\n")
         (root / ".gitignore").write_text("\n".join(_NOT_IN_GIT) + "\n")
         write_prefect_toml(root)

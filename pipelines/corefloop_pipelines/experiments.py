@@ -23,8 +23,8 @@ _NAME = re.compile(r"[A-Za-z0-9][\w-]*", re.ASCII)
 class Schedule(Settings):
     """Shares are of the training documents. The last session takes whatever is left."""
 
-    seed_share: float = Field(0.25, gt=0, le=1)
-    session_share: float = Field(0.1, gt=0, le=1)
+    seed_share: float = Field(default=0.25, gt=0, le=1)
+    session_share: float = Field(default=0.1, gt=0, le=1)
     sessions: PositiveInt = 8
     queries_per_document: NonNegativeInt = 20
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from corefloop.annotation.answers import Answer
+from corefloop.annotation.answers import AnyAnswer, answer_from_record
 from corefloop.annotation.constraints import Constraints
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats.jsonl import from_record, to_record
@@ -23,7 +23,7 @@ LABELLED, CONSTRAINTS, ANSWERS = "labelled.jsonl", "constraints.jsonl", "answers
 
 
 def write_labelled_set(
-    folder: Path, examples: Sequence[Example], answers: Sequence[Answer]
+    folder: Path, examples: Sequence[Example], answers: Sequence[AnyAnswer]
 ) -> None:
     constraints = (
         {"doc_key": document_id, **Constraints(given).to_record()}
@@ -37,14 +37,15 @@ def write_labelled_set(
 def read_examples(folder: Path) -> list[Example]:
     examples = []
     for record in read_records(folder / LABELLED):
-        weights = record.pop("weights", {"spans": [], "default": 1.0})
+        weights = record.pop("weights", {"spans": [], "default": 1.0, "reviewed": []})
         by_span = {Span.from_inclusive(entry): entry[2] for entry in weights["spans"]}
-        examples.append(Example(from_record(record), by_span, weights["default"]))
+        reviewed = tuple(map(Span.from_inclusive, weights["reviewed"]))
+        examples.append(Example(from_record(record), by_span, weights["default"], reviewed))
     return examples
 
 
-def read_answers(folder: Path) -> list[Answer]:
-    return [Answer.from_record(record) for record in read_records(folder / ANSWERS)]
+def read_answers(folder: Path) -> list[AnyAnswer]:
+    return [answer_from_record(record) for record in read_records(folder / ANSWERS)]
 
 
 def read_records(path: Path) -> list[dict[str, Any]]:
@@ -56,7 +57,12 @@ def _example_record(example: Example) -> dict[str, Any]:
     record = to_record(example.document)
     if example.weights or example.default_weight != 1:
         spans = [[*span.inclusive, weight] for span, weight in sorted(example.weights.items())]
-        record["weights"] = {"spans": spans, "default": example.default_weight}
+        reviewed = [passage.inclusive for passage in example.reviewed]
+        record["weights"] = {
+            "spans": spans,
+            "default": example.default_weight,
+            "reviewed": reviewed,
+        }
     return record
 
 

@@ -1,7 +1,7 @@
 """What a workspace gives back: predictions, the labelled corpus, and a version's training data."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from corefloop.annotation.constraints import Constraints
@@ -10,6 +10,7 @@ from corefloop.annotation.recipes import corrected
 from corefloop.corpus.document import Document
 from corefloop.model.resolver import Resolver
 from corefloop.progress import track
+from corefloop.scores import Scores
 from corefloop_pipelines import labelled_set, versioning
 from corefloop_pipelines.creation import require_vacant
 from corefloop_pipelines.experiments import LIVE
@@ -35,25 +36,33 @@ def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Docume
 
     People's answers come first if no experiment is named, whether or not `live` has trained.
     """
-    answers = by_document(workspace.answers.in_force(LIVE).values())
-    if experiment == LIVE or (
-        experiment is None and (answers or chosen_run(workspace, None).experiment == LIVE)
-    ):
-        store, resolver = workspace.documents, _champion(workspace, None, cached=True)
-        seed = [store.labelled(entry.id) for entry in store.listings(Role.SEED)]
-        return [
-            document.labelled(document.clusters or (), document.clusters) for document in seed
-        ] + [
-            corrected(
-                document, resolver.score(document), Constraints(answers[document.id])
-            ).document
-            for document in map(store.unlabelled, track(answers, "Labelling"))
-        ]
+    if experiment is None and workspace.answers.in_force(LIVE):
+        experiment = LIVE
+    if experiment == LIVE or chosen_run(workspace, experiment).experiment == LIVE:
+        resolver = _champion(workspace, None, cached=True)
+
+        def read(name: str) -> tuple[Document, Scores]:
+            document = workspace.documents.unlabelled(name)
+            return document, resolver.score(document)
+
+        return live_corpus(workspace, read)
     run = chosen_run(workspace, experiment)
     with tempfile.TemporaryDirectory() as scratch:
         last, folder = run.sessions[-1], Path(scratch, "data")
         versioning.restore(workspace, run.folder / "data", last.data_commit, last.data_hash, folder)
         return [example.document for example in labelled_set.read_examples(folder)]
+
+
+def live_corpus(
+    workspace: Workspace, read: Callable[[str], tuple[Document, Scores]]
+) -> list[Document]:
+    """The team's own seed, and each document with answers as they correct the model's guesses."""
+    seed = (workspace.documents.labelled(e.id) for e in workspace.documents.listings(Role.SEED))
+    answers = by_document(workspace.answers.in_force(LIVE).values())
+    return [document.labelled(document.clusters or (), document.clusters) for document in seed] + [
+        corrected(*read(name), Constraints(answers[name])).document
+        for name in track(answers, "Labelling")
+    ]
 
 
 def restore_training_data(workspace: Workspace, experiment: str, version: int, folder: Path) -> str:

@@ -7,8 +7,12 @@ from random import Random
 
 from pydantic import BaseModel
 
+from corefloop.annotation.answers import holds_out
+from corefloop.annotation.constraints import Constraints
+from corefloop.corpus.document import Clusters, Document
 from corefloop.errors import CorefloopError
-from corefloop_pipelines.experiments import Schedule
+from corefloop_pipelines.experiments import LIVE, Schedule
+from corefloop_pipelines.store.answers import by_document
 from corefloop_pipelines.store.documents import Listing, Role
 from corefloop_pipelines.workspace import Workspace
 
@@ -16,17 +20,31 @@ _HELD_OUT = 0.2
 
 
 class Plan(BaseModel):
-    """Document ids. `batches` has each session's; `measured_on` describes `dev` in words."""
+    """Document ids. `batches` has each session's; `measured_on` describes `dev` in words.
+
+    `reviewed` has the labels of the dev documents that annotators labelled in the review view.
+    """
 
     seed: list[str]
     batches: list[list[str]]
     dev: list[str]
     test: list[str]
     measured_on: str
+    reviewed: dict[str, Clusters] = {}
 
     @property
     def dev_hash(self) -> str:
-        return hashlib.sha256(json.dumps(sorted(self.dev)).encode()).hexdigest()[:16]
+        content = json.dumps([sorted(self.dev), self.reviewed], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+    def dev_documents(self, workspace: Workspace) -> list[Document]:
+        store = workspace.documents
+        return [
+            store.unlabelled(name).labelled(self.reviewed[name])
+            if name in self.reviewed
+            else store.labelled(name)
+            for name in self.dev
+        ]
 
 
 def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
@@ -48,8 +66,16 @@ def live_plan(workspace: Workspace, schedule: Schedule) -> Plan:
     listings = workspace.documents.listings()
     pool = set(live_pool(listings, schedule))
     seed = [name for name in _ids(listings, Role.SEED, Role.TRAIN) if name not in pool]
+    reviewed = {
+        name: Constraints(answers).clusters(singletons=workspace.singletons)
+        for name, answers in by_document(workspace.answers.in_force(LIVE).values()).items()
+        if holds_out(answers)
+    }
     dev = [entry for entry in listings if entry.role is Role.DEV]
-    return _plan(workspace, listings, seed, [], [entry for entry in dev if entry.added] or dev)
+    own = [entry for entry in dev if entry.added] + [e for e in listings if e.id in reviewed]
+    return _plan(workspace, listings, seed, [], own or dev).model_copy(
+        update={"reviewed": reviewed}
+    )
 
 
 def live_pool(listings: list[Listing], schedule: Schedule) -> list[str]:
@@ -76,7 +102,7 @@ def _plan(
             "Add at least two with `corefloop add --as seed`, or make a workspace with --corpus."
         )
     if dev:
-        origins = sorted({"added" if entry.added else workspace.corpus for entry in dev})
+        origins = sorted({"your own" if entry.added else workspace.corpus for entry in dev})
         dev_ids = [entry.id for entry in dev]
         measured_on = f"{len(dev)} dev documents ({' and '.join(origins)})"
     else:

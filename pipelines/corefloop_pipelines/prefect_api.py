@@ -1,6 +1,7 @@
 """Finding a workspace's Prefect server, and asking it for a session."""
 
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def write_prefect_toml(folder: Path, port: int = DEFAULT_PORT) -> None:
 def running_server(workspace: Workspace) -> str | None:
     """The API of the server that `corefloop up` is running for this workspace, if it is."""
     try:
-        with FileLock(workspace.scratch("up.lock"), blocking=False):
+        with FileLock(workspace.scratch("up.lock"), timeout=0.05):  # Another look may hold it.
             return None
     except Timeout:
         url = tomllib.loads((workspace.root / "prefect.toml").read_text())["api"]["url"]
@@ -63,21 +64,23 @@ def is_waiting(api: str, flow_run: str) -> bool:
     return _call("GET", f"{api}/flow_runs/{flow_run}")["state"]["type"] in ("SCHEDULED", "PENDING")
 
 
+def responds(url: str) -> bool:
+    try:
+        return _client().get(url, timeout=5).is_success
+    except httpx.HTTPError:
+        return False
+
+
 def _call(method: str, url: str, **arguments: Any) -> Any:
     try:
-        return (
-            httpx.request(method, url, timeout=60, trust_env=False, **arguments)
-            .raise_for_status()
-            .json()
-        )
+        return _client().request(method, url, timeout=60, **arguments).raise_for_status().json()
     except httpx.HTTPError as error:
         raise CorefloopError(
             f"Prefect did not answer {url}: {error}. Restart `corefloop up`."
         ) from None
 
 
-def responds(url: str) -> bool:
-    try:
-        return httpx.get(url, timeout=5, trust_env=False).is_success
-    except httpx.HTTPError:
-        return False
+@cache
+def _client() -> httpx.Client:
+    """Making one loads every certificate, which is slow. Local servers need no proxy."""
+    return httpx.Client(trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))

@@ -1,4 +1,4 @@
-"""A registered version as `mlflow.pyfunc.load_model` sees it. MLflow stores this file, not a pickle."""
+"""A version as `mlflow.pyfunc.load_model` sees it. MLflow stores this file, not a pickle."""
 
 from pathlib import Path
 from typing import Any

@@ -1,5 +1,6 @@
 """Model versions in MLflow's registry. Each experiment has a registered model of its own name."""
 
+import warnings
 from collections.abc import Mapping
 from importlib.metadata import version as installed
 from pathlib import Path
@@ -33,7 +34,7 @@ class Registry:
         mlflow.set_tracking_uri(tracking_uri(self._workspace))  # `log_model` has no client form.
         mlflow.set_registry_uri(tracking_uri(self._workspace))
         mlflow.set_experiment(self._name)
-        with mlflow.start_run(run_id):
+        with mlflow.start_run(run_id), warnings.catch_warnings(action="ignore"):
             logged = mlflow.pyfunc.log_model(
                 name="model",
                 python_model=str(Path(__file__).with_name("pyfunc_model.py")),
@@ -50,7 +51,7 @@ class Registry:
             return self.client.get_model_version(self._name, str(number))
         except MlflowException:
             raise CorefloopError(
-                f"{self._name} has no model version {number}. `corefloop status` lists the versions."
+                f"{self._name} has no model version {number}. `corefloop status` lists them."
             ) from None
 
     def champion(self) -> int | None:
@@ -62,7 +63,7 @@ class Registry:
     def require_champion(self) -> int:
         if (number := self.champion()) is None:
             raise CorefloopError(
-                f"No version of {self._name} has the alias {CHAMPION!r}. Give one that alias in MLflow."
+                f"No version of {self._name} has the alias {CHAMPION!r}. Set it in MLflow."
             )
         return number
 

@@ -20,6 +20,8 @@ class Session(BaseModel):
     started: float
     afresh: bool = False
     inputs: str = ""  # A hash of what it was given: a session with nothing new is not run.
+    answers_seen: int = 0  # For `live`: those in force when it began.
+    measured_on: str = ""
     flow_run: str = ""
     parent_version: int | None = None
     measures: dict[str, float] = {}
@@ -126,7 +128,7 @@ def choose_run(
     *,
     same_model: bool = False,
 ) -> Run:
-    """The run with this seed. Without a seed: the unfinished run, or else one with the next seed."""
+    """The run with this seed. Without one: the unfinished run, or else one with the next seed."""
     if seed is not None and seed < 0:
         raise CorefloopError(f"The seed cannot be {seed}. Give a whole number from 0.")
     runs = read_runs(workspace, experiment)

@@ -9,7 +9,7 @@ from corefloop.settings import Settings
 
 class ServiceSettings(Settings):
     retrain_every: NonNegativeInt = 0
-    overlap: float = Field(0.0, ge=0, le=1)
+    overlap: float = Field(default=0.0, ge=0, le=1)
     lease_seconds: PositiveFloat = 600
     require_tokens: bool = False
     allowed_hosts: tuple[str, ...] = ()

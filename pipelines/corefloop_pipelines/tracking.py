@@ -71,7 +71,7 @@ def _lineage(run: Run, session: Session) -> DatasetInput:
 
 
 def _flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
-    flat = {}
+    flat: dict[str, str] = {}
     for name, value in values.items():
         nested = isinstance(value, Mapping)
         flat |= _flattened(value, f"{prefix}{name}.") if nested else {prefix + name: str(value)}

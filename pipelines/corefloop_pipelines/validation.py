@@ -1,7 +1,8 @@
 """Great Expectations checks spans, clusters, constraints and leakage before any training."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import great_expectations as gx
@@ -36,21 +37,22 @@ def validate(
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     source = context.data_sources.add_pandas("labelled set")
+    batches = {
+        table: source.add_dataframe_asset(table)
+        .add_batch_definition_whole_dataframe(table)
+        .get_batch({"dataframe": pd.DataFrame(content)})
+        for table, content in rows.items()
+    }
     report, problems = [], []
-    for table, checks in _checks().items():
-        definition = source.add_dataframe_asset(table).add_batch_definition_whole_dataframe(table)
-        batch = definition.get_batch({"dataframe": pd.DataFrame(rows[table])})
-        for problem, expectation in checks.items():
-            # An empty frame has no columns. Where a table must have rows, that is its own check.
-            if not rows[table] and not isinstance(
-                expectation, expect.ExpectTableRowCountToBeBetween
-            ):
-                continue
-            result = batch.validate(expectation, result_format="SUMMARY")
-            report.append({"table": table, "rows": len(rows[table]), **result.describe_dict()})
-            if not result.success:
-                failing = result.result.get("partial_unexpected_index_list", [])[:_ROWS_SHOWN]
-                problems += [f"- {problem}", *(f"    {_describe(rows[table][i])}" for i in failing)]
+    for table, problem, expectation in _checks():
+        # An empty frame has no columns. Where a table must have rows, that is its own check.
+        if not rows[table] and not isinstance(expectation, expect.ExpectTableRowCountToBeBetween):
+            continue
+        result = batches[table].validate(expectation, result_format="SUMMARY")
+        report.append({"table": table, "rows": len(rows[table]), **result.describe_dict()})
+        if not result.success:
+            failing = result.result.get("partial_unexpected_index_list", [])[:_ROWS_SHOWN]
+            problems += [f"- {problem}", *(f"    {_describe(rows[table][i])}" for i in failing)]
     if problems:
         raise ValidationFailure(
             "\n".join(["The data failed validation; nothing was changed.", *problems])
@@ -58,51 +60,52 @@ def validate(
     return report
 
 
-def _checks() -> dict[str, dict[str, expect.Expectation]]:
-    """For each table: what a failure means, and the expectation."""
-    at_least = expect.ExpectColumnPairValuesAToBeGreaterThanB
-    return {
-        "documents": {
-            "Two documents share an id. Rename one.": expect.ExpectColumnValuesToBeUnique(
-                column="document"
-            ),
-            "A document is empty. Remove it.": expect.ExpectColumnValuesToBeBetween(
-                column="tokens", min_value=1
-            ),
-            "The same text stands in two splits (leakage). Keep it in one.": expect.ExpectColumnValuesToBeNull(
-                column="text_also_in"
-            ),
-        },
-        "training mentions": {
-            "The training documents have no mentions. Add labelled ones.": expect.ExpectTableRowCountToBeBetween(
-                min_value=1
-            ),
-        },
-        "mentions": {
-            "A span starts before its document. Correct it.": expect.ExpectColumnValuesToBeBetween(
-                column="first", min_value=0
-            ),
-            "A span ends before it starts. Correct it.": at_least(
-                column_A="last", column_B="first", or_equal=True
-            ),
-            "A span ends past its document. Correct it.": at_least(
-                column_A="last_token", column_B="last", or_equal=True
-            ),
-            "A span is listed twice. Keep it in one cluster.": expect.ExpectCompoundColumnsToBeUnique(
-                column_list=["document", "first", "last"]
-            ),
-        },
-        "clusters": {
-            "A cluster is empty. Remove it.": expect.ExpectColumnValuesToBeBetween(
-                column="mentions", min_value=1
-            ),
-        },
-        "constraints": {
-            "The labels break a constraint from the answers. Run the session again.": expect.ExpectColumnValuesToBeInSet(
-                column="holds", value_set=[True]
-            ),
-        },
-    }
+def _checks() -> Iterator[tuple[str, str, expect.Expectation]]:
+    """A table, what a failure means, and the expectation."""
+    between = expect.ExpectColumnValuesToBeBetween
+    at_least = partial(expect.ExpectColumnPairValuesAToBeGreaterThanB, or_equal=True)
+    yield (
+        "documents",
+        "Two documents share an id. Rename one.",
+        expect.ExpectColumnValuesToBeUnique(column="document"),
+    )
+    yield "documents", "A document is empty. Remove it.", between(column="tokens", min_value=1)
+    yield (
+        "documents",
+        "The same text stands in two splits (leakage). Keep it in one.",
+        expect.ExpectColumnValuesToBeNull(column="text_also_in"),
+    )
+    yield (
+        "training mentions",
+        "The training documents have no mentions. Add labelled ones.",
+        expect.ExpectTableRowCountToBeBetween(min_value=1),
+    )
+    yield (
+        "mentions",
+        "A span starts before its document. Correct it.",
+        between(column="first", min_value=0),
+    )
+    yield (
+        "mentions",
+        "A span ends before it starts. Correct it.",
+        at_least(column_A="last", column_B="first"),
+    )
+    yield (
+        "mentions",
+        "A span ends past its document. Correct it.",
+        at_least(column_A="last_token", column_B="last"),
+    )
+    yield (
+        "mentions",
+        "A span is listed twice. Keep it in one cluster.",
+        expect.ExpectCompoundColumnsToBeUnique(column_list=["document", "first", "last"]),
+    )
+    yield "clusters", "A cluster is empty. Remove it.", between(column="mentions", min_value=1)
+    yield (
+        "constraints",
+        "The labels break a constraint from the answers. Run the session again.",
+        expect.ExpectColumnValuesToBeInSet(column="holds", value_set=[True]),
+    )
 
 
 def _describe(row: Row) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import os
 import shutil
 import subprocess
@@ -15,6 +16,8 @@ from corefloop.errors import CorefloopError
 from corefloop.files import drafted_folder
 from corefloop.settings import read_yaml
 from corefloop_pipelines.workspace import Workspace
+
+logging.getLogger("dvc").setLevel(logging.ERROR)  # Its advice on git is not for our users.
 
 # The user's identity, hooks and signing are for the user's own repositories.
 _GIT = [
@@ -71,8 +74,8 @@ def restore(
             intact = False
         if not intact:
             raise CorefloopError(
-                f"The snapshot {data_hash} is missing or damaged in {workspace.root / '.dvc/cache'}."
-                " Restore that folder from a backup."
+                f"The snapshot {data_hash} is missing or damaged in "
+                f"{workspace.root / '.dvc/cache'}. Restore that folder from a backup."
             )
 
 

@@ -22,6 +22,7 @@ class Workspace:
     root: Path
     corpus: str
     singletons: bool
+    id: str
 
     @classmethod
     def open(cls, folder: Path | str) -> "Workspace":
@@ -38,7 +39,7 @@ class Workspace:
                     f"{root} has format {facts['format']}, and this corefloop reads up to "
                     f"{FORMAT}. Upgrade corefloop."
                 )
-            return cls(root, facts["corpus"], facts["singletons"])
+            return cls(root, facts["corpus"], facts["singletons"], facts["id"])
         except (ValueError, KeyError, TypeError):
             raise CorefloopError(
                 f"{marker} is damaged. Restore it with `git -C {root} checkout {MARKER}`."

@@ -1,32 +1,21 @@
-"""The FastAPI application that the service mounts. BentoML's own routes cannot shape their errors."""
-
-from importlib.resources import files
+"""The FastAPI application that the service mounts: BentoML's own routes cannot shape errors."""
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from corefloop.errors import CorefloopError
 from corefloop_services import replies
 from corefloop_services.refusal import Refusal
-from corefloop_services.routes import answering, asking, overview
+from corefloop_services.routes import answering, asking, documents, overview, page
 
 _PROBLEMS_SHOWN = 5
 
 # FastAPI's own documentation pages load scripts from the network.
 api = FastAPI(title="corefloop", docs_url=None, redoc_url=None, redirect_slashes=False)
-for routes in (asking, answering, overview):
+for routes in (asking, answering, documents, overview, page):
     api.include_router(routes.router, responses={"4XX": {"model": replies.Error}})
-
-
-@api.get("/", include_in_schema=False)
-def front_page() -> HTMLResponse:
-    page = (files(__package__) / "index.html").read_text(encoding="utf-8")
-    return HTMLResponse(
-        page, headers={"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
-    )
 
 
 @api.exception_handler(Refusal)

@@ -1,6 +1,8 @@
 """Checks on every request before it reaches a route: Host, Origin, token, content type and size."""
 
+from base64 import b64decode
 from collections.abc import Callable
+from contextlib import suppress
 from ipaddress import ip_address
 from socket import gethostname
 
@@ -46,7 +48,8 @@ class Guard:
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
 
-        return await self._app({**scope, "state": {"annotator": annotator}}, replay, send)
+        scope = {**scope, "state": {"annotator": annotator}}
+        return await self._app(scope, replay, _with_our_errors(send, scope["path"]))
 
     def _check_host_and_origin(self, headers: Headers) -> None:
         office, host = self._office(), headers.get("host", "").lower()
@@ -73,16 +76,44 @@ class Guard:
 
     async def _authenticate(self, headers: Headers, path: str) -> str | None:
         office = self._office()
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
-            if owner := await run_in_threadpool(office.workspace.tokens.owner, token.strip()):
+        if (token := _token(headers)) is not None:
+            if owner := await run_in_threadpool(office.workspace.tokens.owner, token):
                 return owner
             raise Refusal(
                 401, "The token is unknown or revoked. Get one from `corefloop token create`."
             )
-        if office.settings.needs_tokens(office.host) and path not in _OPEN_PATHS:
+        if office.settings.needs_tokens(office.host) and not _is_open(path):
             raise Refusal(401, "This service needs a token. Send `Authorization: Bearer TOKEN`.")
         return None
+
+
+def _is_open(path: str) -> bool:
+    return path in _OPEN_PATHS or path.startswith("/page/")
+
+
+def _token(headers: Headers) -> str | None:
+    """A bearer token; or the password of basic authentication, which is all some tools can send."""
+    scheme, _, credentials = headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            return b64decode(credentials).decode().partition(":")[2]
+    return credentials.strip() if scheme.lower() in ("basic", "bearer") else None
+
+
+def _with_our_errors(send: Send, path: str) -> Send:
+    """BentoML answers an unknown path in plain text."""
+    unknown = Refusal(404, f"There is no route {path}. /docs.json describes the routes.").response()
+    replaced = False
+
+    async def sending(message: Message) -> None:
+        nonlocal replaced
+        if message.get("status") == 404:
+            replaced = "json" not in Headers(raw=message["headers"]).get("content-type", "")
+        if replaced:
+            message = {**message, "headers": unknown.raw_headers, "body": unknown.body}
+        await send(message)
+
+    return sending
 
 
 async def _read_body(headers: Headers, receive: Receive) -> bytes:

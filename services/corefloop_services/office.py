@@ -21,8 +21,10 @@ _SECONDS_BETWEEN_ROUNDS = 1
 
 
 class Office:
-    def __init__(self, workspace: Workspace, experiment: str | None, host: str) -> None:
-        self.workspace, self.host = workspace, host
+    def __init__(
+        self, workspace: Workspace, experiment: str | None, host: str, mlflow: str | None
+    ) -> None:
+        self.workspace, self.host, self.mlflow = workspace, host, mlflow
         self.settings = workspace_settings(workspace).service
         self.live = load_experiment(workspace, LIVE)
         self.champion = Champion(workspace, experiment)
@@ -49,6 +51,7 @@ class Office:
             "retraining": lambda: self.retrainer.request_if_due(
                 self.ledger.count(), self.settings.retrain_every
             ),
+            "training": self.retrainer.follow,
             "reading ahead": self._read_ahead,
         }
         while True:
@@ -72,10 +75,11 @@ class Office:
 
 @cache
 def office() -> Office:
-    """From the environment that `corefloop serve` sets. Under any other server, tokens are needed."""
+    """From the environment that `corefloop serve` sets. Any other server needs tokens."""
     workspace = Workspace.open(os.environ.get("COREFLOOP_WORKSPACE") or ".")
     return Office(
         workspace,
         os.environ.get("COREFLOOP_EXPERIMENT") or None,
         os.environ.get("COREFLOOP_HOST", "0.0.0.0"),
+        os.environ.get("COREFLOOP_MLFLOW") or None,
     )

@@ -3,21 +3,27 @@
 from pydantic import BaseModel, Field
 
 from corefloop.annotation.answers import Verdict
+from corefloop.annotation.cost import Measured
 from corefloop.annotation.disputes import Agreement
+from corefloop.annotation.protocol import Protocol
+from corefloop_pipelines.live.retraining import State
 
 
 class Error(BaseModel):
     error: str = Field(description="The cause and the remedy.")
 
 
-class Mention(BaseModel):
+class Passage(BaseModel):
     """Half-open. `start` and `end` count code points of the text as sent."""
 
     start: int
     end: int
-    text: str
     token_start: int
     token_end: int
+
+
+class Mention(Passage):
+    text: str
 
 
 Clusters = list[list[Mention]]
@@ -46,6 +52,8 @@ class Query(BaseModel):
     suggestions: list[Mention] = Field(
         description="Likely further mentions of the proform's entity."
     )
+    suggestions_if_yes: list[Mention]
+    suggestions_if_no: list[Mention]
     score: float = Field(description="The selector's; 0 for a second opinion.")
 
 
@@ -57,7 +65,9 @@ class Queries(BaseModel):
 class Receipt(BaseModel):
     answer_id: int
     clusters: Clusters
-    contradicts: list[int] = Field([], description="Earlier answers that hold instead of this one.")
+    contradicts: list[int] = Field(
+        default=[], description="Earlier answers that hold instead of this one."
+    )
 
 
 class Document(BaseModel):
@@ -69,6 +79,27 @@ class Document(BaseModel):
     speakers: list[str] | None
     clusters: Clusters
     confirmed: Clusters = Field(description="The parts of `clusters` that answers link.")
+    reviewed: list[Passage]
+    held_out: bool
+
+
+class Entry(BaseModel):
+    id: str
+    tokens: int
+    answers: int
+    reviewed_tokens: int
+    held_out: bool
+
+
+class Listing(BaseModel):
+    total: int
+    documents: list[Entry]
+
+
+class Review(BaseModel):
+    id: int
+    annotator: str
+    passage: Passage
 
 
 class Answer(BaseModel):
@@ -84,23 +115,39 @@ class Answer(BaseModel):
 
 class Contradiction(BaseModel):
     document_id: str
-    later: Answer = Field(description="Kept, but set aside.")
-    earlier: list[Answer]
+    later: Answer | Review = Field(description="Kept, but set aside.")
+    earlier: list[Answer | Review]
 
 
 class Contradictions(BaseModel):
     contradictions: list[Contradiction]
 
 
+class Session(BaseModel):
+    name: str
+    dev_f1: float
+    measured_on: str
+    answers: int
+    model_version: int | None
+
+
 class Status(BaseModel):
+    workspace: str = Field(description="An id, under which a client can keep its state.")
+    annotator: str | None = Field(description="The owner of the token sent.")
+    protocol: Protocol
     model: Model | None
     dev_f1: float | None
     measured_on: str | None
+    sessions: list[Session]
+    retraining: State
     answers: int
     pool_documents: int
     documents_begun: int
+    questions_left: int
     contradictions: int
     agreement: Agreement
+    times: dict[str, Measured] = Field(description="Seconds, from the `timing` of answers.")
+    mlflow: str | None = Field(description="Its address on the service's machine.")
     problems: dict[str, str] = Field(description="Failures of the service's background work.")
 
 

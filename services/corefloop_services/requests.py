@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
-from corefloop.annotation.answers import Verdict
+from corefloop.annotation.answers import Scope, Verdict
 from corefloop_services import limits
 
 _TEXT = "Mara Quill signed the lease. She read it twice."
@@ -21,6 +21,7 @@ def _is_unicode(text: str) -> str:
 
 Text = Annotated[str, AfterValidator(_is_unicode)]
 Name = Annotated[str, Field(min_length=1, max_length=1000)]
+Seconds = Annotated[float, Field(ge=0, le=10**7, allow_inf_nan=False)]
 Token = Annotated[str, Field(min_length=1)]
 
 
@@ -49,7 +50,7 @@ class PredictIn(BaseModel):
 
     model_config = _strict({"text": _TEXT}, {"documents": [{"id": "lease", "text": _TEXT}]})
 
-    documents: list[DocumentIn] | None = Field(None, max_length=limits.DOCUMENTS)
+    documents: list[DocumentIn] | None = Field(default=None, max_length=limits.DOCUMENTS)
     text: Text | None = None
 
 
@@ -61,12 +62,17 @@ class Judgement(BaseModel):
     exhaustive: StrictBool = Field(
         False, description="The entity has no mention but these and the known ones."
     )
+    scope: Scope = Field(
+        default=Scope.NONE,
+        description="What the annotator looked for: the entity's `first` mention, all `preceding` "
+        "ones, or `all`, which is the same as `exhaustive`.",
+    )
 
 
 class PastAnswer(Judgement):
     proform: Range
     candidate: Range
-    edited: Range | None = Field(None, description="The proform with corrected boundaries.")
+    edited: Range | None = Field(default=None, description="The proform with corrected boundaries.")
 
 
 class SelectIn(BaseModel):
@@ -82,8 +88,25 @@ class SelectIn(BaseModel):
 
     annotator: Name | None = None
     document: DocumentIn | None = None
-    answers: list[PastAnswer] | None = Field(None, max_length=limits.ANSWERS)
-    count: StrictInt = Field(1, ge=1, description=f"At most {limits.QUERIES} are given.")
+    answers: list[PastAnswer] | None = Field(default=None, max_length=limits.ANSWERS)
+    count: StrictInt = Field(default=1, ge=1, description=f"At most {limits.QUERIES} are given.")
+
+
+class Timing(BaseModel):
+    """Seconds, without idle time."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    question: Seconds
+    follow_up: Seconds | None = Field(default=None, description="Up to the first mention given.")
+    mentions: list[Seconds] = Field(
+        default=[], max_length=limits.MENTIONS, description="Each further one."
+    )
+
+    def parts(self) -> tuple[float, ...]:
+        if self.follow_up is None and not self.mentions:
+            return (self.question,)
+        return (self.question, self.follow_up or 0, *self.mentions)
 
 
 class AnswerIn(Judgement):
@@ -92,9 +115,27 @@ class AnswerIn(Judgement):
     )
 
     query_id: Text
-    annotator: Name | None = Field(None, description="With a token, its owner is taken instead.")
-    proform: Range | None = Field(None, description="The proform with corrected boundaries.")
-    seconds: float | None = Field(None, ge=0, allow_inf_nan=False)
+    annotator: Name | None = Field(default=None, description="With a token, its owner is taken.")
+    proform: Range | None = Field(
+        default=None, description="The proform with corrected boundaries."
+    )
+    seconds: Seconds | None = None
+    timing: Timing | None = None
+
+
+class ReviewIn(BaseModel):
+    model_config = _strict(
+        {"document_id": "lease", "annotator": "ana", "clusters": [[_LEASE, _IT]]}
+    )
+
+    document_id: Text
+    annotator: Name | None = Field(default=None, description="With a token, its owner is taken.")
+    passage: Range | None = Field(default=None, description="By default, the whole document.")
+    clusters: list[list[Range]] = Field(
+        description="Every mention in the passage. One from outside links its entity to the rest."
+    )
+    held_out: StrictBool = Field(default=False, description="Make it a dev document.")
+    seconds: Seconds | None = None
 
 
 class ResolutionIn(BaseModel):

@@ -43,4 +43,4 @@ class Corefloop:
         )
 
 
-Corefloop.add_asgi_middleware(Guard, office=office)
+Corefloop.add_asgi_middleware(Guard, office=office)  # type: ignore[attr-defined]

@@ -1,22 +1,21 @@
-"""Between the wire, which counts characters, and the library, which counts tokens."""
+"""From requests, which count characters, to the library, which counts tokens."""
 
 import re
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, islice
 from operator import itemgetter
 
-from corefloop.annotation.answers import Answer, Query, Scope, Verdict
+from corefloop.annotation.answers import Answer, Query, Review, Scope, Verdict
 from corefloop.annotation.constraints import Constraints
-from corefloop.corpus.document import Document, Span
+from corefloop.corpus.document import Document, Span, sorted_clusters
 from corefloop.corpus.formats.jsonl import from_record
 from corefloop.corpus.tokenising import TooManyTokens, tokenise
 from corefloop.errors import CorefloopError
-from corefloop_services import limits, replies, requests
+from corefloop_services import limits, requests
 from corefloop_services.refusal import Refusal
 
-_QUERY_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,9})-([0-9]{1,9})-([0-9]{1,9})-([\w-]+)", re.ASCII)
 _WORD = re.compile(r"\S+")
 
 
@@ -83,8 +82,6 @@ def answer(
     query: Query,
     sent: requests.Judgement,
     edited: requests.Range | None,
-    annotator: str = "",
-    seconds: float | None = None,
 ) -> Answer:
     subject = span(document, edited) if edited else query.proform
     mentions = {span(document, mention) for mention in sent.mentions} - {subject}
@@ -95,16 +92,15 @@ def answer(
         )
     if sent.verdict is Verdict.YES:
         mentions.discard(query.candidate)
+    scope = Scope.ALL if sent.exhaustive else sent.scope
     result = Answer(
         document.id,
         query.proform,
         query.candidate,
         sent.verdict,
         tuple(sorted(mentions)),
-        Scope.ALL if sent.exhaustive and judged else Scope.NONE,
+        scope if judged else Scope.NONE,
         None if subject == query.proform else subject,
-        annotator,
-        seconds,
     )
     if query.proform == query.candidate or not Constraints().add(result):
         raise Refusal(
@@ -115,57 +111,13 @@ def answer(
     return result
 
 
-def query_id(query: Query) -> str:
-    """It spells out the query, which can therefore be answered after any restart or new model."""
-    name = urlsafe_b64encode(query.document_id.encode()).decode().rstrip("=")
-    return "-".join(map(str, (*query.proform, *query.candidate, name)))
-
-
-def parse_query_id(sent: str) -> Query | None:
-    if not (match := _QUERY_ID.fullmatch(sent)):
-        return None
-    *numbers, name = match.groups()
-    a, b, c, d = map(int, numbers)
-    try:
-        return Query(urlsafe_b64decode(name + "==").decode(), Span(a, b), Span(c, d))
-    except ValueError:
-        return None
-
-
-def mention(document: Document, span: Span) -> replies.Mention:
-    start, end = document.characters(span)
-    return replies.Mention(
-        start=start, end=end, text=document.words(span), token_start=span.start, token_end=span.end
+def review(document: Document, sent: requests.ReviewIn, annotator: str) -> Review:
+    passage = span(document, sent.passage) if sent.passage else Span(0, len(document))
+    clusters = sorted_clusters(
+        {span(document, mention) for mention in entity} for entity in sent.clusters
     )
-
-
-def mentions(document: Document, spans: Iterable[Span]) -> list[replies.Mention]:
-    return [mention(document, span) for span in spans]
-
-
-def clusters(document: Document, entities: Iterable[Iterable[Span]]) -> replies.Clusters:
-    return [mentions(document, entity) for entity in entities]
-
-
-def query(document: Document, asked: Query, suggestions: Iterable[Span]) -> replies.Query:
-    return replies.Query(
-        id=query_id(asked),
-        document_id=document.id,
-        proform=mention(document, asked.proform),
-        candidate=mention(document, asked.candidate),
-        suggestions=mentions(document, suggestions),
-        score=asked.score,
-    )
-
-
-def past_answer(document: Document, answer_id: int, given: Answer) -> replies.Answer:
-    return replies.Answer(
-        id=answer_id,
-        annotator=given.annotator,
-        verdict=given.verdict,
-        proform=mention(document, given.proform),
-        candidate=mention(document, given.candidate),
-        edited=mention(document, given.edited) if given.edited else None,
-        mentions=mentions(document, given.mentions),
-        exhaustive=given.scope is Scope.ALL,
-    )
+    for mention, count in Counter(chain.from_iterable(clusters)).most_common(1):
+        if count > 1:
+            start, end = document.characters(mention)
+            raise Refusal(422, f"The mention at {start} to {end} is in two clusters. Keep one.")
+    return Review(document.id, passage, clusters, sent.held_out, annotator, sent.seconds)

@@ -1,7 +1,6 @@
 """Commands that work on files alone, without a workspace."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -11,15 +10,7 @@ import typer
 
 from corefloop.corpus.formats import Reading, check_output, read_documents, write_documents
 from corefloop.errors import CorefloopError
-
-Paths = Annotated[list[Path], typer.Argument(help="Files or folders, in any supported format.")]
-SkipBad = Annotated[
-    bool, typer.Option("--skip-bad", help="Report what cannot be read, and take the rest.")
-]
-TextColumn = Annotated[
-    str | None, typer.Option(help="The column or key with the text, in tables and JSON lines.")
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+from corefloop_cli.options import AsJson, Paths, SkipBad, TextColumn, tell
 
 
 class Singletons(StrEnum):
@@ -43,9 +34,8 @@ def convert(
     reading = _read(paths, skip_bad, text_column)
     if not reading.documents:
         raise CorefloopError("No document could be read, so nothing was written.")
-    if output.exists() and any(output.samefile(source) for source in set(reading.sources)):
-        raise CorefloopError(f"{output} is one of the files being read. Choose another output.")
-    _tell("Note", write_documents(reading.documents, output))
+    require_other_file(output, reading)
+    tell("Note", write_documents(reading.documents, output))
     count = len(reading.documents)
     print(f"Wrote {count:,} document{'s' * (count != 1)} to {output}")
 
@@ -90,7 +80,7 @@ def score(
     from corefloop.evaluation.pairing import pair_documents
 
     pairing = pair_documents(_read([key]), _read([response]))
-    _tell("Note", pairing.notes)
+    tell("Note", pairing.notes)
     result = evaluate(pairing.clusters, singletons=singletons is Singletons.keep)
     if as_json:
         print(json.dumps(asdict(result)))
@@ -102,13 +92,13 @@ def score(
     print(f"{'CoNLL F1':<29}{result.conll_f1:>8.2f}")
 
 
+def require_other_file(output: Path, reading: Reading) -> None:
+    if output.exists() and any(output.samefile(source) for source in set(reading.sources)):
+        raise CorefloopError(f"{output} is one of the files being read. Choose another output.")
+
+
 def _read(paths: list[Path], skip_bad: bool = False, text_column: str | None = None) -> Reading:
     reading = read_documents(paths, skip_bad=skip_bad, text_column=text_column)
-    _tell("Skipped", reading.problems)
-    _tell("Note", reading.notes)
+    tell("Skipped", reading.problems)
+    tell("Note", reading.notes)
     return reading
-
-
-def _tell(heading: str, messages: Iterable[str]) -> None:
-    for message in messages:
-        typer.echo(f"{heading}: {message}", err=True)

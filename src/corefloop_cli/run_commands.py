@@ -84,9 +84,19 @@ def _advance(
             if not url:
                 typer.echo("Starting Prefect.", err=True)
                 stack.enter_context(tools.prefect_server(workspace, port, ui=False))
+            stack.callback(_flush_logs)
             done = flows.result().al_session(str(workspace.root), experiment, seed, sessions, model)
     if not done:
         typer.echo(
             "Nothing to do: the run is finished, or has nothing new to learn from.", err=True
         )
     print_run(choose_run(workspace, experiment, settings, chosen.seed))
+
+
+def _flush_logs() -> None:
+    """Prefect sends a run's log and events in the background: wait, while its server is there."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    APILogWorker.drain_all(timeout=10)
+    EventsWorker.drain_all(timeout=10)

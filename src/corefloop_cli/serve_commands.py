@@ -73,14 +73,15 @@ def up(
         require_free(LOOPBACK, prefect_port, "--prefect-port")
         prefect_api.write_prefect_toml(opened.root, prefect_port)
         typer.echo(f"Starting. The logs are in {opened.scratch('')}.", err=True)
-        service = stack.enter_context(tools.service(opened, host, port, None))
+        mlflow_address = _address(LOOPBACK, mlflow_port)
+        service = stack.enter_context(tools.service(opened, host, port, None, mlflow_address))
         prefect = stack.enter_context(tools.prefect_server(opened, prefect_port, ui=True))
         runner = stack.enter_context(tools.prefect_runner(opened, prefect_port))
         mlflow = stack.enter_context(tools.mlflow_ui(opened, mlflow_port))
         api = prefect_api.api_url(prefect_port)
         for name in settings:
             runner.wait_for(prefect_api.deployment_url(api, name))
-        mlflow.wait_for(f"{_address(LOOPBACK, mlflow_port)}/health")
+        mlflow.wait_for(f"{mlflow_address}/health")
         if cold:
             typer.echo(
                 "There is no model yet: training the first, as the experiment live.", err=True
@@ -90,7 +91,7 @@ def up(
                 runner.check()
                 time.sleep(1)
         service.wait_for(f"{_address(host, port)}/readyz")
-        print(f"Service  {_address(host, port)}\nMLflow   {_address(LOOPBACK, mlflow_port)}")
+        print(f"Service  {_address(host, port)}\nMLflow   {mlflow_address}")
         print(
             f"Prefect  {_address(LOOPBACK, prefect_port)}\nReady. Ctrl-C stops everything.",
             flush=True,

@@ -7,12 +7,20 @@ from typing import Annotated
 
 import typer
 
-from corefloop_cli.options import ExperimentOption, WorkspaceOption, open_workspace
+from corefloop_cli.file_commands import require_other_file
+from corefloop_cli.options import (
+    AsJson,
+    ExperimentOption,
+    Paths,
+    SkipBad,
+    TextColumn,
+    WorkspaceOption,
+    open_workspace,
+    tell,
+)
 from corefloop_cli.tables import print_run
 
-Paths = Annotated[list[Path], typer.Argument(help="Files, or folders of them.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="Its ending chooses the format.")]
-TextColumn = Annotated[str | None, typer.Option(help="The column that holds a table's text.")]
 
 
 class As(StrEnum):
@@ -39,7 +47,7 @@ def init(
     require_vacant(folder)
     loaded = load_corpus(corpus, copy, singletons=singletons)
     create_workspace(folder, loaded)
-    _note(*loaded.notes)
+    tell("Note", loaded.notes)
     counts = ", ".join(f"{len(documents)} {split}" for split, documents in loaded.splits.items())
     print(f"Made the workspace {folder}. Corpus: {corpus} ({counts}).")
 
@@ -48,7 +56,7 @@ def add(
     context: typer.Context,
     paths: Paths,
     role: Annotated[As, typer.Option("--as", help="All but pool need labels.")] = As.POOL,
-    skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Add what has no problem.")] = False,
+    skip_bad: SkipBad = False,
     text_column: TextColumn = None,
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -60,13 +68,14 @@ def add(
     opened = open_workspace(context, workspace)
     reading = read_documents(paths, skip_bad=True, text_column=text_column)
     added = add_documents(opened, reading, Role(role), skip_bad=skip_bad)
-    _note(*added.notes, *(f"Skipped: {problem}" for problem in added.problems))
+    tell("Note", added.notes)
+    tell("Skipped", added.problems)
     print(f"Added {added.count} document{'s' * (added.count != 1)} to {role}.")
 
 
 def status(
     context: typer.Context,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON value.")] = False,
+    as_json: AsJson = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Show each experiment's latest run."""
@@ -97,10 +106,11 @@ def predict(
     opened = open_workspace(context, workspace)
     check_output(output)
     reading = read_documents(paths, text_column=text_column)
+    require_other_file(output, reading)
     from corefloop_pipelines import outputs
 
     documents = outputs.predict(opened, reading.documents, experiment)
-    _note(*reading.notes, *write_documents(documents, output))
+    tell("Note", reading.notes + write_documents(documents, output))
     print(f"Wrote {len(documents)} resolved document{'s' * (len(documents) != 1)} to {output}.")
 
 
@@ -118,7 +128,7 @@ def export(
     from corefloop_pipelines import outputs
 
     documents = outputs.labelled_corpus(opened, experiment)
-    _note(*write_documents(documents, output))
+    tell("Note", write_documents(documents, output))
     print(f"Wrote {len(documents)} labelled document{'s' * (len(documents) != 1)} to {output}.")
 
 
@@ -135,8 +145,3 @@ def restore(
 
     data_hash = outputs.restore_training_data(opened, experiment, version, output)
     print(f"Restored the data of {experiment} version {version} ({data_hash}) to {output}.")
-
-
-def _note(*notes: str) -> None:
-    for note in notes:
-        typer.echo(note, err=True)

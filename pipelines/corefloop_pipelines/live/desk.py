@@ -12,12 +12,11 @@ from itertools import accumulate, chain, islice
 from math import ceil
 from random import Random
 
-from corefloop.annotation.answers import Query, Verdict
-from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.answers import Answer, Query, Verdict, pair_answers
 from corefloop.corpus.document import Document, Span
-from corefloop.scores import Scores
-from corefloop.selection.queries import select, suggestions
+from corefloop.selection.queries import select
 from corefloop.selection.selectors import SELECTORS
+from corefloop.selection.suggestions import Suggester, Suggestions
 from corefloop_pipelines.experiments import Experiment
 from corefloop_pipelines.live.ledger import Ledger, Page
 from corefloop_pipelines.live.serving import TOKENS_IN_MEMORY, ServedModel
@@ -36,7 +35,7 @@ _NOTHING = Page()
 class Offer:
     document: Document
     query: Query
-    suggestions: list[Span]
+    suggestions: Suggestions
 
 
 class Desk:
@@ -49,9 +48,7 @@ class Desk:
         self._pool: dict[str, int] = {}
         self._answerable: set[str] = set()
         self._seats: dict[str, tuple[str, float]] = {}  # Annotator -> document, and since when.
-        self._exhausted: dict[
-            str, tuple[tuple[str, int], Page]
-        ] = {}  # Under that model and those answers.
+        self._exhausted: dict[str, tuple[str, int, Page]] = {}  # Under that model and page.
 
     def pool(self) -> dict[str, int]:
         """Each pool document's length, in the order they were added."""
@@ -81,8 +78,15 @@ class Desk:
                     return []
                 self._seats[annotator] = (name, time.monotonic())
             tried.add(name)
-            if offers := self._lease(model, *model.read(name), annotator, count):
+            if offers := self._lease(model, name, annotator, count):
                 return offers
+
+    def questions_left(self) -> int:
+        """Of the whole pool's budget."""
+        pages = self._ledger.pages()
+        return sum(
+            max(0, self._questions_left(name, pages.get(name, _NOTHING))) for name in self.pool()
+        )
 
     def in_use(self) -> list[str]:
         with self._lock:
@@ -106,18 +110,10 @@ class Desk:
 
     def _preferences(self, model: ServedModel, annotator: str) -> Iterator[str]:
         pages, occupied, share = self._ledger.pages(), self._occupied(), self._service.overlap
-        seat = (
-            self._seats[annotator][0]
-            if annotator in self._seats
-            else self._ledger.last_document.get(annotator)
-        )
+        seat, _ = self._seats.get(annotator, (self._ledger.last_document.get(annotator, ""), 0))
         return chain(
             [seat] if seat in self.pool() else [],
-            (
-                name
-                for name, page in pages.items()
-                if share and page.second_opinions(annotator, share)
-            ),
+            (name for name in pages if share and pages[name].second_opinions(annotator, share)),
             (name for name in self._open(model, pages) if name not in occupied),
             (name for name in self._open(model, pages) if name in occupied),
         )
@@ -125,10 +121,8 @@ class Desk:
     def _open(self, model: ServedModel, pages: dict[str, Page]) -> Iterator[str]:
         for name in self._pool:
             page = pages.get(name, _NOTHING)
-            if self._questions_left(name, page) > 0 and self._exhausted.get(name) != (
-                (model.name, model.version),
-                page,
-            ):
+            exhausted = self._exhausted.get(name) == (model.name, model.version, page)
+            if not exhausted and self._questions_left(name, page) > 0:
                 yield name
 
     def _occupied(self) -> set[str]:
@@ -136,46 +130,47 @@ class Desk:
         return {name for name, since in self._seats.values() if since > recent}
 
     def _questions_left(self, name: str, page: Page) -> int:
-        if name not in self._pool:
+        if name not in self._pool or Span(0, self._pool[name]) in page.reviewed:
             return 0
         budgets = max(1, self._pool[name] / _TOKENS_A_BUDGET)
         return ceil(self._live.schedule.queries_per_document * budgets) - len(page.askers)
 
-    def _lease(
-        self, model: ServedModel, document: Document, scores: Scores, annotator: str, count: int
-    ) -> list[Offer]:
-        with leasing(self._workspace.database, document.id) as leases:
-            page = self._ledger.page(document.id)
-            answers = page.answers.values()
+    def _lease(self, model: ServedModel, name: str, annotator: str, count: int) -> list[Offer]:
+        document, scores = model.read(name)
+        model.clusters(name, self._ledger.page(name))  # The slow part, before others must wait.
+        with leasing(self._workspace.database, name) as leases:
+            page = self._ledger.page(name)
+            answers = list(pair_answers(page.answers.values()))
             answered = {(answer.proform, answer.annotator) for answer in answers}
             held = {span for span, holder in leases.holders.items() if holder != annotator}
             pending = {span for span in held if (span, leases.holders[span]) not in answered}
-            again = [
-                pair
-                for pair in page.second_opinions(annotator, self._service.overlap)
-                if pair[0] not in pending
-            ]
-            if again:  # Suggestions must not give away the first opinion.
-                constraints = Constraints(
-                    answer for answer in answers if answer.annotator == annotator
-                )
-                queries = [Query(document.id, *pair) for pair in again[:count]]
+            again = page.second_opinions(annotator, self._service.overlap)
+            if queries := [Query(name, *pair) for pair in again if pair[0] not in pending][:count]:
+                # Suggestions must not give away the first opinion.
+                page = page.by(annotator)
             else:
-                constraints = page.constraints()
-                skipped = {
-                    a.proform
-                    for a in answers
-                    if a.verdict is Verdict.SKIP and a.annotator == annotator
-                }
-                room = max(0, min(count, self._questions_left(document.id, page) - len(pending)))
-                selector = SELECTORS[self._live.selector]
+                skipped = {answer.proform for answer in answers if _skips(answer, annotator)}
+                room = max(0, min(count, self._questions_left(name, page) - len(pending)))
+                selector, clusters = SELECTORS[self._live.selector], model.clusters(name, page)
                 queries = select(
-                    document.id, scores, constraints, selector, Random(), room, held | skipped
+                    name,
+                    scores,
+                    page.constraints(),
+                    selector,
+                    Random(),
+                    room,
+                    held | skipped,
+                    clusters,
                 )
                 if room and not (queries or held or skipped):
-                    self._exhausted[document.id] = ((model.name, model.version), page)
-            leases.grant(
-                (query.proform for query in queries), annotator, self._service.lease_seconds
-            )
-        suggested = suggestions(document, scores, constraints, queries)
-        return [Offer(document, *offer) for offer in zip(queries, suggested, strict=True)]
+                    self._exhausted[name] = (model.name, model.version, page)
+            proforms = [query.proform for query in queries]
+            leases.grant(proforms, annotator, self._service.lease_seconds)
+        if not queries:
+            return []
+        suggest = Suggester(document, scores, page.constraints(), model.clusters(name, page))
+        return [Offer(document, query, suggest(query)) for query in queries]
+
+
+def _skips(answer: Answer, annotator: str) -> bool:
+    return answer.verdict is Verdict.SKIP and answer.annotator == annotator

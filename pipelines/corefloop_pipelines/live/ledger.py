@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
-from corefloop.annotation.answers import Answer, Verdict
+from corefloop.annotation.answers import Answer, AnyAnswer, Review, Verdict, holds_out, pair_answers
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.disputes import set_aside
 from corefloop.corpus.document import Span
@@ -19,10 +19,22 @@ Pair = tuple[Span, Span]
 class Page:
     """One document's answers, by id. A change makes a new page."""
 
-    answers: dict[int, Answer] = field(default_factory=dict)
+    answers: dict[int, AnyAnswer] = field(default_factory=dict)
 
     def constraints(self) -> Constraints:
         return Constraints(self.answers.values())
+
+    def by(self, annotator: str) -> "Page":
+        return Page({n: given for n, given in self.answers.items() if given.annotator == annotator})
+
+    @cached_property
+    def held_out(self) -> bool:
+        return holds_out(self.answers.values())
+
+    @cached_property
+    def reviewed(self) -> list[Span]:
+        has_review = any(isinstance(answer, Review) for answer in self.answers.values())
+        return self.constraints().reviewed if has_review else []
 
     @cached_property
     def conflicts(self) -> list[int]:
@@ -32,7 +44,7 @@ class Page:
     def askers(self) -> dict[Pair, set[str]]:
         """Each question asked, and who has answered or skipped it."""
         askers: dict[Pair, set[str]] = {}
-        for answer in self.answers.values():
+        for answer in pair_answers(self.answers.values()):
             askers.setdefault((answer.proform, answer.candidate), set()).add(answer.annotator)
         return askers
 
@@ -40,13 +52,14 @@ class Page:
     def lots(self) -> dict[Pair, float]:
         """For each question with one verdict, a fixed draw that decides if it gets a second."""
         verdicts: dict[Pair, list[Answer]] = {}
-        for answer in self.answers.values():
+        for answer in pair_answers(self.answers.values()):
             if answer.verdict is not Verdict.SKIP:
                 verdicts.setdefault((answer.proform, answer.candidate), []).append(answer)
         return {
             pair: Random(f"{given[0].document_id} {pair}").random()
             for pair, given in verdicts.items()
             if len({answer.annotator for answer in given}) == 1
+            and not any(pair[0].within(passage) for passage in self.reviewed)
         }
 
     def second_opinions(self, annotator: str, share: float) -> list[Pair]:

@@ -1,6 +1,7 @@
 """Asking the `live` deployment for a session: on demand, or after so many answers."""
 
 import threading
+from typing import Literal
 
 from corefloop.errors import CorefloopError
 from corefloop_pipelines import prefect_api
@@ -8,13 +9,21 @@ from corefloop_pipelines.experiments import LIVE
 from corefloop_pipelines.runs import read_runs
 from corefloop_pipelines.workspace import Workspace
 
+State = Literal["unavailable", "idle", "running"]
+
 
 class Retrainer:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._lock = threading.Lock()
         self._flow_run: str | None = None
+        self._has_ended = True
+        self._state: State = "unavailable"
         self._answers_when_asked = 0
+
+    def state(self) -> State:
+        """As of the last `follow` or `request`."""
+        return self._state
 
     def request(self, answers: int) -> str:
         """The id of the flow run that will do it. One that is still waiting to start serves."""
@@ -25,13 +34,25 @@ class Retrainer:
         with self._lock:
             if not (self._flow_run and prefect_api.is_waiting(api, self._flow_run)):
                 self._flow_run = prefect_api.request_session(api, LIVE)
-            self._answers_when_asked = answers
+            self._answers_when_asked, self._has_ended, self._state = answers, False, "running"
             return self._flow_run
+
+    def follow(self) -> None:
+        """Note how the last session asked for is doing. Raises for as long as that has failed."""
+        api = prefect_api.running_server(self._workspace)
+        with self._lock:
+            try:
+                if api and self._flow_run and not self._has_ended:
+                    self._has_ended = prefect_api.has_succeeded(api, self._flow_run)
+            except CorefloopError:
+                self._state = "idle"
+                raise
+            self._state = "unavailable" if not api else "idle" if self._has_ended else "running"
 
     def request_if_due(self, answers: int, every: int) -> None:
         if not every or answers < self._answers_when_asked + every:
             return
         runs = read_runs(self._workspace, LIVE)
-        trained_on = runs[-1].sessions[-1].measures.get("queries", 0) if runs else 0
+        trained_on = runs[-1].sessions[-1].answers_seen if runs else 0
         if answers >= trained_on + every:
             self.request(answers)

@@ -5,13 +5,16 @@ from collections.abc import Iterable
 
 from cachetools import LRUCache, cached
 
-from corefloop.corpus.document import Document
+from corefloop.annotation.decoding import decode
+from corefloop.corpus.document import Clusters, Document
 from corefloop.scores import Scores
+from corefloop_pipelines.live.ledger import Page
 from corefloop_pipelines.registry import Registry
 from corefloop_pipelines.runs import chosen_run
 from corefloop_pipelines.workspace import Workspace
 
 TOKENS_IN_MEMORY = 1_000_000
+_DOCUMENTS_DECODED = 64
 _WARM_UP = Document("warm-up", (("The", "tenant", "paid", "her", "rent", "."),))
 
 
@@ -26,6 +29,18 @@ class ServedModel:
         self._for_requests.score(_WARM_UP)
         memory: LRUCache = LRUCache(TOKENS_IN_MEMORY, getsizeof=lambda read: len(read[0]) + 1)
         self.read = cached(memory, condition=threading.Condition())(self._read)
+        self._decoded: LRUCache[str, tuple[Page, Clusters]] = LRUCache(_DOCUMENTS_DECODED)
+        self._lock = threading.Lock()
+
+    def clusters(self, document_id: str, page: Page) -> Clusters:
+        """A stored document's, under the answers on `page`."""
+        with self._lock:
+            known = self._decoded.get(document_id)
+        if known is None or known[0].answers.keys() != page.answers.keys():
+            known = page, decode(self.read(document_id)[1], page.constraints())
+            with self._lock:
+                self._decoded[document_id] = known
+        return known[1]
 
     def score(self, document: Document) -> Scores:
         return self._for_requests.score(document)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from random import Random
 
-from corefloop.annotation.answers import Answer
+from corefloop.annotation.answers import AnyAnswer, Verdict, holds_out, pair_answers
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.recipes import RECIPES
 from corefloop.annotation.simulation import SimulatedAnnotator
@@ -22,25 +22,24 @@ from corefloop_pipelines.store.answers import by_document
 from corefloop_pipelines.workspace import Workspace
 
 
-def label(draft: Draft) -> tuple[list[Example], list[Answer]]:
+def label(draft: Draft) -> tuple[list[Example], list[AnyAnswer]]:
     """All that the session trains on, and all the answers behind it."""
     workspace, run, session = draft.workspace, draft.run, draft.session
     if session.parent_version is None:
         return gold_examples(workspace, run.plan.seed), []
     logged = by_document(workspace.answers.in_force(run.stream).values())
-    answers: list[Answer] = []
+    answers: list[AnyAnswer] = []
     if run.experiment == LIVE:  # Every guess is made again, by the champion of the day.
         examples = gold_examples(workspace, run.plan.seed)
-        batch = sorted(logged.keys() - {*run.plan.seed, *run.plan.dev})
+        answered = {name for name, given in logged.items() if _teaches(given)}
+        batch = sorted(answered - {*run.plan.seed, *run.plan.dev})
     else:
         previous = run.sessions[-1]
         versioning.restore(
             workspace, run.folder / "data", previous.data_commit, previous.data_hash, draft.data
         )
-        examples, answers = (
-            labelled_set.read_examples(draft.data),
-            labelled_set.read_answers(draft.data),
-        )
+        examples = labelled_set.read_examples(draft.data)
+        answers = labelled_set.read_answers(draft.data)
         batch = [] if session.afresh else run.plan.batches[session.number - 1]
 
     resolver = Registry(workspace, run.experiment).load(session.parent_version)
@@ -62,7 +61,12 @@ def gold_examples(workspace: Workspace, names: Sequence[str]) -> list[Example]:
     return examples
 
 
-def _simulate(draft: Draft, name: str, scores: Scores) -> list[Answer]:
+def _teaches(answers: list[AnyAnswer]) -> bool:
+    skips = [answer for answer in pair_answers(answers) if answer.verdict is Verdict.SKIP]
+    return len(skips) < len(answers) and not holds_out(answers)
+
+
+def _simulate(draft: Draft, name: str, scores: Scores) -> list[AnyAnswer]:
     settings = draft.run.settings
     annotator = SimulatedAnnotator(
         draft.workspace.documents.labelled(name).clusters or (),

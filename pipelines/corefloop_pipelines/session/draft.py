@@ -1,4 +1,4 @@
-"""A session in progress. It lives in a scratch folder, and joins its run's record when it is done."""
+"""A session in progress. It lives in a scratch folder, and joins its run's record when done."""
 
 import shutil
 from collections.abc import Callable

@@ -28,10 +28,8 @@ def model_measures(
 def annotation_measures(draft: Draft) -> dict[str, float]:
     """Of this session's answers; for `live`, where any may be undone, of all in force."""
     run, session = draft.run, draft.session
-    answers, examples = (
-        labelled_set.read_answers(draft.data),
-        labelled_set.read_examples(draft.data),
-    )
+    answers = labelled_set.read_answers(draft.data)
+    examples = labelled_set.read_examples(draft.data)
     seed = set(run.plan.seed)
     asked = [example.document for example in examples if example.document.id not in seed]
     gold = {

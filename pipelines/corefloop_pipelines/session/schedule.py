@@ -59,10 +59,11 @@ def sessions_due(
 def _next_session(workspace: Workspace, run: Run) -> Session | None:
     if run.finished:
         return None
-    number = len(run.sessions)
+    number, answers = len(run.sessions), []
     given = [run.model_dump_json(exclude={"sessions"})]
     if run.experiment == LIVE:
-        given.append(str(list(workspace.answers.in_force(LIVE)) if number else []))
+        answers = list(workspace.answers.in_force(LIVE)) if number else []
+        given.append(str(answers))
         if number and run.sessions[-1].inputs == _hash(*given, number - 1):
             return None
         afresh, parent = False, Registry(workspace, LIVE).require_champion() if number else None
@@ -74,6 +75,8 @@ def _next_session(workspace: Workspace, run: Run) -> Session | None:
         started=time.time(),
         afresh=afresh,
         inputs=_hash(*given, number),
+        answers_seen=len(answers),
+        measured_on=run.plan.measured_on,
         parent_version=parent,
     )
 

@@ -32,7 +32,7 @@ def validate(draft: Draft) -> None:
     plan, documents = draft.run.plan, draft.workspace.documents
     splits = {
         "train": labelled_set.read_records(draft.data / labelled_set.LABELLED),
-        "dev": [to_record(documents.labelled(name)) for name in plan.dev],
+        "dev": list(map(to_record, plan.dev_documents(draft.workspace))),
         "test": [to_record(documents.unlabelled(name)) for name in plan.test],
     }
     try:
@@ -65,7 +65,7 @@ def train(draft: Draft) -> None:
     session.epochs = training.train(
         resolver,
         labelled_set.read_examples(draft.data),
-        list(map(draft.workspace.documents.labelled, run.plan.dev)),
+        run.plan.dev_documents(draft.workspace),
         run.settings.stopping,
         seed=1000 * run.seed + session.number,
     )
@@ -79,7 +79,7 @@ def evaluate(draft: Draft) -> None:
     """Score the saved model on dev; and on test, if it is the run's last."""
     run, session, documents = draft.run, draft.session, draft.workspace.documents
     resolver = load_resolver(draft.model, draft.workspace.cache)
-    session.measures = model_measures(resolver, list(map(documents.labelled, run.plan.dev)), "dev")
+    session.measures = model_measures(resolver, run.plan.dev_documents(draft.workspace), "dev")
     session.measures |= annotation_measures(draft)
     if session.number + 1 == run.length and run.plan.test:
         session.measures |= model_measures(
@@ -127,7 +127,7 @@ def _score_to_beat(draft: Draft, registry: Registry) -> float:
     tags = registry.version(champion).tags
     if tags.get("dev_set") == draft.run.plan.dev_hash:
         return float(tags["dev_f1"])
-    dev = list(map(draft.workspace.documents.labelled, draft.run.plan.dev))
+    dev = draft.run.plan.dev_documents(draft.workspace)
     return training.evaluate_resolver(registry.load(champion), dev).conll_f1
 
 

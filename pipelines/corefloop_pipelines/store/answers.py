@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from sqlalchemy import Connection, Select, select
+from sqlalchemy import ColumnElement, Connection, Select, select
 
-from corefloop.annotation.answers import Answer
+from corefloop.annotation.answers import AnyAnswer, Review, answer_from_record, holds_out
 from corefloop_pipelines.store.schema import Database, log
 
 
@@ -16,7 +16,7 @@ class Entry:
 
     id: int
     document_id: str
-    answer: Answer | None
+    answer: AnyAnswer | None
     retracts: int
 
 
@@ -24,27 +24,26 @@ class AnswerLog:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def append(self, stream: str, answers: Iterable[Answer]) -> list[int]:
+    def append(self, stream: str, answers: Iterable[AnyAnswer]) -> list[int]:
         """Put answers on disk, all or none, and give their ids.
 
-        One that repeats an answer in force, but for its time, keeps that answer's id.
+        One that repeats an answer in force, but for its time, keeps that answer's id; unless a
+        review has come between them, which may have replaced the first.
         """
         ids = []
         with self._database.writing() as connection:
-            known: dict[str, dict[Answer, int]] = {}
+            known: dict[str, dict[int, AnyAnswer]] = {}
             for answer in answers:
-                document_id, untimed = answer.document_id, replace(answer, seconds=None)
-                if document_id not in known:
-                    earlier = _read(connection, _in_force(stream, document_id))
-                    known[document_id] = {replace(a, seconds=None): n for n, a in earlier.items()}
-                if untimed not in known[document_id]:
-                    known[document_id][untimed] = _insert(
-                        connection, stream, document_id, answer=answer.to_record()
-                    )
-                ids.append(known[document_id][untimed])
+                name = answer.document_id
+                if name not in known:
+                    known[name] = _read(connection, _in_force(stream, name))
+                number = _repeated(known[name], answer)
+                number = number or _insert(connection, stream, name, answer=answer.to_record())
+                known[name][number] = answer
+                ids.append(number)
         return ids
 
-    def answer(self, stream: str, answer_id: int) -> Answer:
+    def answer(self, stream: str, answer_id: int) -> AnyAnswer:
         """Retracted or not. Raises KeyError if the stream has no such answer."""
         with self._database.reading() as connection:
             return _read(connection, _answers(stream).where(log.c.id == answer_id))[answer_id]
@@ -56,32 +55,54 @@ class AnswerLog:
             for answer_id, answer in in_force.items():
                 _insert(connection, stream, answer.document_id, retracts=answer_id)
 
+    def has_been_for_training(self, stream: str, document_id: str) -> bool:
+        """Whether the document has ever had an answer in force without being held out."""
+        in_force: dict[int, AnyAnswer] = {}
+        for entry in self._entries(log.c.stream == stream, log.c.document_id == document_id):
+            if entry.answer:
+                in_force[entry.id] = entry.answer
+            else:
+                del in_force[entry.retracts]
+            if in_force and not holds_out(in_force.values()):
+                return True
+        return False
+
     def entries_after(self, stream: str, entry_id: int) -> list[Entry]:
+        return self._entries(log.c.stream == stream, log.c.id > entry_id)
+
+    def in_force(self, stream: str, document_id: str | None = None) -> dict[int, AnyAnswer]:
+        """The answers not retracted, by id, oldest first."""
         with self._database.reading() as connection:
-            rows = connection.execute(
-                select(log).where(log.c.stream == stream, log.c.id > entry_id).order_by(log.c.id)
-            )
+            return _read(connection, _in_force(stream, document_id))
+
+    def _entries(self, *conditions: ColumnElement[bool]) -> list[Entry]:
+        with self._database.reading() as connection:
+            rows = connection.execute(select(log).where(*conditions).order_by(log.c.id))
             return [
                 Entry(
                     row.id,
                     row.document_id,
-                    row.answer and Answer.from_record(row.answer),
+                    row.answer and answer_from_record(row.answer),
                     row.retracts or 0,
                 )
                 for row in rows
             ]
 
-    def in_force(self, stream: str, document_id: str | None = None) -> dict[int, Answer]:
-        """The answers not retracted, by id, oldest first."""
-        with self._database.reading() as connection:
-            return _read(connection, _in_force(stream, document_id))
 
-
-def by_document(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
-    grouped: dict[str, list[Answer]] = {}
+def by_document(answers: Iterable[AnyAnswer]) -> dict[str, list[AnyAnswer]]:
+    grouped: dict[str, list[AnyAnswer]] = {}
     for answer in answers:
         grouped.setdefault(answer.document_id, []).append(answer)
     return grouped
+
+
+def _repeated(earlier: dict[int, AnyAnswer], answer: AnyAnswer) -> int | None:
+    for number, other in reversed(earlier.items()):
+        if other == answer:
+            return number
+        if isinstance(other, Review):
+            break
+    return None
 
 
 def _answers(stream: str) -> Select:
@@ -97,9 +118,9 @@ def _in_force(stream: str, document_id: str | None) -> Select:
     return query if document_id is None else query.where(log.c.document_id == document_id)
 
 
-def _read(connection: Connection, query: Select) -> dict[int, Answer]:
+def _read(connection: Connection, query: Select) -> dict[int, AnyAnswer]:
     return {
-        answer_id: Answer.from_record(record) for answer_id, record in connection.execute(query)
+        answer_id: answer_from_record(record) for answer_id, record in connection.execute(query)
     }
 
 

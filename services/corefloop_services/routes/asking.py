@@ -13,8 +13,9 @@ from corefloop.corpus.document import Document
 from corefloop.scores import Scores
 from corefloop.selection import queries
 from corefloop.selection.selectors import SELECTORS
+from corefloop.selection.suggestions import Suggester
 from corefloop_pipelines.live.serving import ServedModel
-from corefloop_services import limits, replies, requests, translation
+from corefloop_services import limits, rendering, replies, requests, translation
 from corefloop_services.refusal import Refusal
 from corefloop_services.routes.common import TheOffice, TokenOwner, annotator, identify
 
@@ -35,7 +36,7 @@ def predict(request: requests.PredictIn, office: TheOffice) -> replies.Predictio
     resolved = [
         replies.Resolved(
             id=document.id if one.id is None else one.id,
-            clusters=translation.clusters(document, decode(_score(model, document))),
+            clusters=rendering.clusters(document, decode(_score(model, document))),
         )
         for one, document in zip(sent, documents, strict=True)
     ]
@@ -52,7 +53,7 @@ def select(request: requests.SelectIn, office: TheOffice, owner: TokenOwner) -> 
         raise Refusal(422, "`answers` goes with `document`. Send the pool's answers to /answer.")
     else:
         offers = office.desk.offers(model, annotator(owner, request.annotator), count)
-        found = [translation.query(o.document, o.query, o.suggestions) for o in offers]
+        found = [rendering.query(o.document, o.query, o.suggestions) for o in offers]
     return replies.Queries(model=identify(model), queries=found)
 
 
@@ -73,9 +74,12 @@ def _about(
         )
         constraints.add(translation.answer(document, asked, past, past.edited))
     scores = _score(model, document)
-    chosen = queries.select(document.id, scores, constraints, SELECTORS[selector], Random(), count)
-    suggested = queries.suggestions(document, scores, constraints, chosen)
-    found = [translation.query(document, *pair) for pair in zip(chosen, suggested, strict=True)]
+    clusters = decode(scores, constraints)
+    chosen = queries.select(
+        document.id, scores, constraints, SELECTORS[selector], Random(), count, (), clusters
+    )
+    suggest = Suggester(document, scores, constraints, clusters)
+    found = [rendering.query(document, query, suggest(query)) for query in chosen]
     for query in found:  # Marked, so that /answer cannot take it for one on a stored document.
         query.id = f"unstored-{query.id}"
         query.document_id = document.id if sent.id is None else sent.id

@@ -1,13 +1,14 @@
 """What several routes need."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 
-from corefloop.corpus.document import Document
-from corefloop.scores import Scores
+from corefloop.annotation.disputes import opposing
+from corefloop.corpus.document import Clusters, Document
+from corefloop_pipelines.live.ledger import Page
 from corefloop_pipelines.live.serving import ServedModel
-from corefloop_services import replies
+from corefloop_services import rendering, replies
 from corefloop_services.office import Office, office
 from corefloop_services.refusal import Refusal
 
@@ -22,6 +23,10 @@ async def _token_owner(request: Request) -> str | None:
 
 TheOffice = Annotated[Office, Depends(_office)]
 TokenOwner = Annotated[str | None, Depends(_token_owner)]
+Detail = Annotated[
+    Literal["all", "confirmed"],
+    Query(description="`confirmed` leaves out the model's guesses: quicker on a long document."),
+]
 
 
 def annotator(token_owner: str | None, named: str | None) -> str:
@@ -34,10 +39,24 @@ def identify(model: ServedModel) -> replies.Model:
     return replies.Model(name=model.name, version=model.version)
 
 
-def read(model: ServedModel, document_id: str) -> tuple[Document, Scores]:
+def read(
+    model: ServedModel, document_id: str, page: Page, detail: str
+) -> tuple[Document, Clusters]:
     try:
-        return model.read(document_id)
+        document, scores = model.read(document_id)
     except KeyError:
-        raise Refusal(
-            404, f"There is no document {document_id!r}. Use a query's `document_id`."
-        ) from None
+        raise Refusal(404, f"There is no document {document_id!r}. See GET /documents.") from None
+    if detail == "confirmed":
+        return document, page.constraints().clusters(singletons=scores.singletons)
+    return document, model.clusters(document_id, page)
+
+
+def receipt(
+    office: Office, model: ServedModel, document_id: str, answer_id: int, detail: str
+) -> replies.Receipt:
+    page = office.ledger.page(document_id)
+    return replies.Receipt(
+        answer_id=answer_id,
+        clusters=rendering.clusters(*read(model, document_id, page, detail)),
+        contradicts=opposing(page.answers, answer_id) if answer_id in page.conflicts else [],
+    )

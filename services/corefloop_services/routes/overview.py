@@ -1,49 +1,51 @@
-"""Documents, status and retraining."""
+"""Status and retraining."""
 
 from fastapi import APIRouter
 
-from corefloop.annotation.decoding import decode
+from corefloop.annotation.cost import measured_times
 from corefloop.annotation.disputes import agreement
 from corefloop.errors import CorefloopError
-from corefloop_services import replies, translation
+from corefloop_pipelines.runs import read_runs
+from corefloop_services import replies
 from corefloop_services.refusal import Refusal
-from corefloop_services.routes.common import TheOffice, identify, read
+from corefloop_services.routes.common import TheOffice, TokenOwner, identify
 
 router = APIRouter()
 
 
-@router.get("/documents/{document_id:path}")
-def document(document_id: str, office: TheOffice) -> replies.Document:
-    """A stored document, with the model's clusters as the answers correct them. Never its gold."""
-    found, scores = read(office.model, document_id)
-    constraints = office.ledger.page(document_id).constraints()
-    text, offsets = found.surface
-    return replies.Document(
-        id=found.id,
-        text=text,
-        tokens=list(found.tokens),
-        offsets=list(offsets),
-        sentence_starts=[sentence.start for sentence in found.sentence_spans],
-        speakers=list(found.speakers) if found.speakers else None,
-        clusters=translation.clusters(found, decode(scores, constraints)),
-        confirmed=translation.clusters(found, constraints.clusters(singletons=scores.singletons)),
-    )
-
-
 @router.get("/status")
-def status(office: TheOffice) -> replies.Status:
+def status(office: TheOffice, owner: TokenOwner) -> replies.Status:
     """The model in use, and how far the annotation has come. `answers` counts those in force."""
     model, pages = office.champion.model, office.ledger.pages().values()
     answers = [answer for page in pages for answer in page.answers.values()]
+    runs = read_runs(office.workspace, model.name) if model else []
     return replies.Status(
+        workspace=office.workspace.id,
+        annotator=owner,
+        protocol=office.live.protocol,
         model=identify(model) if model else None,
         dev_f1=model.dev_f1 if model else None,
         measured_on=model.measured_on if model else None,
+        sessions=[
+            replies.Session(
+                name=session.name,
+                dev_f1=session.measures["dev_f1"],
+                measured_on=session.measured_on,
+                answers=round(session.measures.get("queries", 0)),
+                model_version=session.model_version,
+            )
+            for run in runs[-1:]
+            for session in run.sessions
+        ],
+        retraining=office.retrainer.state(),
         answers=len(answers),
         pool_documents=len(office.desk.pool()),
         documents_begun=sum(bool(page.answers) for page in pages),
+        questions_left=office.desk.questions_left(),
         contradictions=sum(len(page.conflicts) for page in pages),
         agreement=agreement(answers),
+        times=measured_times(answers),
+        mlflow=office.mlflow,
         problems=dict(office.problems),
     )
 

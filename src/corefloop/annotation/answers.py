@@ -1,11 +1,11 @@
 """Queries and answers. Both name token spans, never a model's candidates, and so outlive models."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from corefloop.corpus.document import Span
+from corefloop.corpus.document import Clusters, Span, sorted_clusters
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Answer:
         mentions: Other mentions of the proform's entity.
         edited: The proform with corrected boundaries. `mentions` and "yes" then apply to it.
         seconds: The time that the answer took, where it was measured.
+        timing: Its parts: the verdict, the follow-up's first mention, and each further one.
     """
 
     document_id: str
@@ -52,7 +53,8 @@ class Answer:
     scope: Scope = Scope.NONE
     edited: Span | None = None
     annotator: str = ""
-    seconds: float | None = None
+    seconds: float | None = field(default=None, compare=False)
+    timing: tuple[float, ...] | None = field(default=None, compare=False)
 
     @property
     def subject(self) -> Span:
@@ -67,7 +69,6 @@ class Answer:
         return tuple(sorted({*confirmed, *self.mentions} - {self.subject}))
 
     def to_record(self) -> dict[str, Any]:
-        """`kind` leaves room in the log for answers to other kinds of query."""
         return {
             "kind": "pair",
             **vars(self),
@@ -89,4 +90,64 @@ class Answer:
             edited=Span.from_inclusive(record["edited"]) if record["edited"] else None,
             annotator=record["annotator"],
             seconds=record["seconds"],
+            timing=tuple(record["timing"]) if record["timing"] else None,
         )
+
+
+@dataclass(frozen=True)
+class Review:
+    """Every mention in a passage, by entity. Entities listed apart are distinct.
+
+    Attributes:
+        clusters: They may hold mentions outside the passage too, and so link it to the rest.
+        held_out: The document is to score models, and not to train them.
+    """
+
+    document_id: str
+    passage: Span
+    clusters: Clusters
+    held_out: bool = False
+    annotator: str = ""
+    seconds: float | None = field(default=None, compare=False)
+
+    @property
+    def labels(self) -> tuple[Span, ...]:
+        """The mentions inside the passage."""
+        return tuple(
+            span for cluster in self.clusters for span in cluster if span.within(self.passage)
+        )
+
+    def to_record(self) -> dict[str, Any]:
+        return {
+            "kind": "review",
+            **vars(self),
+            "passage": self.passage.inclusive,
+            "clusters": [[span.inclusive for span in cluster] for cluster in self.clusters],
+        }
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Review":
+        return cls(
+            document_id=record["document_id"],
+            passage=Span.from_inclusive(record["passage"]),
+            clusters=sorted_clusters(map(Span.from_inclusive, c) for c in record["clusters"]),
+            held_out=record["held_out"],
+            annotator=record["annotator"],
+            seconds=record["seconds"],
+        )
+
+
+AnyAnswer = Answer | Review
+
+
+def answer_from_record(record: Mapping[str, Any]) -> AnyAnswer:
+    return Review.from_record(record) if record["kind"] == "review" else Answer.from_record(record)
+
+
+def pair_answers(answers: Iterable[AnyAnswer]) -> Iterator[Answer]:
+    return (answer for answer in answers if isinstance(answer, Answer))
+
+
+def holds_out(answers: Iterable[AnyAnswer]) -> bool:
+    """Whether one document's answers make it a dev document."""
+    return any(isinstance(answer, Review) and answer.held_out for answer in answers)

@@ -1,51 +1,44 @@
 """All that one document's answers imply. Closure is implicit in the entities."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
-from corefloop.annotation.answers import Answer, Scope, Verdict
+from corefloop.annotation.answers import Answer, AnyAnswer, Review, Scope, Verdict
 from corefloop.annotation.entities import END, START, Entities
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
+from corefloop.corpus.passages import Passages
 
 
 class Constraints:
     """Built from answers in the order given. One that contradicts earlier ones changes nothing.
 
+    A review is a correction: it replaces what was known of the spans inside its passage.
+
     Attributes:
-        non_mentions: Spans said not to be mentions, or replaced by a corrected span.
-        affirmed: Proforms that an annotator followed up, and so took for mentions.
         asked: Every (proform, candidate) put to an annotator, skipped ones too.
+        reviewed: The passages in which every mention is known.
         conflicts: The answers that were set aside.
     """
 
-    def __init__(self, answers: Iterable[Answer] = ()) -> None:
+    def __init__(self, answers: Iterable[AnyAnswer] = ()) -> None:
         self.entities = Entities()
-        self.non_mentions: set[Span] = set()
-        self.affirmed: set[Span] = set()
         self.asked: set[tuple[Span, Span]] = set()
-        self.conflicts: list[Answer] = []
+        self.reviewed: list[Span] = []
+        self.conflicts: list[AnyAnswer] = []
+        self._rejected: set[Span] = set()  # Said not to be mentions, or replaced by a correction.
+        self._affirmed: set[Span] = set()  # Proforms followed up, and so taken for mentions.
+        self._marked: set[Span] = set()  # The mentions that reviews list.
+        self._passages = Passages()
         for answer in answers:
             self.add(answer)
 
-    def add(self, answer: Answer) -> bool:
+    def add(self, answer: AnyAnswer) -> bool:
         """Take in an answer. False if it is a contradiction."""
-        self.asked.add((answer.proform, answer.candidate))
-        if answer.verdict is Verdict.SKIP:
-            return True
-        if self._contradicts(answer):
+        held = self._review(answer) if isinstance(answer, Review) else self._judge(answer)
+        if not held:
             self.conflicts.append(answer)
-            return False
-        if answer.verdict is not Verdict.YES:
-            self.entities.separate(answer.proform, answer.candidate)
-        if _rejects_proform(answer):
-            self.non_mentions.add(answer.proform)
-        if answer.verdict is not Verdict.NOT_A_MENTION:
-            entity = self.entities.join([answer.subject, *answer.labels])
-            bounds = {Scope.FIRST: entity.first, Scope.PRECEDING: answer.subject, Scope.ALL: END}
-            entity.closed_before = max(entity.closed_before, bounds.get(answer.scope, START))
-            if answer.scope is not Scope.NONE or answer.edited:
-                self.affirmed.add(answer.subject)
-        return True
+        return held
 
     def must_link(self, one: Span, other: Span) -> bool:
         return self.entities.of(one) is self.entities.of(other)
@@ -53,16 +46,20 @@ class Constraints:
     def cannot_link(self, one: Span, other: Span) -> bool:
         return not self._can_link({one, other})
 
+    def rejects(self, span: Span) -> bool:
+        """Whether `span` is known not to be a mention."""
+        return span in self._rejected or (span in self._passages and span not in self._marked)
+
     def is_settled(self, span: Span) -> bool:
         """Whether it is known what `span` points back to, be that an entity or nothing."""
         entity = self.entities.get(span)
-        return span in self.non_mentions or (
+        return self.rejects(span) or (
             entity is not None and (entity.first < span or span <= entity.closed_before)
         )
 
     def clusters(self, *, singletons: bool = False) -> Clusters:
         """The confirmed entities."""
-        lone = self.affirmed - self.non_mentions if singletons else set()
+        lone = (self._affirmed | self._marked) - self._rejected if singletons else set()
         return sorted_clusters(
             entity.members
             for entity in self.entities
@@ -74,16 +71,72 @@ class Constraints:
         entities = sorted(self.entities, key=lambda entity: entity.first)
         rivals = sorted((e.first, r.first) for e in entities for r in e.rivals if e.first < r.first)
         bounds = [e.closed_before for e in entities if START < e.closed_before < END]
+        reviews = [
+            {
+                "passage": passage.inclusive,
+                "mentions": [
+                    span.inclusive for span in sorted(self._marked) if span.within(passage)
+                ],
+                "distinct": [e.first.inclusive for e in entities if number in e.reviews],
+            }
+            for number, passage in enumerate(self.reviewed)
+        ]
         return {
             "must_link": [[span.inclusive for span in cluster] for cluster in self.clusters()],
             "cannot_link": [[one.inclusive, other.inclusive] for one, other in rivals],
             "complete_before": [span.inclusive for span in bounds],
             "complete": [e.first.inclusive for e in entities if e.closed_before == END],
-            "not_a_mention": [span.inclusive for span in sorted(self.non_mentions)],
+            "not_a_mention": [span.inclusive for span in sorted(self._rejected)],
+            "reviewed": reviews,
         }
 
+    def _judge(self, answer: Answer) -> bool:
+        self.asked.add((answer.proform, answer.candidate))
+        if answer.verdict is Verdict.SKIP:
+            return True
+        if self._contradicts(answer):
+            return False
+        if answer.verdict is not Verdict.YES:
+            self.entities.separate(answer.proform, answer.candidate)
+        if _rejects_proform(answer):
+            self._rejected.add(answer.proform)
+        if answer.verdict is not Verdict.NOT_A_MENTION:
+            entity = self.entities.join([answer.subject, *answer.labels])
+            bounds = {Scope.FIRST: entity.first, Scope.PRECEDING: answer.subject, Scope.ALL: END}
+            entity.closed_before = max(entity.closed_before, bounds.get(answer.scope, START))
+            if answer.scope is not Scope.NONE or answer.edited:
+                self._affirmed.add(answer.subject)
+        return True
+
+    def _review(self, review: Review) -> bool:
+        """Only its mentions outside the passage can contradict anything."""
+        passage, number = review.passage, len(self.reviewed)
+        entities = self.entities.copy(without=passage)
+        for cluster in review.clusters:
+            outside = [span for span in cluster if not span.within(passage)]
+            if any(map(self.rejects, outside)) or not entities.can_join(outside):
+                return False
+            if any(number in entities.of(span).reviews for span in outside):
+                return False
+            entity = entities.join(cluster)
+            entity.reviews |= {number}
+        # Where an earlier review saw these words too, its other entities stay distinct from them.
+        for earlier, seen in enumerate(self.reviewed):
+            for span in review.labels if seen.overlaps(passage) else ():
+                if span.within(seen):
+                    entities.of(span).reviews |= {earlier}
+        self.entities = entities
+        for known in (self._rejected, self._affirmed, self._marked):
+            known -= {span for span in known if span.within(passage)}
+        self._marked.update(chain.from_iterable(review.clusters))
+        self.reviewed.append(passage)
+        self._passages = Passages(self.reviewed)
+        return True
+
     def _can_link(self, spans: set[Span]) -> bool:
-        return len(spans) < 2 or (not spans & self.non_mentions and self.entities.can_join(spans))
+        return len(spans) < 2 or (
+            not any(map(self.rejects, spans)) and self.entities.can_join(spans)
+        )
 
     def _contradicts(self, answer: Answer) -> bool:
         linked = {answer.subject, *answer.labels}
@@ -91,13 +144,11 @@ class Constraints:
             return True
         joined = {self.entities.of(span) for span in linked}
         proform, candidate = self.entities.of(answer.proform), self.entities.of(answer.candidate)
-        if _rejects_proform(answer) and (
-            len(proform.members) > 1 or answer.proform in answer.labels
-        ):
+        is_mention = len(proform.members) > 1 or answer.proform in self._marked
+        if _rejects_proform(answer) and (is_mention or answer.proform in answer.labels):
             return True
-        if answer.verdict is not Verdict.YES and (
-            proform is candidate or {proform, candidate} <= joined
-        ):
+        are_one = proform is candidate or {proform, candidate} <= joined
+        if answer.verdict is not Verdict.YES and are_one:
             return True
         return answer.scope is Scope.FIRST and any(e.first < min(linked) for e in joined)
 

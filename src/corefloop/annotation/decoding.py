@@ -34,7 +34,7 @@ def decode(scores: Scores, constraints: Constraints | None = None) -> Clusters:
                 break
             pair = (span, entity.first)
             if (
-                entity.first not in constraints.non_mentions
+                not constraints.rejects(entity.first)
                 and mentions.fit(pair)
                 and entities.can_join(pair)
             ):
@@ -44,7 +44,7 @@ def decode(scores: Scores, constraints: Constraints | None = None) -> Clusters:
     if scores.singletons:
         for index in np.argsort(-scores.mentions, kind="stable")[: np.sum(scores.mentions > 0.5)]:
             span = scores.spans[index]
-            if span not in constraints.non_mentions and mentions.fit([span]):
+            if not constraints.rejects(span) and mentions.fit([span]):
                 mentions.add([span])
     return sorted_clusters(e.members for e in {entities.of(span) for span in mentions.spans})
 

@@ -5,19 +5,30 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from corefloop.annotation.answers import Answer, Verdict
+from corefloop.annotation.answers import AnyAnswer, Review, Verdict, pair_answers
 from corefloop.annotation.constraints import Constraints
 
 
-def set_aside(answers: Mapping[int, Answer]) -> list[int]:
-    """Of one document's answers, by id: those that contradict earlier ones."""
+def set_aside(answers: Mapping[int, AnyAnswer]) -> list[int]:
+    """Of one document's answers, by id: contradictions that no later review has made moot."""
+    refused = _refused(answers)
+    reviews = {n: a for n, a in answers.items() if isinstance(a, Review) and n not in refused}
+
+    def is_moot(number: int, answer: AnyAnswer) -> bool:
+        subject = answer.passage if isinstance(answer, Review) else answer.proform
+        return any(later > number and subject.within(r.passage) for later, r in reviews.items())
+
+    return [number for number in refused if not is_moot(number, answers[number])]
+
+
+def _refused(answers: Mapping[int, AnyAnswer]) -> list[int]:
     constraints = Constraints()
     return [number for number, answer in answers.items() if not constraints.add(answer)]
 
 
-def opposing(answers: Mapping[int, Answer], later: int) -> list[int]:
-    """A set of earlier answers that rules `later` out, and has none to spare; or none if it holds."""
-    ignored = set_aside(answers)
+def opposing(answers: Mapping[int, AnyAnswer], later: int) -> list[int]:
+    """Earlier answers that rule `later` out, with none to spare. Empty if it holds."""
+    ignored = _refused(answers)
     if later not in ignored:
         return []
     candidates = [number for number in answers if number < later and number not in ignored]
@@ -33,7 +44,7 @@ def opposing(answers: Mapping[int, Answer], later: int) -> list[int]:
     return needed
 
 
-def overruled_by(answers: Mapping[int, Answer], winner: int) -> list[int]:
+def overruled_by(answers: Mapping[int, AnyAnswer], winner: int) -> list[int]:
     """The earlier answers to retract so that `winner` holds: the latest of each opposing set."""
     remaining, losers = dict(answers), []
     while opposed := opposing(remaining, winner):
@@ -51,10 +62,10 @@ class Agreement:
     pi: float | None
 
 
-def agreement(answers: Iterable[Answer]) -> Agreement:
+def agreement(answers: Iterable[AnyAnswer]) -> Agreement:
     """Between the first two annotators of each question that two have answered."""
     verdicts: dict[object, dict[str, Verdict]] = defaultdict(dict)
-    for answer in answers:
+    for answer in pair_answers(answers):
         if answer.verdict is not Verdict.SKIP:
             question = (answer.document_id, answer.proform, answer.candidate)
             verdicts[question].setdefault(answer.annotator, answer.verdict)

@@ -17,6 +17,7 @@ class Entity:
     first: Span
     closed_before: Span = START
     rivals: set["Entity"] = field(default_factory=set)  # Cannot-links, kept symmetric.
+    reviews: frozenset[int] = frozenset()  # Two entities of one review cannot link either.
 
 
 class Entities:
@@ -38,7 +39,7 @@ class Entities:
     def can_join(self, spans: Collection[Span]) -> bool:
         entities = {self.of(span) for span in spans}
         return not any(
-            one in other.rivals or one.first < other.closed_before
+            one in other.rivals or one.first < other.closed_before or one.reviews & other.reviews
             for one in entities
             for other in entities
             if one is not other
@@ -52,6 +53,7 @@ class Entities:
             largest.members += entity.members
             largest.first = min(largest.first, entity.first)
             largest.closed_before = max(largest.closed_before, entity.closed_before)
+            largest.reviews |= entity.reviews
             largest.rivals |= entity.rivals
             for rival in entity.rivals:
                 rival.rivals.discard(entity)
@@ -62,10 +64,17 @@ class Entities:
         self.of(one).rivals.add(self.of(other))
         self.of(other).rivals.add(self.of(one))
 
-    def copy(self) -> "Entities":
-        twins = {old: Entity(list(old.members), old.first, old.closed_before) for old in self}
-        for old, new in twins.items():
-            new.rivals = {twins[rival] for rival in old.rivals}
+    def copy(self, without: Span = START) -> "Entities":
+        """The spans inside `without` leave their entities, whose other members stay as they are."""
+        twins = {}
+        for old in self:
+            if members := [span for span in old.members if not span.within(without)]:
+                bound = old.closed_before
+                if bound != END and bound.within(without):
+                    bound = max((span for span in members if span < bound), default=START)
+                twins[old] = Entity(members, min(members), bound, reviews=old.reviews)
         result = Entities()
-        result._owner = {span: twins[entity] for span, entity in self._owner.items()}
+        for old, new in twins.items():
+            new.rivals = {twins[rival] for rival in old.rivals if rival in twins}
+            result._owner.update(dict.fromkeys(new.members, new))
         return result

@@ -19,7 +19,7 @@ class Protocol(Settings):
     follow_up: bool = True
     forward: bool = False
     label_all: bool = False
-    error_rate: float = Field(0.0, ge=0, le=1)
+    error_rate: float = Field(default=0.0, ge=0, le=1)
     edit: bool = False
 
     def scope(self, *, said_yes: bool) -> Scope:

@@ -6,6 +6,7 @@ from itertools import chain
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
 from corefloop.corpus.document import Document
+from corefloop.corpus.passages import Passages
 from corefloop.example import Example
 from corefloop.scores import Scores
 
@@ -25,7 +26,7 @@ def weighted(document: Document, scores: Scores, constraints: Constraints) -> Ex
     """The same labels, but answers weigh 1, confident guesses 0.3 and unsure ones nothing."""
     labelled = corrected(document, scores, constraints).document
     entity_of = {span: n for n, cluster in enumerate(labelled.clusters or ()) for span in cluster}
-    weights = {}
+    weights, reviewed = {}, Passages(constraints.reviewed)
     for row, span in enumerate(scores.spans):
         if span in entity_of:
             others = [entity_of.get(scores.spans[other]) for other in scores.antecedents[row]]
@@ -33,11 +34,11 @@ def weighted(document: Document, scores: Scores, constraints: Constraints) -> Ex
             confidence = max(agreeing, min(scores.no_antecedent[row], scores.mentions[row]))
         else:
             confidence = min(scores.no_antecedent[row], 1 - scores.mentions[row])
-        if confidence <= _CONFIDENT:
+        if confidence <= _CONFIDENT and span not in reviewed:
             weights[span] = 0.0
     proforms = (proform for proform, _ in constraints.asked if constraints.is_settled(proform))
     weights.update(dict.fromkeys(chain(proforms, *labelled.confirmed or ()), 1.0))
-    return Example(labelled, weights, _GUESS_WEIGHT)
+    return Example(labelled, weights, _GUESS_WEIGHT, tuple(constraints.reviewed))
 
 
 RECIPES: dict[str, Recipe] = {"corrected": corrected, "weighted": weighted}

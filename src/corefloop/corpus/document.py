@@ -29,6 +29,9 @@ class Span(NamedTuple):
     def overlaps(self, other: "Span") -> bool:
         return self.start < other.end and other.start < self.end
 
+    def within(self, other: "Span") -> bool:
+        return other.start <= self.start and self.end <= other.end
+
 
 Cluster = tuple[Span, ...]
 Clusters = tuple[Cluster, ...]

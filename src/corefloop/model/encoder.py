@@ -2,7 +2,6 @@
 
 import re
 import threading
-import warnings
 from collections.abc import Sequence
 from itertools import accumulate, chain
 from pathlib import Path
@@ -16,7 +15,8 @@ from corefloop.errors import CorefloopError
 from corefloop.model.settings import EncoderSettings
 
 _MOST_PIECES_A_WORD = 16  # Beyond this it is a hash or an address, and the rest says nothing.
-_PIECES_A_BATCH = {"cpu": 1024, "cuda": 8192}
+_WORDS_REMEMBERED = 100_000
+_PIECES_A_BATCH = {"cpu": 512, "cuda": 8192}
 _TOKENIZING = threading.Lock()  # A tokenizer changes its own settings in a call.
 _JOINS_LEFT = re.compile(r"[.,;:!?%)\]}”’-]|\.\.\.|n['’]t|['’](s|re|ve|ll|d|m)", re.IGNORECASE)
 _JOINS_RIGHT = frozenset("([{“‘$£-")
@@ -37,6 +37,7 @@ class Encoder(nn.Module):
         super().__init__()
         self.settings = settings
         self.tokenizer, self.transformer = _load(str(source or settings.name), settings)
+        self._known_words: dict[str, list[int]] = {}
         self.width = self.transformer.config.hidden_size
         framed = self.tokenizer("a", return_special_tokens_mask=True)
         ids, special = framed["input_ids"], framed["special_tokens_mask"]
@@ -71,15 +72,6 @@ class Encoder(nn.Module):
                 sums.index_add_(0, owner[window.keep_start : window.keep_end], kept.float())
         return sums.div_(counts[:, None, None])
 
-    def quantise(self) -> None:
-        """Run the linear layers in 8 bits. For a frozen encoder on the CPU."""
-        with warnings.catch_warnings(action="ignore"):
-            from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
-
-            quantize_dynamic(
-                self.transformer, {nn.Linear: per_channel_dynamic_qconfig}, inplace=True
-            )
-
     def save(self, folder: Path) -> None:
         self.transformer.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
@@ -90,12 +82,15 @@ class Encoder(nn.Module):
 
     def _pieces(self, words: Sequence[str]) -> list[list[int]]:
         spelled = _as_written(words)
-        distinct = list(set(spelled))
         with _TOKENIZING:
-            encoded = self.tokenizer(distinct, add_special_tokens=False, split_special_tokens=True)
-        pieces = dict(zip(distinct, encoded["input_ids"], strict=True))
-        unknown = [self.tokenizer.unk_token_id or 0]
-        return [pieces[word][:_MOST_PIECES_A_WORD] or unknown for word in spelled]
+            known = self._known_words
+            if len(known) > _WORDS_REMEMBERED:
+                known.clear()
+            if new := list(set(spelled) - known.keys()):
+                encoded = self.tokenizer(new, add_special_tokens=False, split_special_tokens=True)
+                known.update(zip(new, encoded["input_ids"], strict=True))
+            unknown = [self.tokenizer.unk_token_id or 0]
+            return [known[word][:_MOST_PIECES_A_WORD] or unknown for word in spelled]
 
 
 def plan_windows(length: int, room: int, context: int) -> list[Window]:

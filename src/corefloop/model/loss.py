@@ -1,5 +1,8 @@
 """The loss: is each span a mention, and how much probability goes to its true antecedents."""
 
+from collections.abc import Iterable
+
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -7,6 +10,7 @@ from torch.nn import functional
 from corefloop.corpus.document import Span
 from corefloop.example import Example
 from corefloop.model.antecedents import EXCLUDED
+from corefloop.model.mentions import Proposals
 from corefloop.model.network import Output
 
 _NO_ENTITY = -1
@@ -22,7 +26,7 @@ def document_loss(output: Output, example: Example) -> Tensor:
     entity = torch.tensor([entities.get(span, _NO_ENTITY) for span in spans], device=device)
     weight = torch.tensor([example.weight(span) for span in spans], device=device)
 
-    loss = _MENTION_WEIGHT * _proposal_loss(output, dict.fromkeys(entities, 1.0), example)
+    loss = _MENTION_WEIGHT * _proposal_loss(output.proposals, entities, example)
     loss = loss + _MENTION_WEIGHT * _mention_loss(examined.logits, entity != _NO_ENTITY, weight)
     entity, weight = entity[output.kept], weight[output.kept]
     for block in output.blocks:
@@ -33,18 +37,19 @@ def document_loss(output: Output, example: Example) -> Tensor:
     return loss
 
 
-def _proposal_loss(output: Output, mentions: dict[Span, float], example: Example) -> Tensor:
-    logits = output.proposals.logits
-
-    def table(values: dict[Span, float], default: float) -> Tensor:
-        result = torch.full(logits.shape, default)
+def _proposal_loss(proposals: Proposals, mentions: Iterable[Span], example: Example) -> Tensor:
+    words, widths = proposals.logits.shape
+    is_mention = np.zeros((words, widths), np.float32)
+    weight = np.full((words, widths), example.default_weight, np.float32)
+    for start, end in example.reviewed:
+        weight[start:end][np.arange(start, end)[:, None] + np.arange(widths) < end] = 1
+    for table, values in ((is_mention, dict.fromkeys(mentions, 1.0)), (weight, example.weights)):
         for (start, end), value in values.items():
-            if end - start <= logits.shape[1]:
-                result.numpy()[start, end - start - 1] = value
-        return result.to(logits.device)
-
-    weight = table(dict(example.weights), example.default_weight) * output.proposals.allowed
-    return _mention_loss(logits, table(mentions, 0.0), weight)
+            if end - start <= widths:
+                table[start, end - start - 1] = value
+    device = proposals.logits.device
+    trust = torch.from_numpy(weight).to(device) * proposals.allowed
+    return _mention_loss(proposals.logits, torch.from_numpy(is_mention).to(device), trust)
 
 
 def _mention_loss(logits: Tensor, is_mention: Tensor, weight: Tensor) -> Tensor:
@@ -54,7 +59,7 @@ def _mention_loss(logits: Tensor, is_mention: Tensor, weight: Tensor) -> Tensor:
 
 
 def _antecedent_loss(logits: Tensor, own: Tensor, others: Tensor) -> Tensor:
-    """The negative log of the mass on true antecedents, or on "none" if none is on offer: [spans]."""
+    """Minus the log of the mass on true antecedents, or on "none" if none is there: [spans]."""
     true = (own == others) & (own != _NO_ENTITY) & (logits > EXCLUDED / 2)
     true = torch.cat([~true.any(dim=1, keepdim=True), true], dim=1)
     logits = functional.pad(logits.float(), (1, 0))

@@ -4,6 +4,8 @@ The average gains what a decaying rate would, yet lets training stop after any e
 in the next session.
 """
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 
@@ -14,6 +16,10 @@ _ENCODER_WARM_UP = 200
 _GRADIENT_NORM = 5.0
 _AVERAGED_SHARE = 1 / 6  # The average reaches back over about this share of all steps,
 _LONGEST_AVERAGE = 3  # and at most this many epochs.
+
+
+def _ramp(steps: int) -> Callable[[int], float]:
+    return lambda step: min(1, (step + 1) / steps)
 
 
 class Optimiser:
@@ -34,9 +40,7 @@ class Optimiser:
         self._adam = torch.optim.AdamW(
             groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True
         )
-        self._rates = torch.optim.lr_scheduler.LambdaLR(
-            self._adam, [lambda step, steps=steps: min(1, (step + 1) / steps) for steps in warm_ups]
-        )
+        self._rates = torch.optim.lr_scheduler.LambdaLR(self._adam, list(map(_ramp, warm_ups)))
         self._weights = [weight for group in self._adam.param_groups for weight in group["params"]]
         self._average = [weight.detach().clone() for weight in self._weights]
         self._longest = _LONGEST_AVERAGE * epoch_length

@@ -57,7 +57,7 @@ def profile(mentions: Mentions, words: Words, vectors: Tensor) -> Profiles:
 
 
 def wording(pool: Profiles, count: int) -> Tensor:
-    """How alike the pool's last `count` spans are to each in it: [count, pool, WORDING + layers]."""
+    """How alike the last `count` spans are to all in `pool`: [count, pool, WORDING + layers]."""
     vocabulary, forms = pool.forms.unique(return_inverse=True)
 
     def bag(weights: Tensor) -> Tensor:

@@ -9,18 +9,18 @@ from corefloop.settings import Settings, merged
 
 
 class EncoderSettings(Settings):
-    name: str = "sentence-transformers/all-MiniLM-L6-v2"
-    layers: tuple[NonNegativeInt, ...] = Field((2, 4), min_length=1)
-    window: int = Field(384, ge=16)
+    name: str = "sentence-transformers/all-MiniLM-L12-v2"
+    layers: tuple[NonNegativeInt, ...] = Field(default=(2, 4), min_length=1)
+    window: int = Field(default=256, ge=16)
     context: NonNegativeInt = 16
-    int8: bool = False
+    precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
 
 
 class NetworkSettings(Settings):
-    hidden: int = Field(256, ge=8, multiple_of=4)
-    pair_hidden: int = Field(128, ge=2)
+    hidden: int = Field(default=256, ge=8, multiple_of=4)
+    pair_hidden: int = Field(default=128, ge=2)
     lstm_layers: PositiveInt = 1
-    dropout: float = Field(0.3, ge=0, le=0.9)
+    dropout: float = Field(default=0.3, ge=0, le=0.9)
     max_width: PositiveInt = 30
     spans_per_word: PositiveFloat = 0.25
     antecedents: PositiveInt = 32
@@ -29,7 +29,7 @@ class NetworkSettings(Settings):
 
 class OptimiserSettings(Settings):
     learning_rate: PositiveFloat = 1.5e-3
-    weight_decay: float = Field(0.05, ge=0)
+    weight_decay: float = Field(default=0.05, ge=0)
     fine_tune: Literal["never", "on_gpu", "always"] = "never"
     encoder_learning_rate: PositiveFloat = 2e-5
     mixed_precision: Literal["never", "on_gpu", "always"] = "on_gpu"

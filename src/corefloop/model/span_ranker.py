@@ -16,7 +16,7 @@ from corefloop.errors import CorefloopError
 from corefloop.example import Example
 from corefloop.model.encoder import Encoder
 from corefloop.model.loss import document_loss
-from corefloop.model.network import Network, Output
+from corefloop.model.network import Network
 from corefloop.model.optimisation import Optimiser
 from corefloop.model.resolver import describe
 from corefloop.model.settings import ModelSettings
@@ -79,7 +79,10 @@ class SpanRanker:
 
     @torch.no_grad()
     def score(self, document: Document) -> Scores:
-        return self._run(document).scores(self.singletons) if len(document) else Scores.empty()
+        if not len(document):
+            return Scores.empty()
+        words = describe_words(document).to(self.device)
+        return self.network(self._vectors(document), words).scores(self.singletons)
 
     def epochs(self, examples: Sequence[Example], seed: int) -> Iterator[float]:
         examples = [example for example in examples if len(example.document)]
@@ -91,11 +94,14 @@ class SpanRanker:
         tuned = self._encoder if isinstance(self._encoder, Encoder) else None
         optimiser = Optimiser(self.network, tuned, self.settings.optimiser, len(examples))
         tokens = sum(len(example.document) for example in examples)
+        described = [(e, describe_words(e.document).to(self.device)) for e in examples]
         while True:
             self._trained.train()
             total = 0.0
-            for example in track(rng.sample(examples, len(examples)), "Epoch"):
-                loss = document_loss(self._run(example.document, training=True), example)
+            for example, words in track(rng.sample(described, len(described)), "Epoch"):
+                mentions = chain.from_iterable(example.document.clusters or ())
+                output = self.network(self._vectors(example.document), words, forced=mentions)
+                loss = document_loss(output, example)
                 optimiser.step(loss * _LOSS_SCALE, self.steps)
                 self.steps += 1
                 total += loss.item()
@@ -118,13 +124,6 @@ class SpanRanker:
         self.network = Network(len(self.settings.encoder.layers), width, self.settings.network)
         tuned = [self._encoder] if isinstance(self._encoder, Encoder) else []
         self._trained = nn.ModuleList([self.network, *tuned]).to(self.device).eval()
-
-    def _run(self, document: Document, *, training: bool = False) -> Output:
-        """In training, no labelled mention is pruned."""
-        forced = chain.from_iterable(document.clusters or ()) if training else ()
-        return self.network(
-            self._vectors(document), describe_words(document).to(self.device), forced
-        )
 
     def _vectors(self, document: Document) -> Tensor:
         if isinstance(self._encoder, FrozenVectors):

@@ -13,6 +13,7 @@ from corefloop.corpus.document import Document
 from corefloop.errors import CorefloopError
 from corefloop.files import write_atomically
 from corefloop.model.encoder import Encoder
+from corefloop.model.precision import lower_precision, usable_precision
 from corefloop.model.settings import EncoderSettings
 
 _METHOD = 1  # Raise this when a change to the encoder changes its vectors.
@@ -28,8 +29,8 @@ class FrozenVectors:
     def __init__(
         self, settings: EncoderSettings, device: str, cache: Path | None, digest: str | None
     ) -> None:
-        can_quantise = device == "cpu" and torch.backends.quantized.engine != "none"
-        self._settings = settings.model_copy(update={"int8": settings.int8 and can_quantise})
+        precision = usable_precision(settings.precision, device)
+        self._settings = settings.model_copy(update={"precision": precision})
         self._device = device
         self.digest = digest or _frozen_encoder(self._settings, device)[1]
         key = f"{_METHOD} {self.digest} {self._settings.model_dump_json(exclude={'name'})}"
@@ -70,6 +71,5 @@ def _frozen_encoder(settings: EncoderSettings, device: str) -> tuple[Encoder, st
     digest.update(
         b"".join(sorted(hashlib.sha256(w.contiguous().numpy().data).digest() for w in weights))
     )
-    if settings.int8:
-        encoder.quantise()
+    lower_precision(encoder, settings.precision)
     return encoder.to(device), digest.hexdigest()

@@ -8,19 +8,9 @@ import torch
 from torch import Tensor
 
 from corefloop.corpus.document import Document
+from corefloop.corpus.pronouns import PRONOUN_KINDS, PRONOUNS
 
-_PRONOUNS = (
-    "i me my mine myself",
-    "you your yours yourself yourselves",
-    "he him his himself",
-    "she her hers herself",
-    "it its itself",
-    "we us our ours ourselves",
-    "they them their theirs themselves",
-    "this that these those",
-)
-_PRONOUN_KIND = {word: kind for kind, words in enumerate(_PRONOUNS) for word in words.split()}
-CAPITALISED, COMMON = len(_PRONOUNS), len(_PRONOUNS) + 1
+CAPITALISED, COMMON = len(PRONOUNS), len(PRONOUNS) + 1
 KINDS = COMMON + 1
 SHAPES = KINDS + 11
 _SENTENCES_A_QUOTATION = 12  # An unclosed quotation mark must not invert the rest of the text.
@@ -87,7 +77,7 @@ def describe_words(document: Document) -> Words:
 def _kind(token: str) -> int:
     if token in ("US", "IT"):
         return CAPITALISED
-    return _PRONOUN_KIND.get(token.lower(), CAPITALISED if token[:1].isupper() else COMMON)
+    return PRONOUN_KINDS.get(token.lower(), CAPITALISED if token[:1].isupper() else COMMON)
 
 
 def _is_abbreviation(token: str) -> bool:

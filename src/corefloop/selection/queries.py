@@ -1,19 +1,16 @@
 """From priorities to queries: a proform and its best open antecedent."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from random import Random
 
 import numpy as np
 
 from corefloop.annotation.answers import Answer, Query
 from corefloop.annotation.constraints import Constraints
-from corefloop.annotation.decoding import decode
-from corefloop.corpus.document import Document, Span
+from corefloop.corpus.document import Clusters, Span
 from corefloop.scores import Scores
 from corefloop.selection.beliefs import beliefs
 from corefloop.selection.selectors import Selector
-
-_PLAUSIBLE = 0.1
 
 
 def select(
@@ -24,13 +21,14 @@ def select(
     rng: Random,
     count: int = 1,
     excluded: Iterable[Span] = (),
+    clusters: Clusters | None = None,
 ) -> list[Query]:
     """Up to `count` queries, best first. Nothing implied or already asked is among them."""
     if not scores.spans or not count:
         return []
-    current = beliefs(scores, constraints)
+    current = beliefs(scores, constraints, clusters)
     priority = selector(current, rng)
-    is_open = current.askable.any(axis=1)
+    is_open = current.askable.sum(axis=1) > 0
     is_open[[scores.index[proform] for proform in excluded if proform in scores.index]] = False
     rows = np.flatnonzero(is_open)
     queries = []
@@ -54,26 +52,3 @@ def interview(
         answer = annotator(queries[0], constraints)
         constraints.add(answer)
         yield answer
-
-
-def suggestions(
-    document: Document, scores: Scores, constraints: Constraints, queries: Sequence[Query]
-) -> list[list[Span]]:
-    """For each query, likely further mentions: the proform's cluster, and likely spans with its words."""
-    if not queries:
-        return []
-    cluster_of = {span: cluster for cluster in decode(scores, constraints) for span in cluster}
-    words = [token.casefold() for token in document.tokens]
-    plausible = [
-        span for span, p in zip(scores.spans, scores.mentions, strict=True) if p > _PLAUSIBLE
-    ]
-    suggested = []
-    for query in queries:
-        own = words[slice(*query.proform)]
-        found = {
-            *cluster_of.get(query.proform, ()),
-            *(s for s in plausible if words[slice(*s)] == own),
-        }
-        found -= {query.proform, query.candidate}
-        suggested.append(sorted(s for s in found if not constraints.cannot_link(query.proform, s)))
-    return suggested

@@ -67,7 +67,7 @@ def mlflow_ui(workspace: Workspace, port: int) -> AbstractContextManager[Server]
 
 
 def service(
-    workspace: Workspace, host: str, port: int, experiment: str | None
+    workspace: Workspace, host: str, port: int, experiment: str | None, mlflow: str = ""
 ) -> AbstractContextManager[Server]:
     arguments = [
         "bentoml",
@@ -83,6 +83,7 @@ def service(
         "COREFLOOP_WORKSPACE": str(workspace.root),
         "COREFLOOP_EXPERIMENT": experiment or "",
         "COREFLOOP_HOST": host,
+        "COREFLOOP_MLFLOW": mlflow,
         **_half_the_cores(),
     }
     return started(workspace, "Service", arguments, environment)

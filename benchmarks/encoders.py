@@ -1,0 +1,57 @@
+"""Dev F1 and speed of candidate encoders, each trained for six epochs on a third of OntoGUM.
+
+python benchmarks/encoders.py ONTOGUM [NAME:LAYER,LAYER[:PRECISION] ...]
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import corpora
+from corefloop.corpus.splits import Corpus
+from corefloop.example import Example
+from corefloop.model.resolver import new_resolver
+from corefloop.model.settings import ModelSettings, Stopping
+from corefloop.model.training import train
+
+CANDIDATES = (
+    "sentence-transformers/all-MiniLM-L6-v2:2,4",
+    "sentence-transformers/all-MiniLM-L12-v2:2,4",
+    "sentence-transformers/all-MiniLM-L12-v2:3,5",
+    "sentence-transformers/all-MiniLM-L12-v2:3,6",
+    "sentence-transformers/all-MiniLM-L12-v2:3,6:int8",
+    "sentence-transformers/all-MiniLM-L12-v2:4,8",
+    "distilbert/distilroberta-base:3,5",
+    "answerdotai/ModernBERT-base:9,15",
+    "FacebookAI/roberta-base:6,9",
+)
+
+
+def measure(candidate: str, corpus: Corpus) -> str:
+    name, layers, precision, *_ = [*candidate.split(":"), "auto"]
+    encoder = {"name": name, "layers": layers.split(","), "precision": precision}
+    settings = ModelSettings.parse({"encoder": encoder}, candidate)
+    examples, dev = list(map(Example, corpus.splits["train"][::3])), corpus.splits["dev"]
+    with tempfile.TemporaryDirectory() as cache:
+        resolver = new_resolver(settings, corpus.singletons, Path(cache))
+        start = time.process_time()
+        for document in dev:
+            resolver.score(document)
+        speed = sum(map(len, dev)) / (time.process_time() - start)
+        epochs = train(resolver, examples, dev, Stopping(patience=6, max_epochs=6), seed=0)
+    f1 = max(epoch.dev_f1 for epoch in epochs)
+    return f"| `{name}` | {layers} | {precision} | {f1:.1f} | {speed:,.0f} |"
+
+
+def main(folder: Path, candidates: list[str]) -> None:
+    corpus = corpora.read("ontogum", folder)
+    print(corpora.hardware())
+    print("| Encoder | Layers | Precision | Dev F1 | Tokens scored a CPU second |")
+    print("|---|---|---|---:|---:|")
+    for candidate in candidates or CANDIDATES:
+        print(measure(candidate, corpus), flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:])

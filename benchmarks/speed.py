@@ -1,0 +1,59 @@
+"""Tokens a second of `fast` and of AllenNLP, on the same documents with the same threads.
+
+OMP_NUM_THREADS=1 python benchmarks/speed.py ONTOGUM [DOCUMENTS]
+
+Training is an epoch on cached word vectors, as every epoch but a document's first is. Prediction
+runs from words to clusters with nothing cached, by a model that has been saved and loaded.
+"""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
+
+import corpora
+from corefloop.annotation.decoding import decode
+from corefloop.corpus.document import Document
+from corefloop.example import Example
+from corefloop.model.resolver import load_resolver, new_resolver
+from corefloop.model.settings import ModelSettings
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def speeds(preset: str, documents: Sequence[Document], rounds: int) -> tuple[float, float, float]:
+    """The first epoch, the median of the later ones, and prediction."""
+    tokens = sum(map(len, documents))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        resolver = new_resolver(ModelSettings.parse({"preset": preset}, preset), False, folder)
+        epochs = resolver.epochs(list(map(Example, documents)), seed=0)
+        first, *later = [seconds(epochs.__next__) for _ in range(1 + rounds)]
+        resolver.save(folder)
+        loaded = load_resolver(folder)
+        loaded.score(Document("warm-up", documents[0].sentences[:3]))
+        predicting = seconds(lambda: [decode(loaded.score(d.unlabelled())) for d in documents])
+    return tokens / first, tokens / median(later), tokens / predicting
+
+
+def main(folder: Path, count: int) -> None:
+    train = corpora.read("ontogum", folder).splits["train"]
+    documents = train[:: len(train) // count][:count]
+    print(f"{corpora.hardware()}; {count} documents, {sum(map(len, documents)):,} tokens")
+    print("| Tokens a second | First epoch | Later epochs | Prediction |\n|---|---:|---:|---:|")
+    results = []
+    for preset, rounds in (("fast", 9), ("allennlp", 1)):
+        results.append(speeds(preset, documents, rounds))
+        print(f"| `{preset}` | {' | '.join(f'{n:,.0f}' for n in results[-1])} |", flush=True)
+    ratios = (f"{ours / theirs:.1f}×" for ours, theirs in zip(*results, strict=True))
+    print(f"| Ratio | {' | '.join(ratios)} |")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 10)

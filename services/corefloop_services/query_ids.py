@@ -1,0 +1,25 @@
+"""A query's id spells out the query, which can so be answered after any restart or new model."""
+
+import re
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+
+from corefloop.annotation.answers import Query
+from corefloop.corpus.document import Span
+
+_QUERY_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,9})-([0-9]{1,9})-([0-9]{1,9})-([\w-]+)", re.ASCII)
+
+
+def query_id(query: Query) -> str:
+    name = urlsafe_b64encode(query.document_id.encode()).decode().rstrip("=")
+    return "-".join(map(str, (*query.proform, *query.candidate, name)))
+
+
+def parse_query_id(sent: str) -> Query | None:
+    if not (match := _QUERY_ID.fullmatch(sent)):
+        return None
+    *numbers, name = match.groups()
+    a, b, c, d = map(int, numbers)
+    try:
+        return Query(urlsafe_b64decode(name + "==").decode(), Span(a, b), Span(c, d))
+    except ValueError:
+        return None

@@ -1,0 +1,107 @@
+"""Listing, reading, reviewing and exporting the pool's documents."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from starlette.responses import Response
+
+from corefloop.corpus.document import Span
+from corefloop.corpus.formats import write_documents
+from corefloop_pipelines import outputs
+from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.live.ledger import Page
+from corefloop_pipelines.store.documents import Role
+from corefloop_services import limits, rendering, replies, requests, translation
+from corefloop_services.office import Office
+from corefloop_services.refusal import Refusal
+from corefloop_services.routes.common import Detail, TheOffice, TokenOwner, annotator, read, receipt
+
+router = APIRouter()
+
+
+@router.get("/documents")
+def listing(
+    office: TheOffice,
+    search: Annotated[str, Query(description="A part of the id.")] = "",
+    offset: Annotated[int, Query(ge=0)] = 0,
+    limit: Annotated[int, Query(ge=1, le=limits.DOCUMENTS)] = 100,
+) -> replies.Listing:
+    """The pool, in the order it was added."""
+    pool, pages = office.desk.pool(), office.ledger.pages()
+    names = [name for name in pool if search.casefold() in name.casefold()]
+    shown = {name: pages.get(name, Page()) for name in names[offset : offset + limit]}
+    entries = [
+        replies.Entry(
+            id=name,
+            tokens=pool[name],
+            answers=len(page.answers),
+            reviewed_tokens=len({token for passage in page.reviewed for token in range(*passage)}),
+            held_out=page.held_out,
+        )
+        for name, page in shown.items()
+    ]
+    return replies.Listing(total=len(names), documents=entries)
+
+
+@router.get("/documents/{document_id:path}")
+def document(document_id: str, office: TheOffice, clusters: Detail = "all") -> replies.Document:
+    """A stored document, with the model's clusters as the answers correct them. Never its gold."""
+    model, page = office.model, office.ledger.page(document_id)
+    found, confirmed = read(model, document_id, page, "confirmed")
+    text, offsets = found.surface
+    return replies.Document(
+        id=found.id,
+        text=text,
+        tokens=list(found.tokens),
+        offsets=list(offsets),
+        sentence_starts=[sentence.start for sentence in found.sentence_spans],
+        speakers=list(found.speakers) if found.speakers else None,
+        clusters=rendering.clusters(*read(model, document_id, page, clusters)),
+        confirmed=rendering.clusters(found, confirmed),
+        reviewed=[rendering.passage(found, passage) for passage in page.reviewed],
+        held_out=page.held_out,
+    )
+
+
+@router.post("/review")
+def review(
+    request: requests.ReviewIn, office: TheOffice, owner: TokenOwner, clusters: Detail = "all"
+) -> replies.Receipt:
+    """Give every mention of a passage. It replaces what was known inside that passage."""
+    name = annotator(owner, request.annotator)
+    if not office.desk.takes_answers_on(request.document_id):
+        raise Refusal(404, f"The pool has no document {request.document_id!r}. See GET /documents.")
+    found = office.workspace.documents.unlabelled(request.document_id)
+    given = translation.review(found, request, name)
+    if given.held_out:
+        _require_fit_for_dev(office, given.document_id, given.passage == Span(0, len(found)))
+    model = office.model
+    [answer_id] = office.workspace.answers.append(LIVE, [given])
+    return receipt(office, model, found.id, answer_id, clusters)
+
+
+@router.get("/export", response_class=Response)
+def export(
+    office: TheOffice, format: Literal["jsonl", "conll", "conllu", "tsv", "csv", "html"] = "jsonl"
+) -> Response:
+    """The file that `corefloop export --experiment live` writes."""
+    documents = outputs.live_corpus(office.workspace, office.model.read)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, f"labelled.{format}")
+        write_documents(documents, path)
+        headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
+        return Response(path.read_bytes(), headers=headers, media_type="application/octet-stream")
+
+
+def _require_fit_for_dev(office: Office, document_id: str, is_whole: bool) -> None:
+    if not is_whole:
+        raise Refusal(422, "Only a whole document can be held out. Leave out `passage`.")
+    own = {entry.id for entry in office.workspace.documents.listings(Role.POOL)}
+    if document_id not in own or office.workspace.answers.has_been_for_training(LIVE, document_id):
+        raise Refusal(
+            409,
+            "A model may have trained on this document, so it cannot score models. Hold out one "
+            "of your own documents that has had no answers.",
+        )

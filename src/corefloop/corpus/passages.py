@@ -1,0 +1,19 @@
+"""Stretches of a document, and which spans lie within one."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+
+from corefloop.corpus.document import Span
+
+
+class Passages:
+    """They may overlap. A span that reaches from one into the next is in neither."""
+
+    def __init__(self, passages: Iterable[Span] = ()) -> None:
+        ordered = sorted(passages)
+        self._starts = [passage.start for passage in ordered]
+        self._reach = [0, *accumulate((passage.end for passage in ordered), max)]
+
+    def __contains__(self, span: Span) -> bool:
+        return span.end <= self._reach[bisect_right(self._starts, span.start)]
