@@ -27,7 +27,7 @@ up: $(DEMO)/workspace.json
 	exec $(BIN)/corefloop up -w $(DEMO)
 
 test: install
-	$(BIN)/pytest -m 'not cuda' $(TESTS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not cuda' $(TESTS)
 
 test-cuda: install
 	$(BIN)/pytest -m cuda

@@ -1,8 +1,11 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from helpers import advance
 
 settings.register_profile(
     "seeded",
@@ -12,6 +15,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # Tests run side by side, and start servers.
+for name in ("COREFLOOP_WORKSPACE", "PREFECT_API_URL"):
+    os.environ.pop(name, None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("COREFLOOP_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"Nothing may be absent: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -20,3 +34,79 @@ def test_data():
     if not os.environ.get("COREFLOOP_TEST_DATA"):
         pytest.skip("COREFLOOP_TEST_DATA does not name the folder of third-party test data")
     return Path(os.environ["COREFLOOP_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def sample():
+    from corefloop.corpus.sample import read_sample
+
+    return read_sample()
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory, sample):
+    """The folder of a small BERT with random weights, which knows the sample's words."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    folder = tmp_path_factory.mktemp("encoder")
+    words = sorted({t.lower() for split in sample.splits.values() for d in split for t in d.tokens})
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "##s", "##ing", *words]
+    BertTokenizer(vocab={word: n for n, word in enumerate(vocabulary)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = BertConfig(vocab_size=len(vocabulary), num_hidden_layers=2, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_encoder):
+    """Model settings that train in a moment."""
+    return {
+        "device": "cpu",
+        "encoder": {"name": str(tiny_encoder), "layers": [0, 2], "window": 64},
+        "network": {"hidden": 64, "pair_hidden": 32, "dropout": 0.0},
+        "optimiser": {"learning_rate": 0.005},
+    }
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory):
+    """`made_once(name, make)` gives a folder that `make(folder)` fills once for all workers."""
+    from filelock import FileLock
+
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def folder(name, make):
+        with FileLock(base / f"{name}.lock"):
+            if not (base / f"{name}.done").exists():
+                shutil.rmtree(base / name, ignore_errors=True)
+                make(base / name)
+                (base / f"{name}.done").touch()
+        return base / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample_workspace(made_once, sample):
+    """The folder of a new workspace. Copy it before changing it."""
+    from corefloop_pipelines.creation import create_workspace
+
+    return made_once("sample", lambda folder: create_workspace(folder, sample))
+
+
+@pytest.fixture(scope="session")
+def trained_workspace(made_once, sample_workspace):
+    """The same with the real `fast` model, as `live` has it before any answer."""
+    from corefloop_pipelines.workspace import Workspace
+
+    def make(folder):
+        shutil.copytree(sample_workspace, folder)
+        settings = "schedule: {seed_share: 0.75}\nstopping: {max_epochs: 6}\n"
+        (folder / "corefloop.yaml").write_text(settings)
+        advance(Workspace.open(folder), "live")
+
+    return made_once("trained", make)

@@ -9,21 +9,11 @@ from prefect.runtime import flow_run
 from pydantic import Field
 
 from corefloop_pipelines.prefect_api import FLOW
-from corefloop_pipelines.session import steps
 from corefloop_pipelines.session.schedule import sessions_due
+from corefloop_pipelines.session.steps import STEPS
 from corefloop_pipelines.workspace import Workspace
 
-TASKS = [
-    task(name=step.__name__, cache_policy=NO_CACHE)(step)
-    for step in (
-        steps.annotate,
-        steps.validate,
-        steps.snapshot,
-        steps.train,
-        steps.evaluate,
-        steps.register,
-    )
-]
+TASKS = [task(name=step.__name__, cache_policy=NO_CACHE)(step) for step in STEPS]
 
 
 @flow(name=FLOW)

@@ -45,7 +45,9 @@ def sessions_due(
                 "This run keeps the settings it began with. Give a new seed to use today's."
             )
         done = 0
-        while (session := _next_session(workspace, run)) and (session.afresh or done != count):
+        while session := _next_session(workspace, run):
+            if done == count and session.number and not session.afresh:
+                break
             session.flow_run = flow_run
             begin(workspace, run, session)
             yield session.name

@@ -111,6 +111,9 @@ def register(draft: Draft) -> None:
     )
 
 
+STEPS = (annotate, validate, snapshot, train, evaluate, register)
+
+
 def _starting_point(draft: Draft) -> Resolver:
     workspace, session, settings = draft.workspace, draft.session, draft.run.settings.model
     if session.parent_version is not None and not session.afresh:

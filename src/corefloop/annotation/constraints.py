@@ -59,11 +59,11 @@ class Constraints:
 
     def clusters(self, *, singletons: bool = False) -> Clusters:
         """The confirmed entities."""
-        lone = (self._affirmed | self._marked) - self._rejected if singletons else set()
+        lone = self._affirmed | self._marked if singletons else set()
         return sorted_clusters(
             entity.members
             for entity in self.entities
-            if len(entity.members) > 1 or entity.first in lone
+            if len(entity.members) > 1 or (entity.first in lone and not self.rejects(entity.first))
         )
 
     def to_record(self) -> dict[str, Any]:

@@ -12,14 +12,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corefloop.model import pairs
-from corefloop.model.layers import Dropout, rows
+from corefloop.model.layers import rows
 from corefloop.model.mentions import Mentions
 from corefloop.model.settings import NetworkSettings
 from corefloop.model.words import CAPITALISED, Words
 
 _BLOCK = 256
 _COARSE = 64
-_PAIR_DROPOUT = 0.1
 _IMPLAUSIBLE = -2.0  # A mention logit; below it, a span is not recalled from beyond the reach.
 EXCLUDED = -1e4
 
@@ -40,19 +39,17 @@ class AntecedentScorer(nn.Module):
         super().__init__()
         self.settings = settings
         hidden, wording = settings.pair_hidden, pairs.WORDING + layers
-        self.sizes = [_COARSE, hidden, hidden]
+        self.sizes = [_COARSE, hidden, hidden // 2]
         self.as_anaphor = nn.Linear(settings.hidden, sum(self.sizes))
         self.as_antecedent = nn.Linear(settings.hidden, sum(self.sizes))
         self.coarse_wording = nn.Parameter(torch.full((wording,), 0.3))
         self.coarse_gate = nn.Linear(settings.hidden, wording + 1)
-        self.product = nn.Linear(hidden, hidden, bias=False)
-        self.features = nn.Linear(wording + pairs.RELATIONS + 2, hidden)
+        self.pair = nn.Linear(hidden // 2 + wording + pairs.RELATIONS + 2, hidden, bias=False)
         self.kinds = nn.Parameter(torch.zeros(pairs.PAIR_KINDS, hidden))
         self.fine = nn.Sequential(
-            nn.ReLU(),
-            Dropout(_PAIR_DROPOUT),
+            nn.ReLU(inplace=True),
             nn.Linear(hidden, hidden // 2),
-            nn.ReLU(),
+            nn.ReLU(inplace=True),
             nn.Linear(hidden // 2, 1),
         )
 
@@ -91,13 +88,11 @@ class AntecedentScorer(nn.Module):
             relations,
             torch.stack([best.softmax(dim=1), prior[those].exp().clamp(max=1)], dim=2).detach(),
         ]
-        hidden = (  # [block, candidates, hidden]
-            own[:, None]
-            + rows(other, those)
-            + self.product(factor[:, None] * rows(other_factor, those))
-            + self.features(torch.cat(features, dim=2) * 2)
-            + rows(self.kinds * 3, kinds)
-        )
+        product = factor[:, None] * rows(other_factor, those)
+        hidden = self.pair(torch.cat([product, torch.cat(features, dim=2) * 3], dim=2))
+        hidden += own[:, None]  # [block, candidates, hidden]; in place, as it is the largest
+        hidden += rows(other, those)
+        hidden += rows(self.kinds * 3, kinds)
         fine = best + self.fine(hidden)[:, :, 0] * 2
         return Antecedents(index[-count:], index, coarse, index[those], fine)
 

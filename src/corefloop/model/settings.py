@@ -23,7 +23,7 @@ class NetworkSettings(Settings):
     dropout: float = Field(default=0.3, ge=0, le=0.9)
     max_width: PositiveInt = 30
     spans_per_word: PositiveFloat = 0.25
-    antecedents: PositiveInt = 32
+    antecedents: PositiveInt = 24
     reach: PositiveInt = 512
 
 

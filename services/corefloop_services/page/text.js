@@ -1,0 +1,62 @@
+// A document's words. A span is [first token, token after the last].
+
+const BLOCK = 150; // Tokens after which a block ends with its sentence,
+const LONGEST_BLOCK = 600; // or ends anyway.
+
+export const spanOf = (mention) => [mention.token_start, mention.token_end];
+export const inOrder = (one, other) => one[0] - other[0] || one[1] - other[1];
+export const same = (one, other) => Boolean(one && other) && inOrder(one, other) === 0;
+export const within = (span, outer) => outer[0] <= span[0] && span[1] <= outer[1];
+export const among = (spans, span) => spans.some((other) => same(span, other));
+
+export class Text {
+  #points;
+  #offsets;
+
+  constructor({ id, text, offsets, sentence_starts, speakers }) {
+    this.id = id;
+    this.length = offsets.length;
+    this.sentenceStarts = sentence_starts;
+    this.speakers = speakers;
+    this.#points = Array.from(text); // The service counts code points, not UTF-16 units.
+    this.#offsets = offsets;
+    this.blocks = [];
+    this.blockOf = new Int32Array(this.length);
+    const starts = new Set(sentence_starts);
+    for (let token = 0; token < this.length; token++) {
+      const size = token - this.blocks.at(-1)?.[0];
+      const breaks = starts.has(token) && (size >= BLOCK || this.#opensParagraph(token));
+      if (!token || breaks || size >= LONGEST_BLOCK) this.blocks.push([token, token]);
+      this.blocks.at(-1)[1] = token + 1;
+      this.blockOf[token] = this.blocks.length - 1;
+    }
+  }
+
+  /** As the service takes a span. */
+  range([first, end]) {
+    return { start: this.#offsets[first][0], end: this.#offsets[end - 1][1] };
+  }
+
+  words(span) {
+    const { start, end } = this.range(span);
+    return this.#points.slice(start, end).join("");
+  }
+
+  spaceBefore(token) {
+    if (!token || token >= this.length) return "";
+    return this.#points.slice(this.#offsets[token - 1][1], this.#offsets[token][0]).join("");
+  }
+
+  /** Up to `count` tokens before the span, and after it. */
+  around([first, end], count) {
+    const [from, to] = [Math.max(0, first - count), Math.min(this.length, end + count)];
+    return [
+      from < first ? (from ? "… " : "") + this.words([from, first]) + this.spaceBefore(first) : "",
+      end < to ? this.spaceBefore(end) + this.words([end, to]) + (to < this.length ? " …" : "") : "",
+    ];
+  }
+
+  #opensParagraph(token) {
+    return this.spaceBefore(token).includes("\n") || this.speakers?.[token] !== this.speakers?.[token - 1];
+  }
+}

@@ -1,0 +1,77 @@
+"""Random answers and scores over a few spans, so that they often collide."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from corefloop.annotation.answers import Answer, Review, Scope, Verdict
+from corefloop.corpus.document import Document, Span, sorted_clusters
+from corefloop.scores import NO_CANDIDATE, Scores
+
+SPANS = sorted([*(Span(n, n + 1) for n in range(8)), Span(0, 2), Span(1, 3), Span(4, 7)])
+DOCUMENT = Document("d", (tuple("abcdefgh"),))
+spans = st.sampled_from(SPANS)
+
+
+def word(n):
+    return Span(n, n + 1)
+
+
+def said(proform, candidate, verdict, mentions=(), **more):
+    """An answer on one-word spans."""
+    given = tuple(map(word, mentions))
+    return Answer("d", word(proform), word(candidate), Verdict(verdict), given, **more)
+
+
+def reviewed(start, end, *entities, **more):
+    return Review("d", Span(start, end), sorted_clusters(map(word, e) for e in entities), **more)
+
+
+def scored(links, count=8, singletons=False):
+    """Scores of one-word spans, from {proform: {antecedent: probability}}."""
+    antecedents, values = np.full((count, count), NO_CANDIDATE), np.zeros((count, count), "f4")
+    for row in range(count):
+        antecedents[row, :row] = range(row)
+        for other, probability in links.get(row, {}).items():
+            values[row, other] = probability
+    return Scores(
+        tuple(map(word, range(count))), antecedents, values, np.ones(count, "f4"), singletons
+    )
+
+
+@st.composite
+def pair_answers(draw, scopes=tuple(Scope), edits=True):
+    proform, candidate = draw(st.lists(spans, min_size=2, max_size=2, unique=True))
+    verdict = draw(st.sampled_from([Verdict.YES, Verdict.NO, *Verdict]))
+    if verdict not in (Verdict.YES, Verdict.NO):
+        return Answer("d", proform, candidate, verdict)
+    mentions = tuple(sorted(draw(st.sets(spans, max_size=2)) - {proform, candidate}))
+    edited = draw(st.none() | st.none() | spans.filter(proform.__ne__)) if edits else None
+    return Answer("d", proform, candidate, verdict, mentions, draw(st.sampled_from(scopes)), edited)
+
+
+@st.composite
+def clusterings(draw):
+    owners = draw(st.dictionaries(spans, st.integers(0, 3)))
+    return sorted_clusters([s for s in owners if owners[s] == entity] for entity in range(4))
+
+
+@st.composite
+def reviews(draw):
+    start = draw(st.integers(0, 7))
+    return Review("d", Span(start, draw(st.integers(start + 1, 8))), draw(clusterings()))
+
+
+any_answers = st.lists(pair_answers() | pair_answers() | reviews(), max_size=8)
+
+
+@st.composite
+def scores(draw):
+    """Some spans did not survive pruning."""
+    kept = sorted(draw(st.sets(spans, min_size=5)))
+    rng, count = np.random.default_rng(draw(st.integers(0, 10**6))), len(kept)
+    earlier = np.tri(count, k=-1, dtype=bool)
+    odds = np.exp(3 * rng.normal(size=(count, count))) * earlier
+    links = odds / (1 + odds.sum(axis=1, keepdims=True))
+    antecedents = np.where(earlier, np.arange(count), NO_CANDIDATE)
+    mentions = rng.random(count).astype("f4")
+    return Scores(tuple(kept), antecedents, links.astype("f4"), mentions, draw(st.booleans()))

@@ -1,0 +1,112 @@
+"""What tests in several folders do: run sessions, commands and servers."""
+
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import psutil
+import yaml
+
+BIN = Path(sys.executable).parent
+CHECKOUT = Path(__file__).parents[1]
+
+
+def copy_workspace(source, target, **settings):
+    """Open a copy, with these sections of corefloop.yaml replaced."""
+    from corefloop_pipelines.workspace import Workspace
+
+    shutil.copytree(source, target)
+    path = target / "corefloop.yaml"
+    path.write_text(yaml.safe_dump({**yaml.safe_load(path.read_text()), **settings}))
+    return Workspace.open(target)
+
+
+def add(workspace, documents, role="pool", **options):
+    from corefloop.corpus.formats import Reading
+    from corefloop_pipelines.adding import add_documents
+    from corefloop_pipelines.store.documents import Role
+
+    reading = Reading(tuple(documents), tuple(Path(f"{d.id}.txt") for d in documents))
+    return add_documents(workspace, reading, Role(role), **options)
+
+
+def advance(workspace, experiment, sessions=1, seed=None):
+    """The flow's steps in the flow's order, without the wait for a Prefect server."""
+    from corefloop_pipelines.session.schedule import sessions_due
+    from corefloop_pipelines.session.steps import STEPS
+
+    done = []
+    for name in sessions_due(workspace, experiment, seed, sessions):
+        for step in STEPS:
+            step(str(workspace.root), experiment)
+        done.append(name)
+    return done
+
+
+def corefloop(*arguments, succeeds=True, program=BIN / "corefloop", **options):
+    command = [program, *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
+    assert (result.returncode == 0) == succeeds, result.stderr
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(condition, seconds=240):
+    """The first true value of `condition`. The limit only keeps a failure from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.2)
+    return value
+
+
+@dataclass
+class Running:
+    process: subprocess.Popen
+    url: str
+    client: httpx.Client
+
+    def family(self):
+        parent = psutil.Process(self.process.pid)
+        return [parent, *parent.children(recursive=True)]
+
+    def kill(self):
+        family = self.family()
+        for process in reversed(family):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def running(command, workspace, *arguments, port=None):
+    """`corefloop serve` or `corefloop up` on loopback, ready; stopped as by Ctrl-C."""
+    port = port or free_port()
+    line = [BIN / "corefloop", command, "-w", workspace.root, "--port", port, *arguments]
+    url = f"http://127.0.0.1:{port}"
+    with (
+        subprocess.Popen(list(map(str, line)), stdout=subprocess.PIPE, text=True) as process,
+        httpx.Client(base_url=url, timeout=300, trust_env=False) as client,
+    ):
+        try:
+            assert any("Ctrl-C" in said for said in process.stdout), f"{command} did not start"
+            yield Running(process, url, client)
+        finally:
+            process.send_signal(signal.SIGINT)
+
+
+def ok(response):
+    assert response.is_success, response.text
+    return response.json()

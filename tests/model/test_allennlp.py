@@ -1,0 +1,70 @@
+import logging
+
+import numpy as np
+import pytest
+
+from corefloop.corpus.document import Document
+from corefloop.errors import CorefloopError
+from corefloop.example import Example
+from corefloop.model.allennlp_resolver import environment
+from corefloop.model.resolver import load_resolver, new_resolver
+from corefloop.model.settings import ModelSettings
+from corefloop_pipelines.creation import create_workspace, load_corpus
+from corefloop_pipelines.registry import Registry
+from corefloop_pipelines.runs import chosen_run
+from helpers import add, advance
+
+needs_allennlp = pytest.mark.skipif(
+    not environment().exists(), reason="AllenNLP's environment is absent: `make allennlp`"
+)
+
+
+@pytest.fixture
+def openings(sample):
+    """Three sentences of each document: AllenNLP is slow."""
+
+    def opening(document):
+        end = document.sentence_spans[2].end
+        clusters = [[span for span in c if span.end <= end] for c in document.clusters]
+        return Document(document.id, document.sentences[:3], clusters=clusters)
+
+    return list(map(opening, sample.splits["train"]))
+
+
+def test_without_the_environment_the_error_says_how_to_build_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("COREFLOOP_ALLENNLP", str(tmp_path))
+    with pytest.raises(CorefloopError, match="make allennlp"):
+        new_resolver(ModelSettings(preset="allennlp"), False)
+
+
+@needs_allennlp
+def test_a_session_runs_with_it_and_registers_its_versions(openings, tmp_path, caplog):
+    workspace = create_workspace(tmp_path / "w", load_corpus("none"))
+    workspace.settings_file.write_text("model: {preset: allennlp}\nstopping: {max_epochs: 1}\n")
+    add(workspace, openings[:4])
+    add(workspace, openings[4:5], "dev")
+    logging.getLogger("corefloop").propagate = True
+    assert advance(workspace, "exp4") == ["session 0", "session 1"]
+    assert "learns its embeddings" in caplog.text
+    assert chosen_run(workspace, "exp4").sessions[1].measures["queries"] > 0
+    resolver = Registry(workspace, "exp4").load(2)
+    assert (resolver.settings.preset, resolver.steps) == ("allennlp", 3)
+    assert resolver.score(openings[5]).spans
+
+
+@needs_allennlp
+def test_it_takes_a_glove_file_and_is_the_same_after_loading(openings, tmp_path):
+    from safetensors.numpy import load_file
+
+    (tmp_path / "glove.txt").write_text("the 0.5 0.25 1\nshe -1 0 2\n")
+    settings = ModelSettings(preset="allennlp", glove=str(tmp_path / "glove.txt"))
+    resolver = new_resolver(settings, False)
+    next(resolver.epochs([Example(openings[0])], seed=0))
+    resolver.save(tmp_path)
+    table = load_file(tmp_path / "allennlp.safetensors")[
+        "_text_field_embedder.token_embedder_tokens.weight"
+    ]
+    assert [0.5, 0.25, 1] in table.tolist()
+    assert np.allclose(
+        load_resolver(tmp_path).score(openings[1]).links, resolver.score(openings[1]).links
+    )

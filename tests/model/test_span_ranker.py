@@ -1,0 +1,196 @@
+import json
+import shutil
+from itertools import islice, pairwise
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors.torch import load_file, save_file
+
+from corefloop.annotation.decoding import decode
+from corefloop.corpus.document import Document, Span
+from corefloop.errors import CorefloopError
+from corefloop.example import Example
+from corefloop.model.encoder import Encoder, plan_windows
+from corefloop.model.precision import lower_precision
+from corefloop.model.resolver import load_resolver, new_resolver
+from corefloop.model.settings import ModelSettings, Stopping
+from corefloop.model.training import evaluate_resolver, train
+from corefloop.settings import merged
+
+
+@pytest.fixture(scope="module")
+def documents(sample):
+    return sample.splits["train"][:2]
+
+
+@pytest.fixture(scope="module")
+def trained(tiny_model):
+    def make(examples, epochs=2, cache=None, singletons=False, seed=0, **changes):
+        resolver = new_resolver(ModelSettings(**merged(tiny_model, changes)), singletons, cache)
+        examples = [Example(e) if isinstance(e, Document) else e for e in examples]
+        resolver.losses = list(islice(resolver.epochs(examples, seed), epochs))
+        return resolver
+
+    return make
+
+
+def same(one, other, tolerance=0):
+    return one.spans == other.spans and np.allclose(one.links, other.links, rtol=0, atol=tolerance)
+
+
+def test_it_overfits_a_tiny_set_and_is_the_same_after_loading(trained, documents, tmp_path):
+    resolver = trained(documents, 100)
+    assert evaluate_resolver(resolver, documents).conll_f1 > 90
+    resolver.save(tmp_path)
+    assert {path.suffix for path in tmp_path.iterdir()} == {".json", ".safetensors"}
+    assert same(load_resolver(tmp_path).score(documents[0]), resolver.score(documents[0]))
+
+
+def test_it_learns_singletons_where_the_scheme_has_them(trained, documents):
+    first, *rest = documents[0].clusters
+    document = documents[0].labelled((first, *(cluster[:1] for cluster in rest)))
+    found = decode(trained([document], 150, singletons=True).score(document))
+    assert len({cluster[:1] for cluster in rest} & set(found)) >= 0.8 * len(rest)
+
+
+def test_every_weight_is_trained(trained, documents):
+    early, late = (trained(documents, n, optimiser={"weight_decay": 0}) for n in (1, 3))
+    before = dict(early.network.named_parameters())
+    assert [
+        n for n, weight in late.network.named_parameters() if torch.equal(weight, before[n])
+    ] == []
+
+
+def test_the_seed_decides_the_model(trained, documents):
+    one, again, other = (trained(documents, seed=seed).score(documents[0]) for seed in (0, 0, 1))
+    assert same(one, again)
+    assert not same(one, other)
+
+
+def test_labels_do_not_reach_the_scores(trained, documents):
+    resolver = trained(documents)
+    assert same(resolver.score(documents[0]), resolver.score(documents[0].unlabelled()))
+
+
+def test_only_trusted_labels_add_to_the_loss(trained, documents):
+    def loss(**trust):
+        return trained([Example(documents[0], **trust)], 1).losses[0]
+
+    assert loss(default_weight=0) == 0
+    assert 0 < loss(default_weight=0, reviewed=(Span(0, 50),)) < loss()
+    assert loss(default_weight=0, reviewed=(Span(0, len(documents[0])),)) == pytest.approx(loss())
+
+
+def test_training_ends_with_the_best_epoch(tiny_model, documents, sample):
+    resolver, dev = new_resolver(ModelSettings(**tiny_model), False), sample.splits["dev"][:2]
+    stopping = Stopping(patience=2, max_epochs=200, min_steps=30)
+    history = train(resolver, list(map(Example, documents)), dev, stopping, seed=0)
+    assert 15 < len(history) < 200
+    assert evaluate_resolver(resolver, dev).conll_f1 == max(epoch.dev_f1 for epoch in history)
+
+
+@given(st.integers(1, 3000), st.integers(14, 510), st.integers(0, 200))
+def test_windows_keep_every_piece_once(length, room, context):
+    windows = plan_windows(length, room, context)
+    assert (windows[0].keep_start, windows[-1].keep_end) == (0, length)
+    assert all(one.keep_end == other.keep_start for one, other in pairwise(windows))
+    assert all(0 <= w.start <= w.keep_start < w.keep_end <= w.end <= length for w in windows)
+    assert len(sizes := {w.end - w.start for w in windows}) == 1
+    assert max(sizes) <= room
+
+
+def test_a_far_longer_document_is_trained_on_and_linked_end_to_end(trained, sample):
+    named = ("Mara", "Quill", "signed", ".")
+    filler = [sentence for d in sample.splits["train"][:16] for sentence in d.sentences]
+    long = Document("long", (named, *filler, named))
+    ends = (Span(0, 2), Span(len(long) - 4, len(long) - 2))
+    resolver = trained([long.labelled((ends,))], 40, network={"reach": 64})
+    assert resolver.steps == 40
+    assert ends in decode(resolver.score(long))
+
+
+@pytest.mark.parametrize("words", [["Hello"], ["\u200b", "😀"], ["[SEP]", "x" * 5000, "\ud83d"]])
+def test_odd_and_tiny_documents_are_scored(trained, documents, words):
+    scores = trained(documents, 1).score(Document("odd", (tuple(words),)))
+    assert len(set(scores.spans)) == len(scores.spans) > 0
+    assert np.isfinite(scores.links).all()
+
+
+def test_a_damaged_cache_is_rebuilt(trained, documents, tmp_path):
+    resolver = trained(documents, cache=tmp_path)
+    before, files = resolver.score(documents[0]), list(tmp_path.rglob("*.safetensors"))
+    assert len(files) == len(documents)
+    for file in files:
+        file.write_bytes(file.read_bytes()[:200])
+    assert same(resolver.score(documents[0]), before)
+    assert max(file.stat().st_size for file in files) > 200
+
+
+@pytest.mark.parametrize("precision", ["bfloat16", "int8"])
+def test_fewer_bits_give_nearly_the_same_vectors(precision, tiny_model, documents):
+    encoder = Encoder(ModelSettings(**tiny_model).encoder).eval().requires_grad_(False)
+    exact = encoder(documents[0].tokens)
+    lower_precision(encoder, precision)
+    assert 0 < (encoder(documents[0].tokens) - exact).abs().max() < 0.1
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+def test_a_model_fine_tuned_in_mixed_precision_loads_on_a_cpu(
+    device, trained, documents, sample, tiny_encoder, tmp_path, monkeypatch
+):
+    when = "always" if device == "cpu" else "on_gpu"
+    tuning = {"fine_tune": when, "mixed_precision": when, "encoder_learning_rate": 1e-3}
+    long = Document(
+        "long",
+        sum((d.sentences for d in sample.splits["train"][:4]), ()),
+        clusters=documents[0].clusters,
+    )
+    resolver = trained([documents[1], long], 8, device=device, optimiser=tuning)
+    assert resolver.losses[-1] < resolver.losses[0]
+    resolver.save(tmp_path)
+    original, tuned = (
+        load_file(f / "model.safetensors") for f in (tiny_encoder, tmp_path / "encoder")
+    )
+    name = "encoder.layer.0.output.dense.weight"
+    assert not torch.equal(original[name], tuned[name])
+    assert json.loads((tmp_path / "resolver.json").read_text())["trained_on"] == device
+
+    expected = resolver.score(documents[0])
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    loaded = load_resolver(tmp_path)
+    assert loaded.device == "cpu"
+    assert len(set(loaded.score(documents[0]).spans) & set(expected.spans)) > 0.8 * len(
+        expected.spans
+    )
+
+
+def test_a_model_whose_settings_name_a_gpu_loads_without_one(
+    trained, documents, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    trained(documents, 1).save(tmp_path)
+    description = tmp_path / "resolver.json"
+    description.write_text(description.read_text().replace('"cpu"', '"cuda"'))
+    assert load_resolver(tmp_path).score(documents[0]).spans
+    with pytest.raises(CorefloopError, match="finds no GPU"):
+        trained(documents, device="cuda")
+
+
+def test_an_encoder_that_has_changed_is_refused(trained, documents, tiny_encoder, tmp_path):
+    encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    trained(documents, 1, encoder={"name": str(encoder)}).save(tmp_path)
+    weights = load_file(encoder / "model.safetensors")
+    save_file({name: 2 * weight for name, weight in weights.items()}, encoder / "model.safetensors")
+    trained(documents, 1)  # Another encoder takes its place in memory.
+    with pytest.raises(CorefloopError, match="not those that this model was trained on"):
+        load_resolver(tmp_path).score(documents[0])
+
+
+def test_a_wrong_encoder_setting_is_named(trained, documents, tmp_path):
+    with pytest.raises(CorefloopError, match="has 2 layers"):
+        trained(documents, encoder={"layers": [5]})
+    with pytest.raises(CorefloopError, match="Cannot load the encoder"):
+        trained(documents, encoder={"name": str(tmp_path)})

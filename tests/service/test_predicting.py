@@ -1,0 +1,103 @@
+"""Every failure that users of other coreference tools have reported of prediction."""
+
+import psutil
+import pytest
+
+from helpers import ok
+
+LEASE = "Mara Quill signed the lease. She read it twice, and her lawyer kept it."
+
+
+def clusters(client, text):
+    return ok(client.post("/predict", json={"text": text}))["documents"][0]["clusters"]
+
+
+def words(found):
+    return [[mention["text"] for mention in cluster] for cluster in found]
+
+
+def test_a_reply_names_the_model_and_gives_both_kinds_of_offset(client):
+    reply = ok(client.post("/predict", json={"text": LEASE}))
+    assert reply["model"] == {"name": "live", "version": 1}
+    first, second, *_ = reply["documents"][0]["clusters"][0]
+    assert first == {"start": 0, "end": 10, "text": "Mara Quill", "token_start": 0, "token_end": 2}
+    assert second["text"] == "She"
+
+
+@pytest.mark.parametrize("text", ["", " ", "Hello", "Thank you", "Rain fell overnight."])
+def test_a_text_in_which_nothing_corefers_has_no_clusters(client, text):
+    assert clusters(client, text) == []
+
+
+def test_a_batch_keeps_its_order_and_ids(client):
+    sent = [
+        {"id": "z", "text": LEASE * 40},
+        {"id": 7, "text": ""},
+        {
+            "id": "a",
+            "sentences": [["Mara", "left", "."], ["She", "ran", "."]],
+            "speakers": [["x"] * 3] * 2,
+        },
+        {"text": LEASE},
+    ]
+    documents = ok(client.post("/predict", json={"documents": sent}))["documents"]
+    assert [document["id"] for document in documents] == ["z", 7, "a", "3"]
+    assert documents[3]["clusters"] == clusters(client, LEASE)
+    assert words(documents[2]["clusters"]) == [["Mara", "She"]]
+
+
+def test_an_entity_crosses_the_encoders_windows(client, sample):
+    middle = "\n".join(document.text for document in sample.splits["dev"][:4])
+    text = f"Odile Varga wrote this. She was tired.\n\n{middle}\n\nOdile Varga signed it. She left."
+    starts = [{m["start"] for m in cluster} for cluster in clusters(client, text)]
+    assert any({0, text.rindex("Odile")} <= entity for entity in starts)
+
+
+def test_15000_tokens_are_resolved_to_the_end_in_bounded_memory(served, sample):
+    text = "\n".join(d.text for split in sample.splits.values() for d in split) + f" {LEASE}" * 130
+    assert max(m["token_end"] for c in clusters(served.client, text) for m in c) > 15_000
+    assert max(map(psutil.Process.memory_info, served.family())).rss < 2 * 2**30
+
+
+def test_a_word_of_many_pieces_is_one_token_and_no_span_comes_twice(client):
+    found = clusters(
+        client,
+        "Zbigniewski-Przybylszewska signed. Zbigniewski-Przybylszewska said she would pay her rent.",
+    )
+    spans = [(m["start"], m["end"]) for cluster in found for m in cluster]
+    assert len(spans) == len(set(spans)) > 1
+    assert all(m["text"].count("ski") == m["text"].count("Zbig") for c in found for m in c)
+
+
+def test_a_mention_across_a_wrong_sentence_split_is_kept(client):
+    sentences = [
+        ["Mrs.", "K."],
+        ["Dunne", "signed", "the", "lease", "."],
+        ["She", "paid", "her", "rent", "."],
+    ]
+    reply = ok(client.post("/predict", json={"documents": [{"sentences": sentences}]}))
+    assert words(reply["documents"][0]["clusters"])[0][:2] == ["Mrs. K. Dunne", "She"]
+
+
+def test_offsets_count_code_points(client):
+    text = f"👩‍👩‍👧 😀 Cafe\u0301 closed.\r\n{LEASE}"
+    mentions = [mention for cluster in clusters(client, text) for mention in cluster]
+    assert "She" in [mention["text"] for mention in mentions]
+    assert all(text[m["start"] : m["end"]] == m["text"] for m in mentions)
+
+
+def test_selecting_on_a_sent_document_uses_its_answers_and_stores_nothing(served):
+    client, cached = served.client, set(served.workspace.cache.rglob("*"))
+    request, asked = {"document": {"id": "mine", "text": LEASE + " Unseen."}, "answers": []}, set()
+    while queries := ok(client.post("/select", json=request))["queries"]:
+        pair = {key: queries[0][key] for key in ("proform", "candidate")}
+        assert str(pair) not in asked
+        asked.add(str(pair))
+        request["answers"].append({**pair, "verdict": "no", "exhaustive": True})
+        refused = client.post(
+            "/answer", json={"query_id": queries[0]["id"], "annotator": "a", "verdict": "no"}
+        )
+        assert refused.status_code == 404
+    assert len(asked) > 2
+    assert ok(client.get("/status"))["answers"] == 0
+    assert len({path for path in served.workspace.cache.rglob("*")} - cached) <= 10  # The pool's.

@@ -1,0 +1,121 @@
+"""From a folder of raw text to a served model, with every tool running as `corefloop up` has it."""
+
+import json
+import os
+import subprocess
+from types import SimpleNamespace
+
+import httpx
+import psutil
+import pytest
+import yaml
+
+from corefloop_pipelines.registry import Registry
+from corefloop_pipelines.runs import chosen_run
+from corefloop_pipelines.workspace import Workspace
+from helpers import BIN, corefloop, eventually, free_port, ok, running
+from texts import contracts, from_gold
+
+
+@pytest.fixture(scope="module")
+def up(tmp_path_factory, sample):
+    folder, gold = tmp_path_factory.mktemp("team"), {d.id: d for d in contracts(sample)}
+    (folder / "contracts").mkdir()
+    for name, document in gold.items():
+        (folder / "contracts" / f"{name}.txt").write_text(document.text)
+    corefloop("init", "w", cwd=folder)
+    corefloop("add", "contracts", "-w", "w", cwd=folder)
+    workspace = Workspace.open(folder / "w")
+    settings = {
+        "schedule": {"queries_per_document": 6},
+        "stopping": {"max_epochs": 2},  # The first model is far from done, so the next is better.
+        "service": {"retrain_every": 30},
+    }
+    workspace.settings_file.write_text(yaml.safe_dump(settings))
+    ports = {"--mlflow-port": free_port(), "--prefect-port": free_port()}
+    with running("up", workspace, *(part for pair in ports.items() for part in pair)) as service:
+        family = service.family()
+        yield SimpleNamespace(workspace=workspace, gold=gold, client=service.client, family=family)
+        family += service.family()
+    assert psutil.wait_procs(family, timeout=30)[1] == [], "Ctrl-C left processes behind"
+    assert prefect(workspace, "exp4").returncode != 0, "A run was queued with nothing running"
+
+
+def prefect(workspace, experiment):
+    command = [
+        BIN / "prefect",
+        "deployment",
+        "run",
+        f"al-session/{experiment}",
+        "--watch",
+        "--watch-interval",
+        "1",
+    ]
+    environment = {**os.environ, "PREFECT_HOME": str(workspace.scratch("client"))}
+    return subprocess.run(
+        command, cwd=workspace.root, env=environment, capture_output=True, text=True, timeout=600
+    )
+
+
+def serves(client, version):
+    """Every one of these requests must succeed, whatever the service is in the middle of."""
+    return ok(client.post("/predict", json={"text": "She read it."}))["model"]["version"] == version
+
+
+def test_answers_train_a_version_that_is_served_and_can_be_rolled_back(up, tmp_path):
+    client = up.client
+
+    def next_answer():
+        [query] = ok(client.post("/select", json={"annotator": "ana"}))["queries"]
+        return from_gold(up.gold[query["document_id"]], query, "ana")
+
+    assert ok(client.get("/status"))["measured_on"] == "10 dev documents (sample)"
+    for _ in range(30):
+        ok(client.post("/answer", json=next_answer()))
+    from_the_old_model = next_answer()
+    eventually(lambda: serves(client, 2))
+    assert chosen_run(up.workspace, "live").sessions[1].measures["queries"] == 30
+    ok(client.post("/answer", json=from_the_old_model))
+
+    Registry(up.workspace, "live").crown(1)
+    eventually(lambda: serves(client, 1))
+    flow_run = ok(client.post("/retrain"))["flow_run"]
+    eventually(lambda: serves(client, 3))
+    tags = Registry(up.workspace, "live").version(3).tags
+    assert (tags["parent_version"], tags["prefect_flow_run"]) == ("1", flow_run)
+    eventually(lambda: ok(client.get("/status"))["retraining"] == "idle")
+
+    corefloop("export", "-o", tmp_path / "out.jsonl", "-w", up.workspace.root)
+    records = list(map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines()))
+    for record in records:
+        gold = [[span.inclusive for span in c] for c in up.gold[record["doc_key"]].clusters]
+        assert all(cluster in gold for cluster in record["confirmed_clusters"])
+    assert any([] != r["confirmed_clusters"] != r["clusters"] for r in records)
+
+
+def test_a_deployment_advances_an_experiment_and_mlflow_shows_it(up):
+    result = prefect(up.workspace, "exp4")
+    assert result.returncode == 0, result.stdout + result.stderr
+    status = json.loads(corefloop("status", "--json", "-w", up.workspace.root).stdout)
+    assert [session["session"] for session in status["experiments"]["exp4"]["sessions"]] == [0, 1]
+    with httpx.Client(base_url=ok(up.client.get("/status"))["mlflow"], trust_env=False) as mlflow:
+        found = ok(mlflow.get("/api/2.0/mlflow/model-versions/get?name=exp4&version=2"))
+        run = ok(
+            mlflow.get(
+                "/api/2.0/mlflow/runs/get", params={"run_id": found["model_version"]["run_id"]}
+            )
+        )
+    assert run["run"]["info"]["run_name"] == "session 1"
+    assert ok(up.client.get("/status"))["model"]["name"] == "live"
+
+
+def test_every_server_listens_on_loopback_alone(up):
+    listening = [
+        c for p in up.family if p.is_running() for c in p.net_connections() if c.status == "LISTEN"
+    ]
+    assert len({connection.laddr.port for connection in listening}) >= 3
+    assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
+
+
+def test_a_second_up_is_refused(up):
+    assert "is running" in corefloop("up", "-w", up.workspace.root, succeeds=False).stderr

@@ -1,0 +1,35 @@
+"""A team's own documents, and an annotator who knows their gold and tells only what is asked."""
+
+from corefloop.corpus.document import Span
+from corefloop.corpus.tokenising import tokenise
+
+
+def contracts(sample):
+    """The sample's test documents with a last line added, which makes them new texts."""
+    documents = []
+    for number, original in enumerate(sample.splits["test"]):
+        document = tokenise(f"own-{number}", original.text + "\nEnd.")
+        assert document.tokens[: len(original)] == original.tokens
+        documents.append(document.labelled(original.clusters))
+    return documents
+
+
+def span_of(mention):
+    return Span(mention["token_start"], mention["token_end"])
+
+
+def as_range(document, span):
+    return dict(zip(("start", "end"), document.characters(span), strict=True))
+
+
+def from_gold(document, query, annotator):
+    """The body of POST /answer, with every mention of the proform's entity."""
+    proform, candidate = span_of(query["proform"]), span_of(query["candidate"])
+    entity = next((cluster for cluster in document.clusters if proform in cluster), ())
+    return {
+        "query_id": query["id"],
+        "annotator": annotator,
+        "verdict": "yes" if candidate in entity else "no",
+        "mentions": [as_range(document, span) for span in entity],
+        "exhaustive": True,
+    }
