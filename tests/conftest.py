@@ -1,12 +1,10 @@
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from helpers import advance
-
+pytest_plugins = ["workspaces"]
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -69,44 +67,3 @@ def tiny_model(tiny_encoder):
         "network": {"hidden": 64, "pair_hidden": 32, "dropout": 0.0},
         "optimiser": {"learning_rate": 0.005},
     }
-
-
-@pytest.fixture(scope="session")
-def made_once(tmp_path_factory):
-    """`made_once(name, make)` gives a folder that `make(folder)` fills once for all workers."""
-    from filelock import FileLock
-
-    base = tmp_path_factory.getbasetemp()
-    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
-
-    def folder(name, make):
-        with FileLock(base / f"{name}.lock"):
-            if not (base / f"{name}.done").exists():
-                shutil.rmtree(base / name, ignore_errors=True)
-                make(base / name)
-                (base / f"{name}.done").touch()
-        return base / name
-
-    return folder
-
-
-@pytest.fixture(scope="session")
-def sample_workspace(made_once, sample):
-    """The folder of a new workspace. Copy it before changing it."""
-    from corefloop_pipelines.creation import create_workspace
-
-    return made_once("sample", lambda folder: create_workspace(folder, sample))
-
-
-@pytest.fixture(scope="session")
-def trained_workspace(made_once, sample_workspace):
-    """The same with the real `fast` model, as `live` has it before any answer."""
-    from corefloop_pipelines.workspace import Workspace
-
-    def make(folder):
-        shutil.copytree(sample_workspace, folder)
-        settings = "schedule: {seed_share: 0.75}\nstopping: {max_epochs: 6}\n"
-        (folder / "corefloop.yaml").write_text(settings)
-        advance(Workspace.open(folder), "live")
-
-    return made_once("trained", make)

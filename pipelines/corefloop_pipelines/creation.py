@@ -17,7 +17,15 @@ from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace import FORMAT, MARKER, Workspace
 
 CORPORA = ("sample", *published.SOURCES, "none")
-_NOT_IN_GIT = ("/.prefect/", "/.scratch/", "/cache/", "/corefloop.db*", "/mlflow/", "/prefect.toml")
+_NOT_IN_GIT = (
+    "/.prefect/",
+    "/.scratch/",
+    "/cache/",
+    "/corefloop.db*",
+    "/mlflow/",
+    "/prefect.toml",
+    "/report.html",
+)
 
 
 def require_vacant(folder: Path) -> None:

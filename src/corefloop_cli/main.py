@@ -26,6 +26,7 @@ for command in (
     workspace_commands.predict,
     workspace_commands.export,
     workspace_commands.restore,
+    workspace_commands.report,
     file_commands.convert,
     file_commands.stats,
     file_commands.score,

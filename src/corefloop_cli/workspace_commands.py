@@ -145,3 +145,20 @@ def restore(
 
     data_hash = outputs.restore_training_data(opened, experiment, version, output)
     print(f"Restored the data of {experiment} version {version} ({data_hash}) to {output}.")
+
+
+def report(
+    context: typer.Context,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Default: report.html in the workspace.")
+    ] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write one self-contained HTML page of tables and curves."""
+    from corefloop.files import write_atomically
+    from corefloop_pipelines.report import page
+
+    opened = open_workspace(context, workspace)
+    output = output or opened.root / "report.html"
+    write_atomically(output, page.report(opened))
+    print(f"Wrote {output}")

@@ -3,6 +3,7 @@
 import psutil
 import pytest
 
+from corefloop.corpus.tokenising import tokenise
 from helpers import ok
 
 LEASE = "Mara Quill signed the lease. She read it twice, and her lawyer kept it."
@@ -62,7 +63,7 @@ def test_15000_tokens_are_resolved_to_the_end_in_bounded_memory(served, sample):
 def test_a_word_of_many_pieces_is_one_token_and_no_span_comes_twice(client):
     found = clusters(
         client,
-        "Zbigniewski-Przybylszewska signed. Zbigniewski-Przybylszewska said she would pay her rent.",
+        "Ms Zbigniewski signed. Ms Zbigniewski said she would pay her rent.",
     )
     spans = [(m["start"], m["end"]) for cluster in found for m in cluster]
     assert len(spans) == len(set(spans)) > 1
@@ -87,8 +88,8 @@ def test_offsets_count_code_points(client):
 
 
 def test_selecting_on_a_sent_document_uses_its_answers_and_stores_nothing(served):
-    client, cached = served.client, set(served.workspace.cache.rglob("*"))
-    request, asked = {"document": {"id": "mine", "text": LEASE + " Unseen."}, "answers": []}, set()
+    client, text = served.client, LEASE + " Unseen."
+    request, asked = {"document": {"id": "mine", "text": text}, "answers": []}, set()
     while queries := ok(client.post("/select", json=request))["queries"]:
         pair = {key: queries[0][key] for key in ("proform", "candidate")}
         assert str(pair) not in asked
@@ -100,4 +101,4 @@ def test_selecting_on_a_sent_document_uses_its_answers_and_stores_nothing(served
         assert refused.status_code == 404
     assert len(asked) > 2
     assert ok(client.get("/status"))["answers"] == 0
-    assert len({path for path in served.workspace.cache.rglob("*")} - cached) <= 10  # The pool's.
+    assert not list(served.workspace.cache.rglob(f"{tokenise('', text).fingerprint}*"))

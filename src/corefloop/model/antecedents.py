@@ -38,11 +38,13 @@ class AntecedentScorer(nn.Module):
     def __init__(self, layers: int, settings: NetworkSettings) -> None:
         super().__init__()
         self.settings = settings
-        hidden, wording = settings.pair_hidden, pairs.WORDING + layers
+        hidden, wording = settings.pair_hidden, len(pairs.WORDING) + layers
         self.sizes = [_COARSE, hidden, hidden // 2]
         self.as_anaphor = nn.Linear(settings.hidden, sum(self.sizes))
         self.as_antecedent = nn.Linear(settings.hidden, sum(self.sizes))
-        self.coarse_wording = nn.Parameter(torch.full((wording,), 0.3))
+        self.coarse_wording = nn.Parameter(
+            torch.tensor([*pairs.WORDING, *[2 / layers] * layers]).log() / 4
+        )
         self.coarse_gate = nn.Linear(settings.hidden, wording + 1)
         self.pair = nn.Linear(hidden // 2 + wording + pairs.RELATIONS + 2, hidden, bias=False)
         self.kinds = nn.Parameter(torch.zeros(pairs.PAIR_KINDS, hidden))
@@ -71,10 +73,12 @@ class AntecedentScorer(nn.Module):
         distance = index[-count:, None] - index  # [block, pool]
         wording = pairs.wording(profiles, count)  # [block, pool, wording]
         gate = self.coarse_gate(states)
+        # Never negative: on little data, a free weight learns that a full name is always new.
+        trust = (4 * self.coarse_wording).exp() * (0.5 + 2 * gate[:, 1:].sigmoid())
         prior = functional.logsigmoid(pool.logits)
         coarse = (
             query @ key.T / 4
-            + (wording @ (3 * self.coarse_wording + gate[:, 1:])[:, :, None])[:, :, 0]
+            + (wording @ trust[:, :, None])[:, :, 0]
             + (gate[:, :1] / 4 - 0.6) * distance.clamp(1, self.settings.reach).log()
             + prior[-count:, None]
             + prior

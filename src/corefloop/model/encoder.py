@@ -16,7 +16,7 @@ from corefloop.model.settings import EncoderSettings
 
 _MOST_PIECES_A_WORD = 16  # Beyond this it is a hash or an address, and the rest says nothing.
 _WORDS_REMEMBERED = 100_000
-_PIECES_A_BATCH = {"cpu": 512, "cuda": 8192}
+_PIECES_A_BATCH = {"cpu": 1024, "cuda": 8192}
 _TOKENIZING = threading.Lock()  # A tokenizer changes its own settings in a call.
 _JOINS_LEFT = re.compile(r"[.,;:!?%)\]}”’-]|\.\.\.|n['’]t|['’](s|re|ve|ll|d|m)", re.IGNORECASE)
 _JOINS_RIGHT = frozenset("([{“‘$£-")

@@ -23,6 +23,8 @@ from corefloop.model.words import Words
 from corefloop.scores import NO_CANDIDATE, Scores
 
 _EXAMINED_PER_KEPT = 1.6
+_LIKELY = -0.5  # A mention logit.
+_LINK_OVER_MENTION = 3
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,15 @@ class Output:
         mentions = self.examined.take(self.kept)
         fine = torch.cat([block.fine for block in self.blocks]).float()  # [spans, candidates]
         candidates = torch.cat([block.candidates for block in self.blocks])
+        is_mention = mentions.logits.float().sigmoid()
+        # In a short text, "you" must not settle for the one earlier span, however poor.
+        links = functional.pad(fine, (1, 0)).softmax(dim=1)[:, 1:]
+        links = links.minimum(_LINK_OVER_MENTION * is_mention[candidates])
         return Scores(
             spans=tuple(map(Span, mentions.start.tolist(), (mentions.last + 1).tolist())),
             antecedents=candidates.masked_fill(fine < EXCLUDED / 2, NO_CANDIDATE).cpu().numpy(),
-            links=functional.pad(fine, (1, 0)).softmax(dim=1)[:, 1:].cpu().numpy(),
-            mentions=mentions.logits.float().sigmoid().cpu().numpy(),
+            links=links.cpu().numpy(),
+            mentions=is_mention.cpu().numpy(),
             singletons=singletons,
         )
 
@@ -77,7 +83,8 @@ class Network(nn.Module):
         start, last = best_proposals(proposals, round(budget * _EXAMINED_PER_KEPT), forced_keys)
         examined = self.mentions(states, proposals, start, last)
 
-        keep = torch.isin(start * count + last, forced_keys)
+        # Text dense in mentions, such as a contract, has more of them than the budget.
+        keep = torch.isin(start * count + last, forced_keys) | (examined.logits > _LIKELY)
         keep[examined.logits.topk(min(budget, len(examined))).indices] = True
         kept = keep.nonzero()[:, 0]
         blocks = self.antecedents(examined.take(kept), words, vectors)

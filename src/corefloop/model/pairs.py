@@ -10,7 +10,16 @@ from corefloop.model.layers import rows
 from corefloop.model.mentions import Mentions
 from corefloop.model.words import CAPITALISED, COMMON, KINDS, Words
 
-WORDING = 6
+WORDING = (
+    0.3,
+    0.5,
+    5,
+    0.3,
+    1,
+    0.5,
+    0.5,
+    0.5,
+)  # What each measure of `wording` weighs before training.
 RELATIONS = 31
 PAIR_KINDS = KINDS * KINDS * 3
 
@@ -57,7 +66,7 @@ def profile(mentions: Mentions, words: Words, vectors: Tensor) -> Profiles:
 
 
 def wording(pool: Profiles, count: int) -> Tensor:
-    """How alike the last `count` spans are to all in `pool`: [count, pool, WORDING + layers]."""
+    """How alike the last `count` spans are to all in `pool`: [count, pool, measures]."""
     vocabulary, forms = pool.forms.unique(return_inverse=True)
 
     def bag(weights: Tensor) -> Tensor:
@@ -70,6 +79,8 @@ def wording(pool: Profiles, count: int) -> Tensor:
     measures = [
         same,
         same & nominal,
+        same & (pool.kind == CAPITALISED) & (pool.kind[-count:, None] == CAPITALISED),
+        (pool.kind[-count:, None] == pool.kind) & (pool.kind < CAPITALISED),
         heads[-count:] @ heads.T,
         heads[-count:] @ present.T * nominal,
         content[-count:] @ present.T * nominal,

@@ -10,8 +10,8 @@ from corefloop.settings import Settings, merged
 
 class EncoderSettings(Settings):
     name: str = "sentence-transformers/all-MiniLM-L12-v2"
-    layers: tuple[NonNegativeInt, ...] = Field(default=(2, 4), min_length=1)
-    window: int = Field(default=256, ge=16)
+    layers: tuple[NonNegativeInt, ...] = Field(default=(3, 5), min_length=1)
+    window: int = Field(default=176, ge=16)
     context: NonNegativeInt = 16
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
 
@@ -38,7 +38,8 @@ class OptimiserSettings(Settings):
 PRESETS: dict[str, dict[str, Any]] = {
     "fast": {},
     "accurate": {
-        "encoder": {"name": "FacebookAI/roberta-base", "layers": (6, 9)},
+        "encoder": {"name": "FacebookAI/roberta-base", "layers": (5, 8, 10), "window": 256},
+        "network": {"hidden": 384, "pair_hidden": 192, "lstm_layers": 2, "antecedents": 40},
         "optimiser": {"fine_tune": "on_gpu"},
     },
     "allennlp": {},

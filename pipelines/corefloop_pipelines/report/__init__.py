@@ -1,0 +1,1 @@
+"""One self-contained HTML page of a workspace's tables and curves."""

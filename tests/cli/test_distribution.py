@@ -1,0 +1,84 @@
+"""The built distribution works away from the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+
+from helpers import BIN, CHECKOUT, corefloop
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("build") / "dist"
+    build = [
+        sys.executable,
+        "-m",
+        "build",
+        "--wheel",
+        "--no-isolation",
+        "--outdir",
+        folder,
+        CHECKOUT,
+    ]
+    subprocess.run(build, check=True, capture_output=True)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_only_prefixed_packages_and_all_their_files(wheel):
+    names = set(zipfile.ZipFile(wheel).namelist())
+    assert all(name.startswith("corefloop") for name in names)
+    for package in CHECKOUT.glob("*/corefloop*/__init__.py"):
+        own = (p for p in package.parent.rglob("*") if p.is_file() and p.suffix != ".pyc")
+        assert {p.relative_to(package.parents[1]).as_posix() for p in own} <= names
+
+
+def test_the_wheel_runs_the_demos_job_in_an_empty_folder(wheel, quick, tmp_path):
+    """Its environment borrows the dependencies of this one, but not the checkout's packages."""
+    venv.create(tmp_path / "env")
+    python = tmp_path / "env/bin/python"
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        python,
+        "install",
+        "--no-deps",
+        "--no-index",
+        wheel,
+    ]
+    subprocess.run(install, check=True, capture_output=True)
+    site = next((tmp_path / "env/lib").glob("*/site-packages"))
+    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    where = subprocess.check_output(
+        [python, "-c", "import corefloop; print(corefloop.__file__)"], cwd=tmp_path, text=True
+    )
+    assert Path(where.strip()).is_relative_to(site)
+
+    options = {"program": python.with_name("corefloop"), "cwd": tmp_path}
+    corefloop("init", "demo", **options)
+    (tmp_path / "demo/corefloop.yaml").write_text(yaml.safe_dump(quick))
+    assert (
+        "Test F1" in corefloop("run", "exp4", "-w", "demo", "--sessions", "all", **options).stdout
+    )
+
+
+def test_a_bento_builds(wheel, tmp_path):
+    services = shutil.copytree(CHECKOUT / "services", wheel.parents[1] / "services")
+    environment = {**os.environ, "BENTOML_HOME": str(tmp_path), "BENTOML_DO_NOT_TRACK": "true"}
+    result = subprocess.run(
+        [BIN / "bentoml", "build", services], env=environment, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    [spec] = tmp_path.glob("bentos/corefloop/*/apis/openapi.yaml")
+    assert "/select" in json.dumps(yaml.safe_load(spec.read_text())["paths"])
+    assert list(tmp_path.glob(f"bentos/corefloop/*/**/{wheel.name}"))

@@ -1,0 +1,100 @@
+import json
+import re
+import shutil
+
+import pytest
+import yaml
+
+from corefloop.annotation.cost import Times
+from corefloop.corpus.formats import read_documents
+from corefloop.corpus.tokenising import tokenise
+from generators import said
+from helpers import add, copy_workspace, corefloop
+
+
+def files(folder):
+    kept = (path for path in folder.rglob("*") if path.is_file() and ".scratch" not in path.parts)
+    return {path: path.read_bytes() for path in kept}
+
+
+def test_status_has_the_documented_shape(finished):
+    status = json.loads(
+        corefloop("status", "--json", env={"COREFLOOP_WORKSPACE": finished.root}).stdout
+    )
+    run = status["experiments"]["exp4"]
+    assert [session["session"] for session in run["sessions"]] == [0, 1, 2]
+    assert run["sessions"][1].keys() >= {"dev_f1", "labels_per_query", "model_version", "data_hash"}
+    assert f"Test F1: {run['test_f1']:.1f}" in corefloop("-w", finished.root, "status").stdout
+
+
+def test_train_runs_the_flow_quietly_and_scores_the_test_set(workspace):
+    result = corefloop("train", cwd=workspace.root)
+    assert "full, seed 0: finished" in result.stdout
+    assert "Test F1" in result.stdout
+    assert re.findall("(?i)error|warning|git add", result.stderr) == []
+
+
+def test_predict_writes_clusters_and_never_overwrites_its_input(trained_workspace, tmp_path):
+    (tmp_path / "lease.txt").write_text("Mara Quill signed the lease. She read it twice.")
+    corefloop("predict", "lease.txt", "-o", "out.jsonl", "-w", trained_workspace, cwd=tmp_path)
+    [document] = read_documents([tmp_path / "out.jsonl"]).documents
+    assert list(map(document.words, document.clusters[0])) == ["Mara Quill", "She"]
+    again = ("predict", "out.jsonl", "-o", "out.jsonl", "-w", trained_workspace)
+    assert "being read" in corefloop(*again, cwd=tmp_path, succeeds=False).stderr
+
+
+def test_add_lists_every_problem_or_takes_the_rest(workspace, tmp_path):
+    folder = tmp_path / "in"
+    folder.mkdir()
+    (folder / "good.txt").write_text("The tenant paid.")
+    (folder / "broken.jsonl").write_text('{"doc_key": "a", "sentences": [["x"]]}\n{"doc_key": \n')
+    (folder / "leak.txt").write_text(workspace.documents.unlabelled("contract_10").text)
+    error = corefloop("add", folder, "-w", workspace.root, succeeds=False).stderr
+    assert re.search(r"(?s)broken\.jsonl, line 2.*leak\.txt.*Nothing was added", error)
+    assert "Added 2" in corefloop("add", folder, "--skip-bad", "-w", workspace.root).stdout
+    assert "Added 0" in corefloop("add", folder / "good.txt", "-w", workspace.root).stdout
+
+
+def test_the_report_gives_times_that_the_settings_take(finished, tmp_path):
+    workspace = copy_workspace(finished.root, tmp_path / "copy")
+    add(workspace, [tokenise("d", "The tenant signed the lease and read it.")])
+    workspace.answers.append(
+        "live", [said(7, 4, "yes", timing=(3, 2)), said(4, 1, "no", timing=(5,))]
+    )
+    corefloop("report", "-w", workspace.root)
+    page = (workspace.root / "report.html").read_text()
+    assert page.count("<svg") == 3
+    assert not re.search(r"""(src|href)=["'](?!#)""", page)
+    setting = yaml.safe_load(re.search(r"(?s)<pre>(.*)</pre>", page)[1])
+    assert Times(**setting["times"]) == Times(question=4, follow_up=2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run", "exp9"], "no experiment 'exp9'"),
+        (["run", "exp4", "--sessions", "many"], "--sessions cannot be"),
+        (["train", "--model", "huge"], "'model.preset' cannot be 'huge'"),
+        (["run", "typo"], "unknown setting 'protocl'"),
+        (["serve"], "no model yet"),
+        (["init", "."], "not an empty folder"),
+    ],
+)
+def test_a_mistake_is_named_and_changes_nothing(workspace, arguments, cause):
+    (workspace.experiments / "typo.yaml").write_text("protocl: {}")
+    before = files(workspace.root)
+    assert cause in corefloop(*arguments, cwd=workspace.root, succeeds=False).stderr
+    assert files(workspace.root) == before
+
+
+def test_a_malformed_corpus_is_named_and_leaves_no_workspace(test_data, tmp_path):
+    copy = shutil.copytree(
+        test_data / "corpora/litbank", tmp_path / "copy", copy_function=shutil.copyfile
+    )
+    broken = min(copy.rglob("*.conll"))
+    broken.write_text(re.sub(r"\t\((\d+)\)\n", r"\t(9999\n", broken.read_text(), count=1))
+    error = corefloop(
+        "init", tmp_path / "w", "--corpus", "litbank", "--from", copy, succeeds=False
+    ).stderr
+    assert re.search(rf"{broken.name}, line \d+", error)
+    assert list(tmp_path.iterdir()) == [copy]

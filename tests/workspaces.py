@@ -1,0 +1,103 @@
+"""Fixtures: workspaces at each stage, and a service on one."""
+
+import os
+import shutil
+
+import pytest
+from filelock import FileLock
+
+from corefloop_pipelines.creation import create_workspace
+from corefloop_pipelines.workspace import Workspace
+from helpers import add, advance, copy_workspace, running
+from texts import contracts
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory):
+    """`made_once(name, make)` gives a folder that `make(folder)` fills once for all workers."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def folder(name, make):
+        with FileLock(base / f"{name}.lock"):
+            if not (base / f"{name}.done").exists():
+                shutil.rmtree(base / name, ignore_errors=True)
+                make(base / name)
+                (base / f"{name}.done").touch()
+        return base / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample_workspace(made_once, sample):
+    """The folder of a new workspace. Copy it before changing it."""
+    return made_once("sample", lambda folder: create_workspace(folder, sample))
+
+
+@pytest.fixture(scope="session")
+def trained_workspace(made_once, sample_workspace):
+    """The same with the real `fast` model, as `live` has it before any answer."""
+
+    def make(folder):
+        shutil.copytree(sample_workspace, folder)
+        settings = "schedule: {seed_share: 0.75}\nstopping: {max_epochs: 6}\n"
+        (folder / "corefloop.yaml").write_text(settings)
+        advance(Workspace.open(folder), "live")
+
+    return made_once("trained", make)
+
+
+@pytest.fixture(scope="session")
+def quick(tiny_model):
+    """Settings under which a whole run is four models of two epochs each."""
+    schedule = {"seed_share": 0.5, "session_share": 0.25, "sessions": 2, "queries_per_document": 4}
+    return {"model": tiny_model, "schedule": schedule, "stopping": {"max_epochs": 2}}
+
+
+@pytest.fixture
+def workspace(sample_workspace, quick, tmp_path):
+    return copy_workspace(sample_workspace, tmp_path / "workspace", **quick)
+
+
+@pytest.fixture(scope="session")
+def finished(made_once, sample_workspace, quick):
+    """A workspace in which exp4 has run to its end. Copy it before changing it."""
+
+    def make(folder):
+        advance(copy_workspace(sample_workspace, folder, **quick), "exp4", sessions=None)
+
+    return Workspace.open(made_once("finished", make))
+
+
+@pytest.fixture(scope="module")
+def team(trained_workspace, tmp_path_factory, sample):
+    """Makes a workspace with a real model and a pool of raw texts, under these service settings."""
+
+    def make(pool=None, **service):
+        workspace = copy_workspace(
+            trained_workspace, tmp_path_factory.mktemp("team") / "w", service=service
+        )
+        add(workspace, [d.unlabelled() for d in (contracts(sample) if pool is None else pool)])
+        return workspace
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def served(team):
+    """One service for a file's tests, with its workspace."""
+    workspace = team()
+    with running("serve", workspace) as service:
+        service.workspace = workspace
+        yield service
+
+
+@pytest.fixture
+def client(served):
+    """Each test starts with no answer in force, and no lease."""
+    yield served.client
+    answers = served.workspace.answers
+    answers.retract("live", list(answers.in_force("live")))
+    with served.workspace.database.writing() as connection:
+        connection.exec_driver_sql("DELETE FROM leases")
