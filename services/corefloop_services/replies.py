@@ -80,6 +80,7 @@ class Document(BaseModel):
     clusters: Clusters
     confirmed: Clusters = Field(description="The parts of `clusters` that answers link.")
     reviewed: list[Passage]
+    lone: list[Mention] = Field(description="Mentions that reviews list, and no cluster has.")
     held_out: bool
 
 

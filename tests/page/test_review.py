@@ -110,7 +110,7 @@ def test_the_overview_settles_a_contradiction_and_exports(page, served, log, doc
     served.workspace.answers.append("live", answers)
     page.keyboard.press("3")
     expect(page.locator(".card", has_text="Agreement")).to_contain_text("0%")
-    expect(page.locator(".card", has_text="Model in use")).to_contain_text("live v1")
+    expect(page.locator(".card", has_text="Model in use").first).to_contain_text("live v1")
     expect(page.locator(".chart circle")).to_have_count(1)
     expect(page.get_by_role("button", name="Retrain")).to_be_disabled()
     expect(page.locator(".dispute")).to_contain_text("<i>no</i>: “her”")

@@ -4,13 +4,16 @@
 import { among, inOrder, same, spanOf, within } from "./text.js";
 
 /** The mentions inside the passage. Each entity also keeps one outside, which links it to the rest. */
-export function startingDraft({ clusters, confirmed }, passage) {
+export function startingDraft({ clusters, confirmed, lone }, passage) {
   const inside = (span) => within(span, passage);
   const confirmedWith = new Map();
   for (const spans of confirmed.map((cluster) => cluster.map(spanOf))) {
     for (const span of spans) confirmedWith.set(`${span}`, spans);
   }
-  const entities = clusters.map((cluster) => cluster.map(spanOf)).filter((spans) => spans.some(inside));
+  const entities = [...clusters, ...lone.map((mention) => [mention])]
+    .map((cluster) => cluster.map(spanOf))
+    .filter((spans) => spans.some(inside))
+    .sort((one, other) => inOrder(one[0], other[0]));
   return entities.map((spans, index) => {
     const own = spans.filter(inside);
     const sure = own.map((span) => confirmedWith.get(`${span}`)).find((known) => known && !known.every(inside));

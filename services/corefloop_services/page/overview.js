@@ -81,7 +81,7 @@ export class Overview {
 
   #tools({ retraining, mlflow }) {
     const [retrain, download] = this.actions();
-    const remark = { running: "Training. A model that is no worse is then taken up.", unavailable: "Retraining from here needs `corefloop up`." }[retraining];
+    const remark = { running: "Training. A model that is no worse is then taken up.", unavailable: "Retraining from here needs the command “corefloop up”." }[retraining];
     return [
       h("h3", {}, "Model and labels"),
       h("div.row", {},

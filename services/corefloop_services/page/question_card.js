@@ -93,7 +93,7 @@ const STEPS = {
   ],
   mentions: (view) => [
     h("h2", {}, ASKED_FOR[view.reply.scope][0]),
-    h("p.excerpt", {}, phrase(view.text, view.reply.proform, "proform"), view.reply.verdict === "yes" ? " is " : " is not ", phrase(view.text, spanOf(view.reply.query.candidate), "candidate")),
+    h("p.excerpt", {}, phrase(view.text, view.reply.proform, "proform"), view.reply.verdict === "yes" ? " is the same as " : " is not the same as ", phrase(view.text, spanOf(view.reply.query.candidate), "candidate")),
     view.reply.scope === "first" && h("p.hint", {}, view.protocol.forward ? "If B is the first, mark the next mention, if there is one." : "If B is the first, mark nothing."),
     h("h3", {}, `${view.reply.accepted.length} of ${view.reply.offered.length} accepted`),
     choices(view),
@@ -124,5 +124,5 @@ function phrase(text, span, kind) {
 
 function excerpt(text, span, kind, width) {
   const [before, after] = text.around(span, width);
-  return h("p.excerpt", {}, before, phrase(text, span, kind), after);
+  return h("p.excerpt.steady", {}, before, phrase(text, span, kind), after);
 }

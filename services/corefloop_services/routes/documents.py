@@ -50,6 +50,7 @@ def document(document_id: str, office: TheOffice, clusters: Detail = "all") -> r
     """A stored document, with the model's clusters as the answers correct them. Never its gold."""
     model, page = office.model, office.ledger.page(document_id)
     found, confirmed = read(model, document_id, page, "confirmed")
+    _, shown = read(model, document_id, page, clusters)
     text, offsets = found.surface
     return replies.Document(
         id=found.id,
@@ -58,9 +59,10 @@ def document(document_id: str, office: TheOffice, clusters: Detail = "all") -> r
         offsets=list(offsets),
         sentence_starts=[sentence.start for sentence in found.sentence_spans],
         speakers=list(found.speakers) if found.speakers else None,
-        clusters=rendering.clusters(*read(model, document_id, page, clusters)),
+        clusters=rendering.clusters(found, shown),
         confirmed=rendering.clusters(found, confirmed),
         reviewed=[rendering.passage(found, passage) for passage in page.reviewed],
+        lone=rendering.mentions(found, sorted(page.constraints().marked.difference(*shown))),
         held_out=page.held_out,
     )
 

@@ -18,6 +18,7 @@ class Constraints:
     Attributes:
         asked: Every (proform, candidate) put to an annotator, skipped ones too.
         reviewed: The passages in which every mention is known.
+        marked: The mentions that their reviews list.
         conflicts: The answers that were set aside.
     """
 
@@ -25,10 +26,10 @@ class Constraints:
         self.entities = Entities()
         self.asked: set[tuple[Span, Span]] = set()
         self.reviewed: list[Span] = []
+        self.marked: set[Span] = set()
         self.conflicts: list[AnyAnswer] = []
         self._rejected: set[Span] = set()  # Said not to be mentions, or replaced by a correction.
         self._affirmed: set[Span] = set()  # Proforms followed up, and so taken for mentions.
-        self._marked: set[Span] = set()  # The mentions that reviews list.
         self._passages = Passages()
         for answer in answers:
             self.add(answer)
@@ -48,7 +49,7 @@ class Constraints:
 
     def rejects(self, span: Span) -> bool:
         """Whether `span` is known not to be a mention."""
-        return span in self._rejected or (span in self._passages and span not in self._marked)
+        return span in self._rejected or (span in self._passages and span not in self.marked)
 
     def is_settled(self, span: Span) -> bool:
         """Whether it is known what `span` points back to, be that an entity or nothing."""
@@ -59,7 +60,7 @@ class Constraints:
 
     def clusters(self, *, singletons: bool = False) -> Clusters:
         """The confirmed entities."""
-        lone = self._affirmed | self._marked if singletons else set()
+        lone = self._affirmed | self.marked if singletons else set()
         return sorted_clusters(
             entity.members
             for entity in self.entities
@@ -75,7 +76,7 @@ class Constraints:
             {
                 "passage": passage.inclusive,
                 "mentions": [
-                    span.inclusive for span in sorted(self._marked) if span.within(passage)
+                    span.inclusive for span in sorted(self.marked) if span.within(passage)
                 ],
                 "distinct": [e.first.inclusive for e in entities if number in e.reviews],
             }
@@ -126,9 +127,9 @@ class Constraints:
                 if span.within(seen):
                     entities.of(span).reviews |= {earlier}
         self.entities = entities
-        for known in (self._rejected, self._affirmed, self._marked):
+        for known in (self._rejected, self._affirmed, self.marked):
             known -= {span for span in known if span.within(passage)}
-        self._marked.update(chain.from_iterable(review.clusters))
+        self.marked.update(chain.from_iterable(review.clusters))
         self.reviewed.append(passage)
         self._passages = Passages(self.reviewed)
         return True
@@ -144,7 +145,7 @@ class Constraints:
             return True
         joined = {self.entities.of(span) for span in linked}
         proform, candidate = self.entities.of(answer.proform), self.entities.of(answer.candidate)
-        is_mention = len(proform.members) > 1 or answer.proform in self._marked
+        is_mention = len(proform.members) > 1 or answer.proform in self.marked
         if _rejects_proform(answer) and (is_mention or answer.proform in answer.labels):
             return True
         are_one = proform is candidate or {proform, candidate} <= joined
