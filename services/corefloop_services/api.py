@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from corefloop.errors import CorefloopError
 from corefloop_services import replies
+from corefloop_services.label_studio import routes as label_studio
 from corefloop_services.refusal import Refusal
 from corefloop_services.routes import answering, asking, documents, overview, page
 
@@ -14,7 +15,7 @@ _PROBLEMS_SHOWN = 5
 
 # FastAPI's own documentation pages load scripts from the network.
 api = FastAPI(title="corefloop", docs_url=None, redoc_url=None, redirect_slashes=False)
-for routes in (asking, answering, documents, overview, page):
+for routes in (asking, answering, documents, overview, label_studio, page):
     api.include_router(routes.router, responses={"4XX": {"model": replies.Error}})
 
 

@@ -1,0 +1,1 @@
+"""Label Studio's ML back end: predictions go out, and submitted annotations come in as reviews."""

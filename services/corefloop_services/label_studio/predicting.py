@@ -1,0 +1,66 @@
+"""Clusters as Label Studio's regions and relations."""
+
+from itertools import pairwise
+from statistics import fmean
+
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decoding import decode
+from corefloop.corpus.document import Clusters, Document, Span
+from corefloop.scores import Scores
+from corefloop_pipelines.live.serving import ServedModel
+from corefloop_services.label_studio.labelling import Labelling
+from corefloop_services.label_studio.matching import ANSWERABLE, catalogue, laid_over
+from corefloop_services.label_studio.messages import Marked, Prediction, Region, Relation
+from corefloop_services.office import Office
+from corefloop_services.routes.asking import _score
+
+
+def version(model: ServedModel) -> str:
+    return f"{model.name}-{model.version}"
+
+
+def prediction(office: Office, model: ServedModel, names: Labelling, sent: Document) -> Prediction:
+    """Each mention points back to the one before it in its entity."""
+    entry = catalogue(office).find(sent)
+    if entry and entry.role in ANSWERABLE:
+        (stored, scores), page = model.read(entry.id), office.ledger.page(entry.id)
+        document, constraints = laid_over(stored, sent), page.constraints()
+        clusters = model.clusters(entry.id, page)
+    else:
+        document, scores, constraints = sent, _score(model, sent), Constraints()
+        clusters = decode(scores)
+    mentions = sorted(span for cluster in clusters for span in cluster)
+    relations = [
+        Relation(from_id=_id(later), to_id=_id(earlier))
+        for cluster in clusters
+        for earlier, later in pairwise(cluster)
+    ]
+    return Prediction(
+        model_version=version(model),
+        result=[*(_region(document, span, names) for span in mentions), *relations],
+        score=_confidence(scores, constraints, clusters),
+    )
+
+
+def _id(span: Span) -> str:
+    return f"m{span.start}-{span.end}"
+
+
+def _region(document: Document, span: Span, names: Labelling) -> Region:
+    start, end = document.characters(span)
+    value = Marked(start=start, end=end, text=document.words(span), labels=[names.label])
+    return Region(id=_id(span), from_name=names.from_name, to_name=names.to_name, value=value)
+
+
+def _confidence(scores: Scores, constraints: Constraints, clusters: Clusters) -> float | None:
+    """The mean probability that a mention points back into its entity; 1 where answers say so."""
+    chances = []
+    for cluster in clusters:
+        rows = {scores.index[span] for span in cluster if span in scores.index}
+        for span in cluster[1:]:
+            if constraints.is_settled(span):
+                chances.append(1.0)
+            elif (row := scores.index.get(span)) is not None:
+                links = zip(scores.antecedents[row].tolist(), scores.links[row], strict=True)
+                chances.append(sum(float(chance) for other, chance in links if other in rows))
+    return round(min(1, fmean(chances)), 4) if chances else None
