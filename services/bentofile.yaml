@@ -9,7 +9,7 @@ exclude:
 python:
   lock_packages: false
   wheels:
-    - ../dist/corefloop-*.whl
+    - dist/corefloop-*.whl
 docker:
   python_version: "3.11"
   system_packages: [git]

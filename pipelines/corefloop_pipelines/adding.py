@@ -30,9 +30,9 @@ def add_documents(
     passed_over: Counter[str] = Counter()
     with FileLock(workspace.scratch("adding.lock")):
         listings = workspace.documents.listings()
-        by_id, by_text = {e.id: e for e in listings}, {e.fingerprint: e for e in listings}
+        by_id, by_text = {e.id: e for e in listings}, {e.text_hash: e for e in listings}
         for document, source in zip(reading.documents, reading.sources, strict=True):
-            twin = by_text.get(document.fingerprint)
+            twin = by_text.get(document.text_hash)
             if not len(document):
                 passed_over["with no text"] += 1
             elif twin and twin.role is role and _same_labels(workspace, new, twin, document):
@@ -42,7 +42,7 @@ def add_documents(
             else:
                 new.append(document)
                 entry = Listing.of(document, role, added=True)
-                by_id[entry.id] = by_text[entry.fingerprint] = entry
+                by_id[entry.id] = by_text[entry.text_hash] = entry
         if problems and not skip_bad:
             raise CorefloopError(
                 "\n".join([*problems, "Nothing was added. --skip-bad adds the rest."])
@@ -58,7 +58,7 @@ def _same_labels(
     if document.clusters is None:
         return True
     known = next((d for d in new if d.id == twin.id), None) or workspace.documents.labelled(twin.id)
-    return known.clusters == document.clusters
+    return (known.tokens, known.clusters) == (document.tokens, document.clusters)
 
 
 def _problem(

@@ -106,8 +106,8 @@ def _plan(
         dev_ids = [entry.id for entry in dev]
         measured_on = f"{len(dev)} dev documents ({' and '.join(origins)})"
     else:
-        fingerprints = {entry.id: entry.fingerprint for entry in listings}
-        dev_ids = sorted(seed, key=fingerprints.__getitem__)[: max(1, round(len(seed) * _HELD_OUT))]
+        hashes = {entry.id: entry.text_hash for entry in listings}
+        dev_ids = sorted(seed, key=hashes.__getitem__)[: max(1, round(len(seed) * _HELD_OUT))]
         seed = [name for name in seed if name not in dev_ids]
         measured_on = f"{len(dev_ids)} documents held out of the seed, as there is no dev set"
     return Plan(

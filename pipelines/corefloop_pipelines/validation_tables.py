@@ -9,21 +9,23 @@ Row = dict[str, Any]
 
 
 def document_rows(splits: Mapping[str, Sequence[Record]]) -> list[Row]:
-    """`text_also_in` names the documents in other splits that have the same tokens."""
+    """`text_also_in` names the documents in other splits that have the same characters."""
     records = [
-        (split, record["doc_key"], tuple(t for sentence in record["sentences"] for t in sentence))
+        (split, record["doc_key"], [t for sentence in record["sentences"] for t in sentence])
         for split, members in splits.items()
         for record in members
     ]
     holders = defaultdict(list)
     for split, name, tokens in records:
-        holders[tokens].append((split, name))
+        holders["".join(tokens)].append((split, name))
     return [
         {
             "document": name,
             "split": split,
             "tokens": len(tokens),
-            "text_also_in": ", ".join(f"{n} ({s})" for s, n in holders[tokens] if s != split)
+            "text_also_in": ", ".join(
+                f"{n} ({s})" for s, n in holders["".join(tokens)] if s != split
+            )
             or None,
         }
         for split, name, tokens in records

@@ -73,10 +73,11 @@ def test_the_wheel_runs_the_demos_job_in_an_empty_folder(wheel, quick, tmp_path)
 
 
 def test_a_bento_builds(wheel, tmp_path):
-    services = shutil.copytree(CHECKOUT / "services", wheel.parents[1] / "services")
+    services = shutil.copytree(CHECKOUT / "services", tmp_path / "services")
+    shutil.copytree(wheel.parent, services / "dist", dirs_exist_ok=True)
     environment = {**os.environ, "BENTOML_HOME": str(tmp_path), "BENTOML_DO_NOT_TRACK": "true"}
     result = subprocess.run(
-        [BIN / "bentoml", "build", services], env=environment, capture_output=True, text=True
+        [BIN / "bentoml", "build"], cwd=services, env=environment, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout + result.stderr
     [spec] = tmp_path.glob("bentos/corefloop/*/apis/openapi.yaml")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from corefloop.corpus.document import Document
 from corefloop.corpus.tokenising import tokenise
 from corefloop.errors import CorefloopError
 from corefloop_pipelines.experiments import load_experiment
@@ -28,6 +29,12 @@ def test_adding_lists_every_problem_and_adds_nothing_unless_asked(workspace, sam
     assert workspace.documents.listings(Role.POOL) == []
     added = add(workspace, [leak, LEASE, namesake], skip_bad=True)
     assert (added.count, len(added.problems)) == (1, 2)
+
+
+def test_a_test_text_is_recognised_however_it_is_tokenised(workspace, sample):
+    words = tuple(sample.splits["test"][0].text.split())
+    with pytest.raises(CorefloopError, match="would leak between splits"):
+        add(workspace, [Document("by spaces", (words,))])
 
 
 @pytest.mark.parametrize("role", ["seed", "dev", "test"])

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 
 from cachetools import LRUCache, cached
 
@@ -15,6 +16,8 @@ from corefloop_pipelines.workspace import Workspace
 
 TOKENS_IN_MEMORY = 1_000_000
 _DOCUMENTS_DECODED = 64
+_LONG = 10_000
+_ONE_LONG_DOCUMENT = threading.Lock()
 _WARM_UP = Document("warm-up", (("The", "tenant", "paid", "her", "rent", "."),))
 
 
@@ -43,12 +46,19 @@ class ServedModel:
         return known[1]
 
     def score(self, document: Document) -> Scores:
-        return self._for_requests.score(document)
+        with _turn(document):
+            return self._for_requests.score(document)
 
     def _read(self, document_id: str) -> tuple[Document, Scores]:
         """A stored document, without any gold, and its scores."""
         document = self._documents.unlabelled(document_id)
-        return document, self._for_pool.score(document)
+        with _turn(document):
+            return document, self._for_pool.score(document)
+
+
+def _turn(document: Document) -> AbstractContextManager:
+    """Long documents are scored one at a time, so that memory stays bounded."""
+    return _ONE_LONG_DOCUMENT if len(document) > _LONG else nullcontext()
 
 
 class Champion:

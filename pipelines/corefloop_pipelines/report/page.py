@@ -40,8 +40,8 @@ def report(workspace: Workspace) -> str:
     parts = [_HEAD, "<h2>Runs</h2>", _runs(runs) if runs else "<p>Nothing has run yet.</p>"]
     if "sample" in " ".join(run.plan.measured_on for run in runs):
         parts.append("<p>The sample is model-labelled: its scores are a demonstration only.</p>")
-    for heading, *plot in _FIGURES if runs else ():
-        parts += [f"<h2>{heading}</h2>", curves.figure(runs, *plot)]
+    for heading, points, across, up in _FIGURES if runs else ():
+        parts += [f"<h2>{heading}</h2>", curves.figure(runs, points, across, up)]
     measured = measured_times(workspace.answers.in_force(LIVE).values())
     return "\n".join([*parts, "<h2>Your annotators' times</h2>", _times(measured), "</html>\n"])
 

@@ -25,14 +25,14 @@ class Listing:
     id: str
     role: Role
     added: bool
-    fingerprint: str
+    text_hash: str
     tokens: int
     has_gold: bool
 
     @classmethod
     def of(cls, document: Document, role: Role, *, added: bool) -> "Listing":
         has_gold = document.clusters is not None
-        return cls(document.id, role, added, document.fingerprint, len(document), has_gold)
+        return cls(document.id, role, added, document.text_hash, len(document), has_gold)
 
 
 class DocumentStore:
@@ -46,7 +46,7 @@ class DocumentStore:
                 "id": document.id,
                 "role": role,
                 "added": added,
-                "fingerprint": document.fingerprint,
+                "text_hash": document.text_hash,
                 "tokens": len(document),
                 "gold": document.clusters,
                 "content": to_record(document.unlabelled()),
@@ -57,18 +57,20 @@ class DocumentStore:
             with self._database.writing() as connection:
                 connection.execute(documents.insert(), rows)
 
-    def listings(self, *roles: Role) -> list[Listing]:
+    def listings(self, *roles: Role, text_hash: str | None = None) -> list[Listing]:
         """The documents in these roles, or in any, in the order they came."""
         column = documents.c
         query = select(
             column.id,
             column.role,
             column.added,
-            column.fingerprint,
+            column.text_hash,
             column.tokens,
             column.gold.is_not(None),
         )
         query = query.where(column.role.in_(roles or list(Role))).order_by(column.position)
+        if text_hash:
+            query = query.where(column.text_hash == text_hash)
         with self._database.reading() as connection:
             return [Listing(row[0], Role(row[1]), *row[2:]) for row in connection.execute(query)]
 

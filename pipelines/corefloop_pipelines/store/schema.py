@@ -34,7 +34,7 @@ documents = Table(
     Column("id", Text, nullable=False, unique=True),
     Column("role", Text, nullable=False, index=True),
     Column("added", Boolean, nullable=False),  # By the user, as opposed to coming with the corpus.
-    Column("fingerprint", Text, nullable=False, index=True),
+    Column("text_hash", Text, nullable=False, index=True),
     Column("tokens", Integer, nullable=False),
     Column("gold", JSON(none_as_null=True)),  # Apart from the content, so most reads never see it.
     Column("content", JSON, nullable=False),
@@ -68,6 +68,15 @@ tokens = Table(
     metadata,
     Column("annotator", Text, primary_key=True),
     Column("sha256", Text, nullable=False, unique=True),
+)
+
+label_studio_annotations = Table(  # Which answer each one became.
+    "label_studio_annotations",
+    metadata,
+    Column("project", Text, primary_key=True),
+    Column("annotation", Integer, primary_key=True),
+    Column("updated", Float, nullable=False),  # By Label Studio's clock.
+    Column("answer", Integer, index=True),  # None once it is skipped or deleted.
 )
 
 

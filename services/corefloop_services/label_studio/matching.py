@@ -1,48 +1,21 @@
-"""Which stored document a task's text is.
+"""Which stored document a task's text is. White space and tokenisation are ignored."""
 
-White space is ignored, and so is tokenisation: by the store's own fingerprint, a corpus's test
-document would pass for a new text wherever the corpus splits a word otherwise than we do.
-"""
-
-import hashlib
 import re
-import threading
 from dataclasses import replace
-from functools import cache
 from itertools import accumulate, pairwise
 
 from corefloop.corpus.document import Document
-from corefloop_pipelines.store.documents import DocumentStore, Listing, Role
+from corefloop_pipelines.store.documents import Listing, Role
 from corefloop_services.office import Office
 from corefloop_services.refusal import Refusal
 
 ANSWERABLE = (Role.POOL, Role.TRAIN)
 
 
-class Catalogue:
-    def __init__(self, store: DocumentStore) -> None:
-        self._store = store
-        self._lock = threading.Lock()
-        self._listed = 0
-        self._count = 0
-        self._by_content: dict[bytes, Listing] = {}
-
-    def find(self, document: Document) -> Listing | None:
-        """Of several with that content, one that takes no answers prevails."""
-        with self._lock:
-            if (count := self._store.count()) != self._count:
-                for entry in self._store.listings()[self._listed :]:
-                    content = _content(self._store.unlabelled(entry.id))
-                    if content not in self._by_content or entry.role not in ANSWERABLE:
-                        self._by_content[content] = entry
-                    self._listed += 1
-                self._count = count
-            return self._by_content.get(_content(document))
-
-
-@cache
-def catalogue(office: Office) -> Catalogue:
-    return Catalogue(office.workspace.documents)
+def find(office: Office, sent: Document) -> Listing | None:
+    """Of several with that text, one that takes no answers prevails."""
+    twins = office.workspace.documents.listings(text_hash=sent.text_hash)
+    return min(twins, key=lambda entry: entry.role in ANSWERABLE, default=None)
 
 
 def laid_over(stored: Document, sent: Document) -> Document:
@@ -59,7 +32,3 @@ def laid_over(stored: Document, sent: Document) -> Document:
 def _visible(document: Document) -> list[str]:
     text, offsets = document.surface
     return ["".join(text[start:end].split()) for start, end in offsets]
-
-
-def _content(document: Document) -> bytes:
-    return hashlib.sha256("".join(_visible(document)).encode(errors="surrogatepass")).digest()

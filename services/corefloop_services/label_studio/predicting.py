@@ -9,10 +9,9 @@ from corefloop.corpus.document import Clusters, Document, Span
 from corefloop.scores import Scores
 from corefloop_pipelines.live.serving import ServedModel
 from corefloop_services.label_studio.labelling import Labelling
-from corefloop_services.label_studio.matching import ANSWERABLE, catalogue, laid_over
+from corefloop_services.label_studio.matching import ANSWERABLE, find, laid_over
 from corefloop_services.label_studio.messages import Marked, Prediction, Region, Relation
 from corefloop_services.office import Office
-from corefloop_services.routes.asking import _score
 
 
 def version(model: ServedModel) -> str:
@@ -21,13 +20,13 @@ def version(model: ServedModel) -> str:
 
 def prediction(office: Office, model: ServedModel, names: Labelling, sent: Document) -> Prediction:
     """Each mention points back to the one before it in its entity."""
-    entry = catalogue(office).find(sent)
+    entry = find(office, sent)
     if entry and entry.role in ANSWERABLE:
         (stored, scores), page = model.read(entry.id), office.ledger.page(entry.id)
         document, constraints = laid_over(stored, sent), page.constraints()
         clusters = model.clusters(entry.id, page)
     else:
-        document, scores, constraints = sent, _score(model, sent), Constraints()
+        document, scores, constraints = sent, model.score(sent), Constraints()
         clusters = decode(scores)
     mentions = sorted(span for cluster in clusters for span in cluster)
     relations = [

@@ -11,7 +11,7 @@ from corefloop_pipelines.experiments import LIVE
 from corefloop_pipelines.store.documents import Role
 from corefloop_services import translation
 from corefloop_services.label_studio.labelling import read_config
-from corefloop_services.label_studio.matching import ANSWERABLE, catalogue, laid_over
+from corefloop_services.label_studio.matching import ANSWERABLE, find, laid_over
 from corefloop_services.label_studio.messages import Annotation, Outcome, Project, Task
 from corefloop_services.label_studio.regions import read_clusters
 from corefloop_services.label_studio.register import FOR_GOOD, registering
@@ -80,7 +80,7 @@ def _review(
 
 
 def _stored(office: Office, sent: Document) -> Document | None:
-    if (entry := catalogue(office).find(sent)) is None:
+    if (entry := find(office, sent)) is None:
         return None
     if entry.role not in ANSWERABLE:
         raise Refusal(

@@ -6,21 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from filelock import FileLock
-from sqlalchemy import Column, Float, Integer, MetaData, Row, Table, Text, select
+from sqlalchemy import Row, select
 
 from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.store.schema import label_studio_annotations
 from corefloop_pipelines.workspace import Workspace
 
 FOR_GOOD = math.inf
-
-_annotations = Table(
-    "label_studio_annotations",
-    MetaData(),  # Its own, since the table is made on first use.
-    Column("project", Text, primary_key=True),
-    Column("annotation", Integer, primary_key=True),
-    Column("updated", Float, nullable=False),  # By Label Studio's clock.
-    Column("answer", Integer, index=True),  # None once it is skipped or deleted.
-)
 
 
 @dataclass(frozen=True)
@@ -31,7 +23,9 @@ class Register:
     def entry(self, annotation: int) -> Row | None:
         with self.workspace.database.reading() as connection:
             return connection.execute(
-                select(_annotations).filter_by(project=self.project, annotation=annotation)
+                select(label_studio_annotations).filter_by(
+                    project=self.project, annotation=annotation
+                )
             ).first()
 
     def replace(self, annotations: Iterable[int], updated: float, answer: int | None) -> int:
@@ -43,13 +37,17 @@ class Register:
             earlier = set()
             for annotation in annotations:
                 key = {"project": self.project, "annotation": annotation}
-                earlier.add(connection.scalar(select(_annotations.c.answer).filter_by(**key)))
+                earlier.add(
+                    connection.scalar(select(label_studio_annotations.c.answer).filter_by(**key))
+                )
                 row = {**key, "updated": updated, "answer": answer}
-                connection.execute(_annotations.insert().prefix_with("OR REPLACE"), row)
+                connection.execute(label_studio_annotations.insert().prefix_with("OR REPLACE"), row)
             orphans = [
                 number
                 for number in earlier - {None}
-                if not connection.execute(select(_annotations).filter_by(answer=number)).first()
+                if not connection.execute(
+                    select(label_studio_annotations).filter_by(answer=number)
+                ).first()
             ]
         self.workspace.answers.retract(LIVE, orphans)
         return len(orphans)
@@ -59,6 +57,4 @@ class Register:
 def registering(workspace: Workspace, project: str) -> Iterator[Register]:
     """Webhooks take turns, so that what one reads still holds when it writes."""
     with FileLock(workspace.scratch("label-studio.lock")):
-        with workspace.database.writing() as connection:
-            _annotations.create(connection, checkfirst=True)
         yield Register(workspace, project)

@@ -1,7 +1,5 @@
 """`/predict` and `/select`."""
 
-import threading
-from contextlib import nullcontext
 from random import Random
 
 from fastapi import APIRouter
@@ -9,8 +7,6 @@ from fastapi import APIRouter
 from corefloop.annotation.answers import Query
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
-from corefloop.corpus.document import Document
-from corefloop.scores import Scores
 from corefloop.selection import queries
 from corefloop.selection.selectors import SELECTORS
 from corefloop.selection.suggestions import Suggester
@@ -20,8 +16,6 @@ from corefloop_services.refusal import Refusal
 from corefloop_services.routes.common import TheOffice, TokenOwner, annotator, identify
 
 router = APIRouter()
-_LONG = 10_000
-_ONE_LONG_DOCUMENT = threading.Lock()  # They take turns, so that memory stays bounded.
 
 
 @router.post("/predict")
@@ -36,7 +30,7 @@ def predict(request: requests.PredictIn, office: TheOffice) -> replies.Predictio
     resolved = [
         replies.Resolved(
             id=document.id if one.id is None else one.id,
-            clusters=rendering.clusters(document, decode(_score(model, document))),
+            clusters=rendering.clusters(document, decode(model.score(document))),
         )
         for one, document in zip(sent, documents, strict=True)
     ]
@@ -73,7 +67,7 @@ def _about(
             translation.span(document, past.candidate),
         )
         constraints.add(translation.answer(document, asked, past, past.edited))
-    scores = _score(model, document)
+    scores = model.score(document)
     clusters = decode(scores, constraints)
     chosen = queries.select(
         document.id, scores, constraints, SELECTORS[selector], Random(), count, (), clusters
@@ -84,8 +78,3 @@ def _about(
         query.id = f"unstored-{query.id}"
         query.document_id = document.id if sent.id is None else sent.id
     return found
-
-
-def _score(model: ServedModel, document: Document) -> Scores:
-    with _ONE_LONG_DOCUMENT if len(document) > _LONG else nullcontext():
-        return model.score(document)

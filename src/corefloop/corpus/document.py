@@ -101,6 +101,13 @@ class Document:
         return hashlib.sha256(json.dumps(self.tokens).encode()).hexdigest()
 
     @cached_property
+    def text_hash(self) -> str:
+        """A hash of the text without white space: the same however that is tokenised."""
+        text, offsets = self.surface
+        visible = "".join("".join(text[start:end] for start, end in offsets).split())
+        return hashlib.sha256(visible.encode(errors="surrogatepass")).hexdigest()
+
+    @cached_property
     def surface(self) -> tuple[str, tuple[tuple[int, int], ...]]:
         """The text and token offsets: the original ones, or else the tokens joined by spaces."""
         if self.text is not None and self.offsets is not None:
