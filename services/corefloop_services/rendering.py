@@ -30,7 +30,9 @@ def clusters(document: Document, entities: Iterable[Iterable[Span]]) -> replies.
     return [mentions(document, entity) for entity in entities]
 
 
-def query(document: Document, asked: Query, suggestions: Suggestions) -> replies.Query:
+def query(
+    document: Document, asked: Query, suggestions: Suggestions, second_opinion: bool = False
+) -> replies.Query:
     return replies.Query(
         id=query_id(asked),
         document_id=document.id,
@@ -40,6 +42,7 @@ def query(document: Document, asked: Query, suggestions: Suggestions) -> replies
         suggestions_if_yes=mentions(document, suggestions.if_yes),
         suggestions_if_no=mentions(document, suggestions.if_no),
         score=asked.score,
+        second_opinion=second_opinion,
     )
 
 

@@ -55,6 +55,9 @@ class Query(BaseModel):
     suggestions_if_yes: list[Mention]
     suggestions_if_no: list[Mention]
     score: float = Field(description="The selector's; 0 for a second opinion.")
+    second_opinion: bool = Field(
+        description="If so, showing the known entities gives away the first."
+    )
 
 
 class Queries(BaseModel):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import drag, press, settled, sign_in, token
-from corefloop.annotation.answers import Query, Scope, Verdict
+from corefloop.annotation.answers import Answer, Query, Scope, Verdict
 from corefloop.corpus.document import Span
 from corefloop.selection.suggestions import Suggestions
 from corefloop_services import rendering
@@ -15,11 +15,13 @@ from helpers import running
 def asked(blank, served, document, at):
     """The page, whose first question is whether "her" is "She", whatever the model is unsure of."""
 
-    def open_at(query=None, text=document):
+    def open_at(query=None, text=document, **more):
         spans = [] if query else [at("Mara Quill"), at("her", 1), at("she")]
         query = query or Query(document.id, at("her"), at("She"))
         reply = {
-            "queries": [rendering.query(text, query, Suggestions(spans, spans, spans)).model_dump()]
+            "queries": [
+                rendering.query(text, query, Suggestions(spans, spans, spans), **more).model_dump()
+            ]
         }
         blank.route("**/select", lambda route: route.fulfill(json=reply), times=1)
         sign_in(blank, served.url)
@@ -105,6 +107,15 @@ def test_the_proforms_boundaries_can_be_corrected(asked, log, at, by):
         drag(page, at("her").start, at("lawyer").start)
         click(page, "Keep these", "No N", "these are all")
     assert [(answer.proform, answer.edited) for answer in log()] == [(at("her"), at("her lawyer"))]
+
+
+def test_a_second_opinion_does_not_see_the_first(asked, served, document, at):
+    first = Answer(document.id, at("her"), at("She"), Verdict.YES, (at("she"),), annotator="bo")
+    served.workspace.answers.append("live", [first])
+    page = asked(second_opinion=True)
+    press(page, "y")
+    expect(page.get_by_text("0 of 3 accepted")).to_be_visible()
+    expect(page.locator(".near [data-entity], .near .accepted")).to_have_count(0)
 
 
 def test_undo_retracts_and_asks_again_even_after_a_reload(asked, log):

@@ -139,6 +139,7 @@ def test_leases_expire_second_opinions_are_asked_and_the_pool_runs_out(team):
         assert ask(client, "bo")[0]["id"] == held[0]["id"]
         for annotator in ("bo", "ana"):
             while queries := ask(client, annotator):
+                assert queries[0]["second_opinion"] == (annotator == "ana")
                 ok(client.post("/answer", json=from_gold(document, queries[0], annotator)))
         status = ok(client.get("/status"))
         assert status["agreement"]["questions"] == status["answers"] / 2 > 0

@@ -36,6 +36,7 @@ class Offer:
     document: Document
     query: Query
     suggestions: Suggestions
+    is_second_opinion: bool
 
 
 class Desk:
@@ -145,7 +146,8 @@ class Desk:
             held = {span for span, holder in leases.holders.items() if holder != annotator}
             pending = {span for span in held if (span, leases.holders[span]) not in answered}
             again = page.second_opinions(annotator, self._service.overlap)
-            if queries := [Query(name, *pair) for pair in again if pair[0] not in pending][:count]:
+            queries = [Query(name, *pair) for pair in again if pair[0] not in pending][:count]
+            if is_second_opinion := bool(queries):
                 # Suggestions must not give away the first opinion.
                 page = page.by(annotator)
             else:
@@ -169,7 +171,7 @@ class Desk:
         if not queries:
             return []
         suggest = Suggester(document, scores, page.constraints(), model.clusters(name, page))
-        return [Offer(document, query, suggest(query)) for query in queries]
+        return [Offer(document, query, suggest(query), is_second_opinion) for query in queries]
 
 
 def _skips(answer: Answer, annotator: str) -> bool:

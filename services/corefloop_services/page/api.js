@@ -45,7 +45,10 @@ export function documentPath(id, clusters) {
 /** The whole response, or null if the connection failed at any point. */
 async function attempt(method, path, body) {
   const token = browser.get("token");
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const headers = {
+    "Content-Type": "application/json",
+    ...(token && { Authorization: `Bearer ${token}` }),
+  };
   try {
     const response = await fetch(path, { method, headers, body: JSON.stringify(body) });
     return new Response(await response.arrayBuffer(), response);

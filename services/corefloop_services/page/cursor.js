@@ -34,5 +34,13 @@ export class Cursor {
 
 export function cursorHint() {
   const key = (name) => h("kbd", {}, name);
-  return h("p.hint", {}, "Select words with the mouse, or move with ", key("← → ↑ ↓"), " and select with ", key("Shift"), ".");
+  return h(
+    "p.hint",
+    {},
+    "Select words with the mouse, or move with ",
+    key("← → ↑ ↓"),
+    " and select with ",
+    key("Shift"),
+    ".",
+  );
 }

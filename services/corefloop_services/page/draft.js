@@ -16,7 +16,9 @@ export function startingDraft({ clusters, confirmed, lone }, passage) {
     .sort((one, other) => inOrder(one[0], other[0]));
   return entities.map((spans, index) => {
     const own = spans.filter(inside);
-    const sure = own.map((span) => confirmedWith.get(`${span}`)).find((known) => known && !known.every(inside));
+    const sure = own
+      .map((span) => confirmedWith.get(`${span}`))
+      .find((known) => known && !known.every(inside));
     const link = (sure ?? spans).find((span) => !inside(span));
     return { number: index + 1, spans: [...own, ...(link ? [link] : [])].sort(inOrder) };
   });
@@ -44,7 +46,9 @@ export function moved(draft, spans, number) {
   const rest = without(draft, spans);
   const target = rest.find((entity) => entity.number === number);
   const grown = { number, spans: [...(target?.spans ?? []), ...spans].sort(inOrder) };
-  return [...rest.filter((entity) => entity !== target), grown].sort((a, b) => inOrder(a.spans[0], b.spans[0]));
+  return [...rest.filter((entity) => entity !== target), grown].sort((a, b) =>
+    inOrder(a.spans[0], b.spans[0]),
+  );
 }
 
 /** The mention after `span` in reading order, or before it if `by` is -1. It wraps around. */

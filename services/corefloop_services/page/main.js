@@ -10,12 +10,17 @@ import { ReviewView } from "./review.js";
 
 const find = (selector) => document.querySelector(selector);
 const browser = new Memory();
-const askForName = async () => browser.set("name", await ask("Your answers are recorded under this name.", "Name"));
+const askForName = async () =>
+  browser.set("name", await ask("Your answers are recorded under this name.", "Name"));
 
 const status = await call("GET", "status");
 if (!status.annotator && !browser.get("name")) await askForName();
 const annotator = status.annotator ?? browser.get("name");
-const setting = { annotator, memory: new Memory(status.workspace, annotator), protocol: status.protocol };
+const setting = {
+  annotator,
+  memory: new Memory(status.workspace, annotator),
+  protocol: status.protocol,
+};
 const views = {
   question: new QuestionView(find("#question"), setting),
   review: new ReviewView(find("#review"), setting),
@@ -28,7 +33,8 @@ function route() {
   view?.leave();
   view = views[name];
   for (const other of Object.values(views)) other.element.hidden = other !== view;
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  for (const link of document.querySelectorAll("nav a"))
+    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   find("main").focus();
   view.enter();
 }
@@ -43,10 +49,14 @@ async function guide() {
 function pressed(event) {
   const isTyping = event.target.matches("input, select") || find("dialog[open]");
   const isPressingButton = event.target.matches("button, a") && ["Enter", " "].includes(event.key);
-  if (event.key === "Escape" && event.target.matches("main input, main select")) find("main").focus();
+  if (event.key === "Escape" && event.target.matches("main input, main select"))
+    find("main").focus();
   if (isTyping || isPressingButton || event.ctrlKey || event.metaKey || event.altKey) return;
   const everywhere = [
-    ...Object.keys(views).map((name, n) => ({ key: `${n + 1}`, run: () => (location.hash = name) })),
+    ...Object.keys(views).map((name, n) => ({
+      key: `${n + 1}`,
+      run: () => (location.hash = name),
+    })),
     { key: "?", run: guide },
   ];
   const action = actionFor(event, [...view.actions(), ...everywhere]);
@@ -56,7 +66,9 @@ function pressed(event) {
 
 find("#who").textContent = annotator;
 find("#who").onclick = async () => {
-  await (status.annotator ? askForToken("Enter the token of the annotator who takes over.") : askForName());
+  await (status.annotator
+    ? askForToken("Enter the token of the annotator who takes over.")
+    : askForName());
   location.reload();
 };
 find("#help").onclick = guide;

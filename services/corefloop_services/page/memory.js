@@ -10,8 +10,12 @@ export class Memory {
   }
 
   set(name, value) {
-    if (value === null) localStorage.removeItem(this.#key(name));
-    else localStorage.setItem(this.#key(name), JSON.stringify(value));
+    localStorage.removeItem(this.#key(name)); // If the new value does not fit, the old is no use.
+    try {
+      if (value !== null) localStorage.setItem(this.#key(name), JSON.stringify(value));
+    } catch {
+      document.querySelector("#storage").hidden = false;
+    }
   }
 
   #key(name) {

@@ -2,15 +2,30 @@
 
 import { call, Refused, request } from "./api.js";
 import { chart } from "./chart.js";
+import { dispute } from "./dispute.js";
 import { counted, fill, h, notice } from "./dom.js";
 
 const REFRESH_MILLISECONDS = 3000;
-const FORMATS = { jsonl: "JSON lines", conll: "CoNLL-2012", conllu: "CoNLL-U", tsv: "WebAnno TSV", csv: "CSV of mentions", html: "HTML" };
-const TIMES = { question: ["First question", 20.66], follow_up: ["Follow-up", 12.61], mention: ["Each mention, of several", 16.57] };
-const VERDICTS = { yes: "is", no: "is not", not_a_mention: "is no mention, so not" };
+const FORMATS = {
+  jsonl: "JSON lines",
+  conll: "CoNLL-2012",
+  conllu: "CoNLL-U",
+  tsv: "WebAnno TSV",
+  csv: "CSV of mentions",
+  html: "HTML",
+};
+const TIMES = {
+  question: ["First question", 20.66],
+  follow_up: ["Follow-up", 12.61],
+  mention: ["Each mention, of several", 16.57],
+};
 
 export class Overview {
-  #format = h("select", { ariaLabel: "Format" }, Object.entries(FORMATS).map(([value, name]) => h("option", { value }, name)));
+  #format = h(
+    "select",
+    { ariaLabel: "Format" },
+    Object.entries(FORMATS).map(([value, name]) => h("option", { value }, name)),
+  );
   #timer = null;
   #shown = null;
   notice = null;
@@ -21,10 +36,14 @@ export class Overview {
 
   async enter() {
     this.leave();
-    const [status, { contradictions }] = await Promise.all([call("GET", "status"), call("GET", "contradictions")]);
+    const [status, { contradictions }] = await Promise.all([
+      call("GET", "status"),
+      call("GET", "contradictions"),
+    ]);
     this.status = status;
     const content = JSON.stringify([status, contradictions, this.notice]);
-    if (content !== this.#shown) fill(this.element, h("div.cards", {}, this.#cards(status, contradictions)));
+    if (content !== this.#shown)
+      fill(this.element, h("div.cards", {}, this.#cards(status, contradictions)));
     this.#shown = content;
     this.leave();
     if (!this.element.hidden) this.#timer = setTimeout(() => this.enter(), REFRESH_MILLISECONDS);
@@ -40,7 +59,11 @@ export class Overview {
 
   actions() {
     return [
-      { key: "R", enabled: this.status?.retraining === "idle", run: () => this.#do(() => call("POST", "retrain")) },
+      {
+        key: "R",
+        enabled: this.status?.retraining === "idle",
+        run: () => this.#do(() => call("POST", "retrain")),
+      },
       { key: "E", run: () => this.#do(() => this.#export()) },
     ];
   }
@@ -58,7 +81,9 @@ export class Overview {
 
   async #export() {
     const format = this.#format.value;
-    const href = URL.createObjectURL(await (await request("GET", `export?format=${format}`)).blob());
+    const href = URL.createObjectURL(
+      await (await request("GET", `export?format=${format}`)).blob(),
+    );
     h("a", { href, download: `labelled.${format}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
@@ -69,23 +94,74 @@ export class Overview {
     const percent = (share) => (share === null ? "–" : `${Math.round(100 * share)}%`);
     return [
       problems.length > 0 && h("div.card.whole", {}, problems.map(notice)),
-      tile("Answers", answers.toLocaleString("en"), h("progress", { value: answers, max: answers + questions_left || 1 }), `up to ${counted(questions_left, "question")} left`),
-      tile("Documents begun", status.documents_begun, `of ${counted(status.pool_documents, "document")} in the pool`),
-      tile("Model in use", model ? `${model.name} v${model.version}` : "–", model && `F1 ${status.dev_f1.toFixed(1)} on ${status.measured_on}`),
-      tile("Agreement", percent(agreement.observed), agreement.questions ? `on ${counted(agreement.questions, "question")} asked twice${agreement.pi === null ? "" : `; Scott's π ${agreement.pi.toFixed(2)}`}` : "No question has two answers. The setting service.overlap asks some twice."),
-      h("div.card.half", {}, h("h3", {}, "Dev F1 by session"), chart(status.sessions, model?.version)),
-      h("div.card.half", {}, this.#tools(status), h("h3", {}, "Seconds, without idle time"), times(status.times)),
-      h("div.card.whole", {}, h("h3", {}, counted(contradictions.length, "contradiction")), contradictions.length ? contradictions.map((one) => this.#dispute(one)) : h("p.soft", {}, "All answers agree with each other.")),
+      tile(
+        "Answers",
+        answers.toLocaleString("en"),
+        h("progress", { value: answers, max: answers + questions_left || 1 }),
+        `up to ${counted(questions_left, "question")} left`,
+      ),
+      tile(
+        "Documents begun",
+        status.documents_begun,
+        `of ${counted(status.pool_documents, "document")} in the pool`,
+      ),
+      tile(
+        "Model in use",
+        model ? `${model.name} v${model.version}` : "–",
+        model && `F1 ${status.dev_f1.toFixed(1)} on ${status.measured_on}`,
+      ),
+      tile(
+        "Agreement",
+        percent(agreement.observed),
+        agreement.questions
+          ? `on ${counted(agreement.questions, "question")} asked twice${agreement.pi === null ? "" : `; Scott's π ${agreement.pi.toFixed(2)}`}`
+          : "No question has two answers. The setting service.overlap asks some twice.",
+      ),
+      h(
+        "div.card.half",
+        {},
+        h("h3", {}, "Dev F1 by session"),
+        chart(status.sessions, model?.version),
+      ),
+      h(
+        "div.card.half",
+        {},
+        this.#tools(status),
+        h("h3", {}, "Seconds, without idle time"),
+        times(status.times),
+      ),
+      h(
+        "div.card.whole",
+        {},
+        h("h3", {}, counted(contradictions.length, "contradiction")),
+        contradictions.length
+          ? contradictions.map((one) =>
+              dispute(one, (keep) =>
+                this.#do(() => call("POST", `contradictions/${one.later.id}`, { keep })),
+              ),
+            )
+          : h("p.soft", {}, "All answers agree with each other."),
+      ),
     ];
   }
 
   #tools({ retraining, mlflow }) {
     const [retrain, download] = this.actions();
-    const remark = { running: "Training. A model that is no worse is then taken up.", unavailable: "Retraining from here needs the command “corefloop up”." }[retraining];
+    const remark = {
+      running: "Training. A model that is no worse is then taken up.",
+      unavailable: "Retraining from here needs the command “corefloop up”.",
+    }[retraining];
     return [
       h("h3", {}, "Model and labels"),
-      h("div.row", {},
-        h("button.primary", { onclick: retrain.run, disabled: !retrain.enabled }, "Retrain", h("kbd", {}, retrain.key)),
+      h(
+        "div.row",
+        {},
+        h(
+          "button.primary",
+          { onclick: retrain.run, disabled: !retrain.enabled },
+          "Retrain",
+          h("kbd", {}, retrain.key),
+        ),
         this.#format,
         h("button", { onclick: download.run }, "Export", h("kbd", {}, download.key)),
         mlflow && h("a", { href: mlflow, target: "_blank", rel: "noreferrer" }, "Open MLflow"),
@@ -93,32 +169,39 @@ export class Overview {
       remark && h("p.hint", {}, remark),
     ];
   }
-
-  #dispute({ document_id, earlier, later }) {
-    const side = (keep, answers) =>
-      h("div", {}, answers.map(statement), h("button", { onclick: () => this.#do(() => call("POST", `contradictions/${later.id}`, { keep })) }, `Keep the ${keep}`));
-    return h("div.dispute", {}, h("b", {}, document_id), side("earlier", earlier), side("later", [later]));
-  }
 }
 
 function tile(heading, figure, ...notes) {
-  return h("div.card", {}, h("h3", {}, heading), h("span.figure", {}, figure), h("small", {}, notes));
+  return h(
+    "div.card",
+    {},
+    h("h3", {}, heading),
+    h("span.figure", {}, figure),
+    h("small", {}, notes),
+  );
 }
 
 function times(measured) {
   const rows = Object.entries(TIMES).map(([name, [label, paper]]) => {
     const own = measured[name];
-    return [label, own?.mean.toFixed(1) ?? "–", own?.median.toFixed(1) ?? "–", own?.answers ?? 0, paper];
+    return [
+      label,
+      own?.mean.toFixed(1) ?? "–",
+      own?.median.toFixed(1) ?? "–",
+      own?.answers ?? 0,
+      paper,
+    ];
   });
-  const line = (cell) => (values) => h("tr", {}, values.map((value) => h(cell, {}, value)));
-  return h("table", {}, line("th")(["", "Mean", "Median", "Answers", "The paper's mean"]), rows.map(line("td")));
-}
-
-function statement(answer) {
-  const who = h("small", {}, `${answer.annotator}: `);
-  if (answer.passage) return h("p", {}, who, `a review of tokens ${answer.passage.token_start} to ${answer.passage.token_end}`);
-  const quoted = ({ text, token_start }) => `“${text}” (token ${token_start})`;
-  const others = answer.mentions.length ? `; it is also ${answer.mentions.map(quoted).join(", ")}` : "";
-  const claim = `${quoted(answer.edited ?? answer.proform)} ${VERDICTS[answer.verdict]} ${quoted(answer.candidate)}`;
-  return h("p", {}, who, claim, others, answer.exhaustive && "; it has no other mention");
+  const line = (cell) => (values) =>
+    h(
+      "tr",
+      {},
+      values.map((value) => h(cell, {}, value)),
+    );
+  return h(
+    "table",
+    {},
+    line("th")(["", "Mean", "Median", "Answers", "The paper's mean"]),
+    rows.map(line("td")),
+  );
 }

@@ -30,12 +30,20 @@ export class Picker {
   /** List what matches the search, and `chosen` in any case. Gives the id that is then selected. */
   async list(chosen) {
     const search = this.search.value;
-    const { documents, total } = await call("GET", `documents?search=${encodeURIComponent(search)}&limit=200`);
+    const { documents, total } = await call(
+      "GET",
+      `documents?search=${encodeURIComponent(search)}&limit=200`,
+    );
     if (search !== this.search.value) return chosen;
     const options = documents.map((entry) => h("option", { value: entry.id }, describe(entry)));
-    if (chosen !== undefined && !documents.some(({ id }) => id === chosen)) options.unshift(h("option", { value: chosen }, chosen));
+    if (chosen !== undefined && !documents.some(({ id }) => id === chosen))
+      options.unshift(h("option", { value: chosen }, chosen));
     const more = total - documents.length;
-    fill(this.documents, options, more > 0 && h("option", { disabled: true }, `${more} more: search for them`));
+    fill(
+      this.documents,
+      options,
+      more > 0 && h("option", { disabled: true }, `${more} more: search for them`),
+    );
     return (this.documents.value = chosen ?? documents[0]?.id);
   }
 
@@ -51,13 +59,18 @@ export class Picker {
       const isDone = reviewed.some((passage) => within(span, passage));
       return h("option", { value: JSON.stringify(span) }, isDone ? `✓ ${name}` : name);
     };
-    const passages = parts.length > 1 ? parts.map((span, n) => option(span, `Passage ${n + 1} of ${parts.length}`)) : [];
+    const passages =
+      parts.length > 1
+        ? parts.map((span, n) => option(span, `Passage ${n + 1} of ${parts.length}`))
+        : [];
     fill(this.passages, option([0, text.length], "Whole document"), passages);
     this.passages.value = JSON.stringify(chosen);
   }
 }
 
 function describe({ id, tokens, reviewed_tokens, held_out }) {
-  const share = reviewed_tokens ? `, ${Math.floor((100 * reviewed_tokens) / tokens)}% reviewed` : "";
+  const share = reviewed_tokens
+    ? `, ${Math.floor((100 * reviewed_tokens) / tokens)}% reviewed`
+    : "";
   return `${id} (${counted(tokens, "token")}${share}${held_out ? ", dev" : ""})`;
 }

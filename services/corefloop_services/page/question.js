@@ -1,48 +1,50 @@
 // The question view: ask, follow up, send, undo. `question_card.js` draws its side panel.
 
-import { call, documentPath, Refused } from "./api.js";
-import { Cursor } from "./cursor.js";
+import { call, documentPath } from "./api.js";
 import { counted, fill, h } from "./dom.js";
+import { numbered } from "./numbering.js";
 import { card, actionsOf, marksOf } from "./question_card.js";
 import { Reader } from "./reader.js";
-import { answerBody, newReply, objection, offer, scopeAfter, setAccepted } from "./reply.js";
-import { Stopwatch } from "./stopwatch.js";
+import {
+  answerBody,
+  compact,
+  newReply,
+  objection,
+  offer,
+  scopeAfter,
+  setAccepted,
+} from "./reply.js";
 import { among, same, spanOf, Text } from "./text.js";
+import { DocumentView } from "./view.js";
 
 const UNDO_DEPTH = 20;
 
-export class QuestionView {
-  cursor = new Cursor();
-  stopwatch = new Stopwatch();
-  text = null;
+export class QuestionView extends DocumentView {
   entities = []; // The confirmed ones: {number, spans}.
-  busy = false;
-  notice = null;
   answered = 0;
 
-  constructor(element, { annotator, memory, protocol }) {
-    Object.assign(this, { element, annotator, memory, protocol });
-    const handlers = { onSelect: (span) => this.select(span), onClick: (...at) => this.#click(...at) };
+  constructor(element, setting) {
+    super(element, setting);
+    const handlers = {
+      onSelect: (span) => this.select(span),
+      onClick: (...at) => this.#click(...at),
+    };
     this.near = new Reader(element.querySelector(".near"), handlers);
     this.far = new Reader(element.querySelector(".far"), handlers);
-    this.reply = memory.get("reply");
-    this.history = memory.get("history", []);
+    this.reply = this.memory.get("reply");
+    this.history = this.memory.get("history", []);
     this.stopwatch.seconds = this.reply?.seconds ?? 0;
     addEventListener("pagehide", () => element.hidden || this.#remember());
     addEventListener("resize", () => element.hidden || this.#showPair());
   }
 
   enter() {
-    return this.#waiting(async () => {
+    return this.waiting(async () => {
       this.text = null; // A review may have changed its entities.
       if (!this.reply?.touched) return this.#next();
       await this.#show(this.reply, this.stopwatch.seconds);
       if (this.reply.body) await this.#send();
     });
-  }
-
-  leave() {
-    this.stopwatch.pause();
   }
 
   actions() {
@@ -56,7 +58,8 @@ export class QuestionView {
     if (this.reply.step === "boundaries" && step) {
       const [first, end] = this.cursor.span;
       const moved = event.shiftKey ? [first, end + step] : [first + step, end];
-      if (0 <= moved[0] && moved[0] < moved[1] && moved[1] <= this.text.length) this.cursor.place(moved);
+      if (0 <= moved[0] && moved[0] < moved[1] && moved[1] <= this.text.length)
+        this.cursor.place(moved);
     } else if (this.reply.step === "boundaries" || !this.cursor.move(event, this.text, from[0])) {
       return false;
     }
@@ -73,11 +76,18 @@ export class QuestionView {
     this.#changed();
   }
 
+  /** None for a second opinion: they would give away the first. */
+  get shownEntities() {
+    return this.reply.query.second_opinion ? [] : this.entities;
+  }
+
   /** The mentions that earlier answers tie to the entity in question. */
   known() {
     const { proform, verdict, query } = this.reply;
     const own = [proform, ...(verdict === "yes" ? [spanOf(query.candidate)] : [])];
-    return this.entities.flatMap(({ spans }) => (own.some((s) => among(spans, s)) ? spans : []));
+    return this.shownEntities.flatMap(({ spans }) =>
+      own.some((s) => among(spans, s)) ? spans : [],
+    );
   }
 
   goTo(step) {
@@ -88,7 +98,8 @@ export class QuestionView {
   }
 
   keepBoundaries() {
-    if (same(this.cursor.span, spanOf(this.reply.query.candidate))) return this.#changed(null, "B cannot be A.");
+    if (same(this.cursor.span, spanOf(this.reply.query.candidate)))
+      return this.#changed(null, "B cannot be A.");
     this.reply.proform = this.cursor.span;
     this.goTo("verdict");
   }
@@ -129,17 +140,23 @@ export class QuestionView {
       const last = reply.timing.length > 1 ? reply.timing.pop() : 0;
       reply.timing.push(last + this.stopwatch.lap());
     }
-    reply.body = { ...answerBody(reply, this.text, this.protocol, complete), annotator: this.annotator };
+    reply.body = {
+      ...answerBody(reply, this.text, this.protocol, complete),
+      annotator: this.annotator,
+    };
     reply.touched = true;
     this.#remember();
-    return this.#waiting(() => this.#send());
+    return this.waiting(() => this.#send());
   }
 
   undo() {
-    return this.#waiting(async () => {
+    return this.waiting(async () => {
       const { answer, query } = this.history.at(-1);
-      const receipt = await call("DELETE", `answers/${answer}?clusters=confirmed`).finally(() => this.history.pop());
-      if (this.text?.id === query.document_id) this.#number(receipt.clusters);
+      const receipt = await call("DELETE", `answers/${answer}?clusters=confirmed`).finally(() =>
+        this.history.pop(),
+      );
+      if (this.text?.id === query.document_id)
+        this.entities = numbered(receipt.clusters, this.entities);
       this.answered = Math.max(0, this.answered - 1);
       this.notice = "Your answer to this question is undone.";
       await this.#show({ ...newReply(query), touched: true });
@@ -148,12 +165,15 @@ export class QuestionView {
 
   async #send() {
     const { query, body } = this.reply;
-    const receipt = await call("POST", "answer?clusters=confirmed", body).finally(() => delete this.reply.body);
+    const receipt = await call("POST", "answer?clusters=confirmed", body).finally(
+      () => delete this.reply.body,
+    );
     this.history = [...this.history, { answer: receipt.answer_id, query }].slice(-UNDO_DEPTH);
     this.answered++;
-    this.#number(receipt.clusters);
-    if (receipt.contradicts.length) {
-      this.notice = "Your last answer contradicts an earlier one. Undo it, or settle it in the overview.";
+    this.entities = numbered(receipt.clusters, this.entities);
+    if (receipt.contradicts.length && !query.second_opinion) {
+      this.notice =
+        "Your last answer contradicts an earlier one. Undo it, or settle it in the overview.";
     }
     await this.#next();
   }
@@ -162,7 +182,7 @@ export class QuestionView {
     this.reply = null;
     this.#remember();
     const { queries } = await call("POST", "select", { annotator: this.annotator });
-    if (queries.length) await this.#show(newReply(queries[0]));
+    if (queries.length) await this.#show(newReply(compact(queries[0])));
   }
 
   async #show(reply, seconds = 0) {
@@ -170,26 +190,12 @@ export class QuestionView {
     if (this.text?.id !== id) {
       const found = await call("GET", documentPath(id, "confirmed"));
       this.text = new Text(found);
-      this.entities = [];
-      this.#number(found.confirmed);
+      this.entities = numbered(found.confirmed);
     }
     this.reply = reply;
     this.cursor.place(reply.step === "boundaries" ? reply.proform : null);
     this.stopwatch.start(seconds);
     if (this.element.hidden) this.stopwatch.pause();
-  }
-
-  /** An entity keeps its number, and so its colour, as it grows. */
-  #number(clusters) {
-    const before = new Map(this.entities.flatMap(({ number, spans }) => spans.map((s) => [`${s}`, number])));
-    const taken = new Set();
-    let highest = Math.max(0, ...this.entities.map(({ number }) => number));
-    this.entities = clusters.map((cluster) => {
-      const spans = cluster.map(spanOf);
-      const number = spans.map((s) => before.get(`${s}`)).find((n) => n && !taken.has(n)) ?? ++highest;
-      taken.add(number);
-      return { number, spans };
-    });
   }
 
   #accept(span, accepted) {
@@ -205,19 +211,12 @@ export class QuestionView {
     this.#changed();
   }
 
-  async #waiting(work) {
-    if (this.busy) return;
-    Object.assign(this, { busy: true, notice: null });
+  drawBusy() {
     this.#drawCard();
-    try {
-      await work();
-    } catch (error) {
-      if (!(error instanceof Refused)) throw error;
-      this.notice = error.message;
-      if (!this.text) this.reply = null;
-    } finally {
-      this.busy = false;
-    }
+  }
+
+  drawSettled() {
+    if (!this.text) this.reply = null; // Its document was refused.
     this.#remember();
     this.#draw();
     this.#showPair();
@@ -238,13 +237,21 @@ export class QuestionView {
 
   #draw() {
     const text = this.reply ? this.text : null;
-    const title = text && [h("b", {}, text.id), h("span.soft", {}, `${counted(text.length, "token")} · ${counted(this.entities.length, "known entity", "known entities")}`)];
+    const title = text && [
+      h("b", {}, text.id),
+      h(
+        "span.soft",
+        {},
+        `${counted(text.length, "token")} · ${counted(this.entities.length, "known entity", "known entities")}`,
+      ),
+    ];
     fill(this.element.querySelector(".title"), title ?? "No document");
     this.near.load(text);
     if (this.far.text !== text) this.far.load(null);
     if (text) {
       const marks = marksOf(this);
-      for (const reader of [this.near, this.far]) if (reader.text) reader.paint(marks, this.cursor.span);
+      for (const reader of [this.near, this.far])
+        if (reader.text) reader.paint(marks, this.cursor.span);
     }
     this.#drawCard();
   }

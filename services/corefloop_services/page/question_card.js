@@ -14,7 +14,12 @@ const LISTED = 100; // Suggestions on either side of the current one.
 
 export function actionsOf(view) {
   const { reply, protocol } = view;
-  const undo = { key: "U", label: "Undo last answer", enabled: view.history.length > 0, run: () => view.undo() };
+  const undo = {
+    key: "U",
+    label: "Undo last answer",
+    enabled: view.history.length > 0,
+    run: () => view.undo(),
+  };
   const back = { key: "Esc", label: "Back", run: () => view.goTo("verdict") };
   const verdict = (key, label, name, style) => ({ key, label, style, run: () => view.judge(name) });
   const actions = {
@@ -24,10 +29,15 @@ export function actionsOf(view) {
       verdict("N", "No", "no", "primary"),
       verdict("X", "Not a mention", "not_a_mention"),
       verdict("S", "Skip", "skip"),
-      ...(protocol.edit ? [{ key: "E", label: "Fix B's boundaries", run: () => view.goTo("boundaries") }] : []),
+      ...(protocol.edit
+        ? [{ key: "E", label: "Fix B's boundaries", run: () => view.goTo("boundaries") }]
+        : []),
       undo,
     ],
-    boundaries: () => [{ key: "Enter", label: "Keep these", style: "primary", run: () => view.keepBoundaries() }, back],
+    boundaries: () => [
+      { key: "Enter", label: "Keep these", style: "primary", run: () => view.keepBoundaries() },
+      back,
+    ],
     mentions: () => [...mentionActions(view), back],
   }[reply?.step ?? "none"]();
   return view.busy ? actions.map((action) => ({ ...action, enabled: false })) : actions;
@@ -38,24 +48,45 @@ function mentionActions(view) {
   const enabled = offered.length > 0;
   return [
     { key: "Enter", label: ASKED_FOR[scope][1], style: "primary wide", run: () => view.save(true) },
-    { key: "Shift+Enter", label: "Save: there may be others", style: "wide", run: () => view.save(false) },
-    { key: "A", label: "Accept all", enabled: enabled && scope !== "first", run: () => view.acceptAll() },
+    {
+      key: "Shift+Enter",
+      label: "Save: there may be others",
+      style: "wide",
+      run: () => view.save(false),
+    },
+    {
+      key: "A",
+      label: "Accept all",
+      enabled: enabled && scope !== "first",
+      run: () => view.acceptAll(),
+    },
     { key: "Space", label: "Toggle", enabled, run: () => view.toggle(offered[current], true) },
     { key: "K", label: "Previous", enabled, repeats: true, run: () => view.jump(-1) },
     { key: "J", label: "Next", enabled, repeats: true, run: () => view.jump(1) },
-    { key: "M", label: "Add selected", run: () => view.select(view.near.takeSelection() ?? view.cursor.span) },
+    {
+      key: "M",
+      label: "Add selected",
+      run: () => view.select(view.near.takeSelection() ?? view.cursor.span),
+    },
   ];
 }
 
 export function marksOf(view) {
   const { query, proform, step, offered, accepted, current } = view.reply;
   const marks = new Map();
-  const mark = (span, kind, entity) => marks.set(`${span}`, { span, kind, entity: entity ?? marks.get(`${span}`)?.entity });
-  for (const { number, spans } of view.entities) spans.forEach((span) => mark(span, "entity", number));
+  const mark = (span, kind, entity) =>
+    marks.set(`${span}`, { span, kind, entity: entity ?? marks.get(`${span}`)?.entity });
+  for (const { number, spans } of view.shownEntities)
+    spans.forEach((span) => mark(span, "entity", number));
   if (step === "mentions") {
     const taken = new Set(accepted.map(String));
     view.known().forEach((span) => mark(span, "accepted"));
-    offered.forEach((span, n) => mark(span, (taken.has(`${span}`) ? "accepted" : "offered") + (n === current ? " current" : "")));
+    offered.forEach((span, n) =>
+      mark(
+        span,
+        (taken.has(`${span}`) ? "accepted" : "offered") + (n === current ? " current" : ""),
+      ),
+    );
   }
   mark(spanOf(query.candidate), "candidate");
   mark(proform, "proform");
@@ -63,7 +94,11 @@ export function marksOf(view) {
 }
 
 export function card(view) {
-  const footer = h("footer.hint", {}, view.busy ? "Working…" : `${counted(view.answered, "answer")} in this sitting`);
+  const footer = h(
+    "footer.hint",
+    {},
+    view.busy ? "Working…" : `${counted(view.answered, "answer")} in this sitting`,
+  );
   const body = view.reply && view.text ? STEPS[view.reply.step](view) : nothingToAsk(view);
   return [notice(view.notice), ...body, footer];
 }
@@ -72,7 +107,13 @@ function nothingToAsk(view) {
   if (view.busy) return [h("h2", {}, "Finding a question…")];
   return [
     h("h2", {}, "No questions are left for you"),
-    h("p", {}, "Retrain in the overview, review a document, or add more with ", h("code", {}, "corefloop add"), "."),
+    h(
+      "p",
+      {},
+      "Retrain in the overview, review a document, or add more with ",
+      h("code", {}, "corefloop add"),
+      ".",
+    ),
     buttons(view.actions()),
   ];
 }
@@ -82,19 +123,43 @@ const STEPS = {
     h("h2", {}, "Do A and B refer to the same thing?"),
     excerpt(view.text, spanOf(view.reply.query.candidate), "candidate", 10),
     excerpt(view.text, view.reply.proform, "proform", 10),
-    !same(view.reply.proform, spanOf(view.reply.query.proform)) && h("p.hint", {}, "You have corrected B's boundaries."),
+    !same(view.reply.proform, spanOf(view.reply.query.proform)) &&
+      h("p.hint", {}, "You have corrected B's boundaries."),
+    view.reply.query.second_opinion &&
+      h("p.hint", {}, "A second opinion: known entities are hidden."),
     buttons(view.actions()),
   ],
   boundaries: (view) => [
     h("h2", {}, "Which words make up B?"),
     excerpt(view.text, view.cursor.span, "proform", 10),
-    h("p.hint", {}, "Select them with the mouse. Or ", h("kbd", {}, "← →"), " move the start, and with ", h("kbd", {}, "Shift"), " the end."),
+    h(
+      "p.hint",
+      {},
+      "Select them with the mouse. Or ",
+      h("kbd", {}, "← →"),
+      " move the start, and with ",
+      h("kbd", {}, "Shift"),
+      " the end.",
+    ),
     buttons(view.actions()),
   ],
   mentions: (view) => [
     h("h2", {}, ASKED_FOR[view.reply.scope][0]),
-    h("p.excerpt", {}, phrase(view.text, view.reply.proform, "proform"), view.reply.verdict === "yes" ? " is the same as " : " is not the same as ", phrase(view.text, spanOf(view.reply.query.candidate), "candidate")),
-    view.reply.scope === "first" && h("p.hint", {}, view.protocol.forward ? "If B is the first, mark the next mention, if there is one." : "If B is the first, mark nothing."),
+    h(
+      "p.excerpt",
+      {},
+      phrase(view.text, view.reply.proform, "proform"),
+      view.reply.verdict === "yes" ? " is the same as " : " is not the same as ",
+      phrase(view.text, spanOf(view.reply.query.candidate), "candidate"),
+    ),
+    view.reply.scope === "first" &&
+      h(
+        "p.hint",
+        {},
+        view.protocol.forward
+          ? "If B is the first, mark the next mention, if there is one."
+          : "If B is the first, mark nothing.",
+      ),
     h("h3", {}, `${view.reply.accepted.length} of ${view.reply.offered.length} accepted`),
     choices(view),
     buttons(view.actions()),
@@ -112,7 +177,13 @@ function choices(view) {
       span === offered[current] ? "button.current" : "button",
       { onclick: () => view.toggle(span), ariaPressed: isAccepted, disabled: view.busy },
       isAccepted ? "☑" : "☐",
-      h("span", {}, h("small", {}, before), h("b", {}, view.text.words(span)), h("small", {}, after)),
+      h(
+        "span",
+        {},
+        h("small", {}, before),
+        h("b", {}, view.text.words(span)),
+        h("small", {}, after),
+      ),
     );
   });
   return h("div.choices", {}, rows.length ? rows : h("p.hint", {}, "The model suggests none."));

@@ -19,7 +19,9 @@ export class Reader {
       (entries) => entries.forEach((e) => e.isIntersecting && this.#draw(+e.target.dataset.block)),
       { root: element, rootMargin: "800px 0px" },
     );
-    element.addEventListener("mousedown", () => addEventListener("mouseup", released, { once: true }));
+    element.addEventListener("mousedown", () =>
+      addEventListener("mouseup", released, { once: true }),
+    );
     const released = ({ target }) => {
       const selected = this.takeSelection();
       if (selected) return onSelect(selected);
@@ -64,7 +66,9 @@ export class Reader {
   }
 
   dimOutside(passage) {
-    this.text.blocks.forEach((span, n) => this.#blocks[n].classList.toggle("outside", !within(span, passage)));
+    this.text.blocks.forEach((span, n) =>
+      this.#blocks[n].classList.toggle("outside", !within(span, passage)),
+    );
   }
 
   /** Centre the span, unless it is in sight and `always` is not set. False if it does not fit. */
@@ -77,7 +81,10 @@ export class Reader {
     const [top, bottom] = [this.#box(first).top - 16, this.#box(last).bottom + 16];
     const frame = this.element.getBoundingClientRect();
     if (always || top < frame.top || bottom > frame.bottom) {
-      this.element.scrollTop += Math.min(top - frame.top, (top + bottom - frame.top - frame.bottom) / 2);
+      this.element.scrollTop += Math.min(
+        top - frame.top,
+        (top + bottom - frame.top - frame.bottom) / 2,
+      );
     }
     return bottom - top <= frame.height;
   }

@@ -2,6 +2,12 @@
 
 import { among, inOrder, same, spanOf } from "./text.js";
 
+/** A query with its suggestions as bare spans: browsers store little, and undo keeps many. */
+export function compact({ suggestions, suggestions_if_yes, suggestions_if_no, ...query }) {
+  const suggested = { yes: suggestions_if_yes.map(spanOf), no: suggestions_if_no.map(spanOf) };
+  return { ...query, suggested };
+}
+
 export function newReply(query) {
   return {
     query,
@@ -28,13 +34,14 @@ export function objection(reply, span, protocol) {
   const { proform, candidate } = reply.query;
   if (same(span, reply.proform) || same(span, spanOf(proform))) return "That is B itself.";
   if (same(span, spanOf(candidate))) return "That is A, which your verdict covers.";
-  if (!protocol.forward && inOrder(span, reply.proform) > 0) return "Only mentions before B are asked for.";
+  if (!protocol.forward && inOrder(span, reply.proform) > 0)
+    return "Only mentions before B are asked for.";
   return null;
 }
 
 /** `known` are the mentions that earlier answers tie to the entity: they need no accepting. */
 export function offer(reply, known, protocol) {
-  const suggested = reply.query[`suggestions_if_${reply.verdict}`].map(spanOf);
+  const suggested = reply.query.suggested[reply.verdict];
   const isNew = (span) => reply.scope === "first" || !among(known, span);
   reply.offered = suggested.filter((span) => isNew(span) && !objection(reply, span, protocol));
   Object.assign(reply, { step: "mentions", accepted: [], current: 0 });

@@ -1,32 +1,28 @@
 // The review view: correct a passage and mark it complete. `review_card.js` draws its side panel.
 
-import { call, documentPath, Refused } from "./api.js";
-import { Cursor } from "./cursor.js";
+import { call, documentPath } from "./api.js";
 import { fill } from "./dom.js";
 import { entityOf, freeNumber, moved, neighbour, startingDraft, without } from "./draft.js";
 import { Picker } from "./picker.js";
 import { Reader } from "./reader.js";
 import { actionsOf, card } from "./review_card.js";
-import { Stopwatch } from "./stopwatch.js";
 import { inOrder, same, spanOf, Text, within } from "./text.js";
+import { DocumentView } from "./view.js";
 
 const UNDO_DEPTH = 100;
 
-export class ReviewView {
-  cursor = new Cursor();
-  stopwatch = new Stopwatch();
-  text = null;
+export class ReviewView extends DocumentView {
   work = null; // {draft, heldOut, seconds, body?}: stored from its first change until it is saved.
   earlier = []; // Drafts to go back to.
   saved = null; // The id of the review just saved, which can be undone.
   current = null; // A mention,
   active = null; // and an entity's number.
-  busy = false;
-  notice = null;
 
-  constructor(element, { annotator, memory }) {
-    Object.assign(this, { element, annotator, memory });
-    this.picker = new Picker(element.querySelector(".title"), (...choice) => this.#waiting(() => this.#open(...choice)));
+  constructor(element, setting) {
+    super(element, setting);
+    this.picker = new Picker(element.querySelector(".title"), (...choice) =>
+      this.waiting(() => this.#open(...choice)),
+    );
     this.reader = new Reader(element.querySelector(".reader"), {
       onSelect: (span) => this.#point(null, span),
       onClick: (token, [span]) => this.#point(span, span ? null : [token, token + 1]),
@@ -34,15 +30,11 @@ export class ReviewView {
   }
 
   enter() {
-    return this.#waiting(async () => {
+    return this.waiting(async () => {
       const [last, passage] = this.memory.get("reviewing", []);
       const id = await this.picker.list(last);
       if (id !== undefined) await this.#open(id, id === last ? passage : null);
     });
-  }
-
-  leave() {
-    this.stopwatch.pause();
   }
 
   actions() {
@@ -50,7 +42,8 @@ export class ReviewView {
   }
 
   arrow(event) {
-    if (!this.text || !this.cursor.move(event, this.text, (this.current ?? this.passage)[0])) return false;
+    if (!this.text || !this.cursor.move(event, this.text, (this.current ?? this.passage)[0]))
+      return false;
     this.#point(null, this.cursor.span, true);
     return true;
   }
@@ -75,7 +68,8 @@ export class ReviewView {
   activate(number, reveal = false) {
     this.active = number;
     this.#draw();
-    if (reveal) this.reader.reveal(this.work.draft.find((entity) => entity.number === number).spans[0]);
+    if (reveal)
+      this.reader.reveal(this.work.draft.find((entity) => entity.number === number).spans[0]);
   }
 
   cycle(by) {
@@ -95,7 +89,10 @@ export class ReviewView {
 
   split() {
     const { spans } = entityOf(this.work.draft, this.current);
-    this.moveTo(undefined, spans.filter((span) => inOrder(span, this.current) >= 0));
+    this.moveTo(
+      undefined,
+      spans.filter((span) => inOrder(span, this.current) >= 0),
+    );
   }
 
   remove() {
@@ -112,7 +109,7 @@ export class ReviewView {
 
   undo() {
     if (this.earlier.length) return this.#change(this.earlier.pop(), false);
-    return this.#waiting(async () => {
+    return this.waiting(async () => {
       const { answer, work } = this.saved;
       await call("DELETE", `answers/${answer}?clusters=confirmed`);
       this.memory.set(this.#key(), work);
@@ -130,7 +127,7 @@ export class ReviewView {
       seconds: this.stopwatch.seconds,
     };
     this.#remember();
-    return this.#waiting(() => this.#send());
+    return this.waiting(() => this.#send());
   }
 
   async #send() {
@@ -140,7 +137,8 @@ export class ReviewView {
       this.#remember();
     });
     if (receipt.contradicts.length) {
-      this.notice = "Kept, but its links to text outside the passage contradict earlier answers. Settle that in the overview.";
+      this.notice =
+        "Kept, but its links to text outside the passage contradict earlier answers. Settle that in the overview.";
       return;
     }
     this.memory.set(this.#key(), null);
@@ -160,7 +158,11 @@ export class ReviewView {
     this.passage = passage ?? [0, this.text.length];
     this.reviewed = found.reviewed.map(spanOf);
     this.memory.set("reviewing", [id, this.passage]);
-    const fresh = () => ({ draft: startingDraft(found, this.passage), heldOut: found.held_out && this.isWhole, seconds: 0 });
+    const fresh = () => ({
+      draft: startingDraft(found, this.passage),
+      heldOut: found.held_out && this.isWhole,
+      seconds: 0,
+    });
     this.work = this.memory.get(this.#key()) ?? fresh();
     Object.assign(this, { earlier: [], saved: null, current: null, active: null });
     this.cursor.place(null);
@@ -192,18 +194,11 @@ export class ReviewView {
     this.#draw();
   }
 
-  async #waiting(work) {
-    if (this.busy) return;
-    Object.assign(this, { busy: true, notice: null });
+  drawBusy() {
     this.#draw();
-    try {
-      await work();
-    } catch (error) {
-      if (!(error instanceof Refused)) throw error;
-      this.notice = error.message;
-    } finally {
-      this.busy = false;
-    }
+  }
+
+  drawSettled() {
     this.#draw();
   }
 
@@ -225,8 +220,11 @@ export class ReviewView {
     if (!this.work) return;
     side.querySelector(".choices").scrollTop = scrolled;
     side.querySelector(".choices .current")?.scrollIntoView({ block: "nearest" });
-    const kind = (number, span) => `entity${number === this.active ? " active" : ""}${same(span, this.current) ? " current" : ""}`;
-    const marks = this.work.draft.flatMap(({ number, spans }) => spans.map((span) => ({ span, entity: number, kind: kind(number, span) })));
+    const kind = (number, span) =>
+      `entity${number === this.active ? " active" : ""}${same(span, this.current) ? " current" : ""}`;
+    const marks = this.work.draft.flatMap(({ number, spans }) =>
+      spans.map((span) => ({ span, entity: number, kind: kind(number, span) })),
+    );
     this.reader.paint(marks, this.cursor.span);
   }
 }

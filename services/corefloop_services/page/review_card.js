@@ -14,17 +14,58 @@ export function actionsOf(view) {
   const isElsewhere = Boolean(active) && own?.number !== active;
   const hasAny = work.draft.length > 0;
   const actions = [
-    { key: "K", label: "Previous mention", enabled: hasAny, repeats: true, run: () => view.step(-1) },
+    {
+      key: "K",
+      label: "Previous mention",
+      enabled: hasAny,
+      repeats: true,
+      run: () => view.step(-1),
+    },
     { key: "J", label: "Next mention", enabled: hasAny, repeats: true, run: () => view.step(1) },
-    { key: "Enter", label: "Pick its entity", enabled: Boolean(own), run: () => view.activate(own.number) },
+    {
+      key: "Enter",
+      label: "Pick its entity",
+      enabled: Boolean(own),
+      run: () => view.activate(own.number),
+    },
     { key: "Del", label: "Remove", enabled: Boolean(own), run: () => view.remove() },
-    { key: "M", label: `${own ? "Move" : "Add"} to ${target}`, enabled: Boolean(subject) && isElsewhere, run: () => view.moveTo(active) },
+    {
+      key: "M",
+      label: `${own ? "Move" : "Add"} to ${target}`,
+      enabled: Boolean(subject) && isElsewhere,
+      run: () => view.moveTo(active),
+    },
     { key: "N", label: "New entity", enabled: Boolean(subject), run: () => view.moveTo() },
-    { key: "G", label: `Merge into ${active ?? "entity"}`, enabled: Boolean(own) && isElsewhere, run: () => view.merge() },
-    { key: "S", label: "Split from here", enabled: Boolean(own) && !same(own.spans[0], current), run: () => view.split() },
-    { key: "H", label: `${work.heldOut ? "☑" : "☐"} Hold out as dev`, enabled: view.isWhole, run: () => view.toggleHeldOut() },
-    { key: "U", label: "Undo", enabled: Boolean(view.earlier.length || view.saved), run: () => view.undo() },
-    { key: "C", label: `Mark the ${view.isWhole ? "document" : "passage"} complete`, style: "primary wide", run: () => view.complete() },
+    {
+      key: "G",
+      label: `Merge into ${active ?? "entity"}`,
+      enabled: Boolean(own) && isElsewhere,
+      run: () => view.merge(),
+    },
+    {
+      key: "S",
+      label: "Split from here",
+      enabled: Boolean(own) && !same(own.spans[0], current),
+      run: () => view.split(),
+    },
+    {
+      key: "H",
+      label: `${work.heldOut ? "☑" : "☐"} Hold out as dev`,
+      enabled: view.isWhole,
+      run: () => view.toggleHeldOut(),
+    },
+    {
+      key: "U",
+      label: "Undo",
+      enabled: Boolean(view.earlier.length || view.saved),
+      run: () => view.undo(),
+    },
+    {
+      key: "C",
+      label: `Mark the ${view.isWhole ? "document" : "passage"} complete`,
+      style: "primary wide",
+      run: () => view.complete(),
+    },
     { key: "[", enabled: hasAny, repeats: true, run: () => view.cycle(-1) },
     { key: "]", enabled: hasAny, repeats: true, run: () => view.cycle(1) },
     { key: "D", run: () => view.picker.focus() },
@@ -33,13 +74,30 @@ export function actionsOf(view) {
 }
 
 export function card(view) {
-  if (!view.work) return [notice(view.notice), h("h2", {}, view.busy ? "Opening…" : "The pool has no documents")];
+  if (!view.work)
+    return [notice(view.notice), h("h2", {}, view.busy ? "Opening…" : "The pool has no documents")];
   const key = (name) => h("kbd", {}, name);
   return [
     notice(view.notice),
     h("h2", {}, view.isComplete ? "Marked complete ✓" : "Correct every mention"),
-    h("p.hint", {}, "Pick an entity here or with ", key("["), " ", key("]"), ", then add or move mentions to it. ", key("D"), " chooses a document."),
-    h("div.choices", {}, view.work.draft.length ? view.work.draft.map((entity) => row(view, entity)) : h("p.hint", {}, "No entities yet.")),
+    h(
+      "p.hint",
+      {},
+      "Pick an entity here or with ",
+      key("["),
+      " ",
+      key("]"),
+      ", then add or move mentions to it. ",
+      key("D"),
+      " chooses a document.",
+    ),
+    h(
+      "div.choices",
+      {},
+      view.work.draft.length
+        ? view.work.draft.map((entity) => row(view, entity))
+        : h("p.hint", {}, "No entities yet."),
+    ),
     buttons(view.actions().filter(({ label }) => label)),
     cursorHint(),
   ];

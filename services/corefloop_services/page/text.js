@@ -52,11 +52,16 @@ export class Text {
     const [from, to] = [Math.max(0, first - count), Math.min(this.length, end + count)];
     return [
       from < first ? (from ? "… " : "") + this.words([from, first]) + this.spaceBefore(first) : "",
-      end < to ? this.spaceBefore(end) + this.words([end, to]) + (to < this.length ? " …" : "") : "",
+      end < to
+        ? this.spaceBefore(end) + this.words([end, to]) + (to < this.length ? " …" : "")
+        : "",
     ];
   }
 
   #opensParagraph(token) {
-    return this.spaceBefore(token).includes("\n") || this.speakers?.[token] !== this.speakers?.[token - 1];
+    return (
+      this.spaceBefore(token).includes("\n") ||
+      this.speakers?.[token] !== this.speakers?.[token - 1]
+    );
   }
 }

@@ -47,7 +47,9 @@ def select(request: requests.SelectIn, office: TheOffice, owner: TokenOwner) -> 
         raise Refusal(422, "`answers` goes with `document`. Send the pool's answers to /answer.")
     else:
         offers = office.desk.offers(model, annotator(owner, request.annotator), count)
-        found = [rendering.query(o.document, o.query, o.suggestions) for o in offers]
+        found = [
+            rendering.query(o.document, o.query, o.suggestions, o.is_second_opinion) for o in offers
+        ]
     return replies.Queries(model=identify(model), queries=found)
 
 

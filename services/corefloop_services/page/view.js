@@ -1,0 +1,37 @@
+// What the question and review views share: a word cursor, a stopwatch, and one request at a time.
+
+import { Refused } from "./api.js";
+import { Cursor } from "./cursor.js";
+import { Stopwatch } from "./stopwatch.js";
+
+export class DocumentView {
+  cursor = new Cursor();
+  stopwatch = new Stopwatch();
+  text = null;
+  busy = false;
+  notice = null;
+
+  constructor(element, { annotator, memory, protocol }) {
+    Object.assign(this, { element, annotator, memory, protocol });
+  }
+
+  leave() {
+    this.stopwatch.pause();
+  }
+
+  /** Calls the view's `drawBusy` before the work and `drawSettled` after. A refusal is a notice. */
+  async waiting(work) {
+    if (this.busy) return;
+    Object.assign(this, { busy: true, notice: null });
+    this.drawBusy();
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      this.notice = error.message;
+    } finally {
+      this.busy = false;
+    }
+    this.drawSettled();
+  }
+}
