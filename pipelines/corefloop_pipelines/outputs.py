@@ -1,12 +1,10 @@
 """What a workspace gives back: predictions, the labelled corpus, and a version's training data."""
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
-from corefloop.annotation.recipes import corrected
 from corefloop.corpus.document import Document
 from corefloop.model.resolver import Resolver
 from corefloop.progress import track
@@ -14,10 +12,9 @@ from corefloop.scores import Scores
 from corefloop_pipelines import labelled_set, versioning
 from corefloop_pipelines.creation import require_vacant
 from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.live.corpus import live_corpus
 from corefloop_pipelines.registry import Registry
 from corefloop_pipelines.runs import chosen_run
-from corefloop_pipelines.store.answers import by_document
-from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace import Workspace
 
 
@@ -51,18 +48,6 @@ def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Docume
         last, folder = run.sessions[-1], Path(scratch, "data")
         versioning.restore(workspace, run.folder / "data", last.data_commit, last.data_hash, folder)
         return [example.document for example in labelled_set.read_examples(folder)]
-
-
-def live_corpus(
-    workspace: Workspace, read: Callable[[str], tuple[Document, Scores]]
-) -> list[Document]:
-    """The team's own seed, and each document with answers as they correct the model's guesses."""
-    seed = (workspace.documents.labelled(e.id) for e in workspace.documents.listings(Role.SEED))
-    answers = by_document(workspace.answers.in_force(LIVE).values())
-    return [document.labelled(document.clusters or (), document.clusters) for document in seed] + [
-        corrected(*read(name), Constraints(answers[name])).document
-        for name in track(answers, "Labelling")
-    ]
 
 
 def restore_training_data(workspace: Workspace, experiment: str, version: int, folder: Path) -> str:

@@ -194,3 +194,17 @@ def test_a_wrong_encoder_setting_is_named(trained, documents, tmp_path):
         trained(documents, encoder={"layers": [5]})
     with pytest.raises(CorefloopError, match="Cannot load the encoder"):
         trained(documents, encoder={"name": str(tmp_path)})
+
+
+@pytest.mark.parametrize("lacking", ["tokenizer", "weights"])
+def test_an_incomplete_encoder_is_not_filled_with_blanks(
+    lacking, trained, documents, tiny_encoder, tmp_path
+):
+    encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    if lacking == "tokenizer":
+        for path in [*encoder.glob("tokenizer*"), *encoder.glob("vocab*")]:
+            path.unlink()
+    else:
+        save_file({"other": torch.zeros(1)}, encoder / "model.safetensors")
+    with pytest.raises(CorefloopError, match=f"its {lacking}"):
+        trained(documents, encoder={"name": str(encoder)})

@@ -1,11 +1,17 @@
 import json
 import os
 import re
+import shutil
 import subprocess
+
+import pytest
 
 from helpers import BIN, CHECKOUT, ok
 
 
+@pytest.mark.skipif(
+    not all(map(shutil.which, ["curl", "jq"])), reason="The examples need curl and jq"
+)
 def test_the_examples_in_the_docs_run(served, client, tmp_path):
     page = (CHECKOUT / "docs/http.md").read_text()
     commands = re.findall(r"^\$ (.*(?:\n .*)*)", page, re.MULTILINE)

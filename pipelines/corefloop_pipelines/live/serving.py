@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 from cachetools import LRUCache, cached
 
@@ -10,9 +11,11 @@ from corefloop.annotation.decoding import decode
 from corefloop.corpus.document import Clusters, Document
 from corefloop.scores import Scores
 from corefloop_pipelines.live.ledger import Page
-from corefloop_pipelines.registry import Registry
 from corefloop_pipelines.runs import chosen_run
 from corefloop_pipelines.workspace import Workspace
+
+if TYPE_CHECKING:
+    from corefloop_pipelines.registry import Registry
 
 TOKENS_IN_MEMORY = 1_000_000
 _DOCUMENTS_DECODED = 64
@@ -22,7 +25,7 @@ _WARM_UP = Document("warm-up", (("The", "tenant", "paid", "her", "rent", "."),))
 
 
 class ServedModel:
-    def __init__(self, workspace: Workspace, registry: Registry, name: str, version: int) -> None:
+    def __init__(self, workspace: Workspace, registry: "Registry", name: str, version: int) -> None:
         self.name, self.version = name, version
         self.measured_on = registry.version(version).tags.get("measured_on")
         self.dev_f1 = float(registry.version(version).tags["dev_f1"])
@@ -71,6 +74,9 @@ class Champion:
 
     def refresh(self, documents_in_use: Iterable[str] = ()) -> None:
         """Take up a new champion, once it has read the documents that people are working on."""
+        # Late, since BentoML's supervisor imports the service too, and has no use for MLflow.
+        from corefloop_pipelines.registry import Registry
+
         name = chosen_run(self._workspace, self._experiment).experiment
         if name not in self._registries:
             self._registries[name] = Registry(self._workspace, name)

@@ -9,8 +9,8 @@ from starlette.responses import Response
 
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats import write_documents
-from corefloop_pipelines import outputs
 from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.live.corpus import live_corpus
 from corefloop_pipelines.live.ledger import Page
 from corefloop_pipelines.store.documents import Role
 from corefloop_services import limits, rendering, replies, requests, translation
@@ -89,7 +89,7 @@ def export(
     office: TheOffice, format: Literal["jsonl", "conll", "conllu", "tsv", "csv", "html"] = "jsonl"
 ) -> Response:
     """The file that `corefloop export --experiment live` writes."""
-    documents = outputs.live_corpus(office.workspace, office.model.read)
+    documents = live_corpus(office.workspace, office.model.read)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, f"labelled.{format}")
         write_documents(documents, path)

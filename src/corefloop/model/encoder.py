@@ -138,16 +138,22 @@ def _load(name: str, settings: EncoderSettings) -> tuple[Any, Any]:
         config.num_hidden_layers = depth
         if getattr(config, "layer_types", None):
             config.layer_types = config.layer_types[:depth]
-        transformer = transformers.AutoModel.from_pretrained(
+        transformer, loaded = transformers.AutoModel.from_pretrained(
             name,
             config=config,
             use_safetensors=True,
             dtype=torch.float32,
+            output_loading_info=True,
             local_files_only=local_files_only,
         )
         tokenizer = transformers.AutoTokenizer.from_pretrained(
             name, local_files_only=local_files_only
         )
+        # In place of what a folder or a broken-off download lacks, transformers makes blanks.
+        if len(tokenizer) < config.vocab_size / 2:
+            raise OSError("its tokenizer's files are missing.")
+        if missing := [key for key in loaded["missing_keys"] if "pooler" not in key]:
+            raise OSError(f"its weights lack {min(missing)}.")
         return tokenizer, transformer
 
     try:

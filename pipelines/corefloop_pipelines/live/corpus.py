@@ -1,0 +1,25 @@
+"""The corpus that people have labelled so far."""
+
+from collections.abc import Callable
+
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.recipes import corrected
+from corefloop.corpus.document import Document
+from corefloop.progress import track
+from corefloop.scores import Scores
+from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.store.answers import by_document
+from corefloop_pipelines.store.documents import Role
+from corefloop_pipelines.workspace import Workspace
+
+
+def live_corpus(
+    workspace: Workspace, read: Callable[[str], tuple[Document, Scores]]
+) -> list[Document]:
+    """The team's own seed, and each document with answers as they correct the model's guesses."""
+    seed = (workspace.documents.labelled(e.id) for e in workspace.documents.listings(Role.SEED))
+    answers = by_document(workspace.answers.in_force(LIVE).values())
+    return [document.labelled(document.clusters or (), document.clusters) for document in seed] + [
+        corrected(*read(name), Constraints(answers[name])).document
+        for name in track(answers, "Labelling")
+    ]
