@@ -17,14 +17,11 @@ from corefloop.model.training import train
 
 CANDIDATES = (
     "sentence-transformers/all-MiniLM-L6-v2:2,4",
-    "sentence-transformers/all-MiniLM-L12-v2:2,4",
     "sentence-transformers/all-MiniLM-L12-v2:3,5",
-    "sentence-transformers/all-MiniLM-L12-v2:3,6",
-    "sentence-transformers/all-MiniLM-L12-v2:3,6:int8",
-    "sentence-transformers/all-MiniLM-L12-v2:4,8",
+    "sentence-transformers/all-MiniLM-L12-v2:3,5:int8",
     "distilbert/distilroberta-base:3,5",
     "answerdotai/ModernBERT-base:9,15",
-    "FacebookAI/roberta-base:6,9",
+    "FacebookAI/roberta-base:5,8,10",
 )
 
 
