@@ -13,6 +13,7 @@ from corefloop.annotation.decoding import decode
 from corefloop.corpus.document import Document, Span
 from corefloop.errors import CorefloopError
 from corefloop.example import Example
+from corefloop.model import word_vectors
 from corefloop.model.encoder import Encoder, plan_windows
 from corefloop.model.precision import lower_precision
 from corefloop.model.resolver import load_resolver, new_resolver
@@ -184,7 +185,7 @@ def test_an_encoder_that_has_changed_is_refused(trained, documents, tiny_encoder
     trained(documents, 1, encoder={"name": str(encoder)}).save(tmp_path)
     weights = load_file(encoder / "model.safetensors")
     save_file({name: 2 * weight for name, weight in weights.items()}, encoder / "model.safetensors")
-    trained(documents, 1)  # Another encoder takes its place in memory.
+    word_vectors._frozen_encoder.cache_clear()  # As in a new process.
     with pytest.raises(CorefloopError, match="not those that this model was trained on"):
         load_resolver(tmp_path).score(documents[0])
 

@@ -16,7 +16,7 @@ from corefloop.model.settings import EncoderSettings
 
 _MOST_PIECES_A_WORD = 16  # Beyond this it is a hash or an address, and the rest says nothing.
 _WORDS_REMEMBERED = 100_000
-_PIECES_A_BATCH = {"cpu": 1024, "cuda": 8192}
+_PIECES_A_BATCH = {"int8": 384, "cpu": 1024, "cuda": 8192}
 _TOKENIZING = threading.Lock()  # A tokenizer changes its own settings in a call.
 _JOINS_LEFT = re.compile(r"[.,;:!?%)\]}”’-]|\.\.\.|n['’]t|['’](s|re|ve|ll|d|m)", re.IGNORECASE)
 _JOINS_RIGHT = frozenset("([{“‘$£-")
@@ -56,7 +56,8 @@ class Encoder(nn.Module):
         owner = torch.repeat_interleave(counts)  # [pieces]
         sums = torch.zeros(len(words), len(self.settings.layers), self.width, device=device)
         windows = plan_windows(len(pieces), self._room, self.settings.context)
-        size = max(1, _PIECES_A_BATCH[device.type] // self._room)
+        kind = "int8" if self.settings.precision == "int8" else device.type
+        size = max(1, _PIECES_A_BATCH[kind] // self._room)
         for first in range(0, len(windows), size):
             batch = windows[first : first + size]
             rows = [self._opening + pieces[w.start : w.end] + self._closing for w in batch]

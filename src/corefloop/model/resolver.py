@@ -43,7 +43,10 @@ def new_resolver(settings: ModelSettings, singletons: bool, cache: Path | None =
 
 
 def load_resolver(folder: Path, cache: Path | None = None) -> Resolver:
-    """A saved model. It runs on the CPU where there is no GPU, wherever it was trained."""
+    """A saved model. It runs on the CPU where there is no GPU, wherever it was trained.
+
+    Without a cache it is for predicting, and trades a trace of accuracy for speed.
+    """
     try:
         description = json.loads((folder / _DESCRIPTION).read_bytes())
     except (OSError, ValueError) as error:

@@ -15,6 +15,12 @@ class EncoderSettings(Settings):
     context: NonNegativeInt = 16
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
 
+    def hurried(self) -> "EncoderSettings":
+        """For text that is read once. Only the default encoder is known to lose little by it."""
+        if self != EncoderSettings():
+            return self
+        return self.model_copy(update={"precision": "int8", "context": self.context // 2})
+
 
 class NetworkSettings(Settings):
     hidden: int = Field(default=256, ge=8, multiple_of=4)

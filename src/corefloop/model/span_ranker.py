@@ -57,7 +57,8 @@ class SpanRanker:
         self = cls.__new__(cls)
         self._set_up(settings, description["singletons"], description["steps"])
         if digest := description["frozen_encoder"]:
-            self._encoder = FrozenVectors(settings.encoder, self.device, cache, digest)
+            encoder = settings.encoder if cache else settings.encoder.hurried()
+            self._encoder = FrozenVectors(encoder, self.device, cache, digest)
         else:
             self._encoder = Encoder(settings.encoder, folder / _TUNED_ENCODER).to(self.device)
         try:

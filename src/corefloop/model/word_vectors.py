@@ -61,7 +61,7 @@ class FrozenVectors:
         return vectors
 
 
-@lru_cache(maxsize=1)  # One version after another uses the same encoder.
+@lru_cache(maxsize=2)  # One version after another uses the same encoder, hurried or not.
 def _frozen_encoder(settings: EncoderSettings, device: str) -> tuple[Encoder, str]:
     encoder = Encoder(settings).eval().requires_grad_(False)
     digest = hashlib.sha256()
