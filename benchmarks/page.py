@@ -50,7 +50,7 @@ def main(folder: Path, scratch: Path) -> None:
             for key in "ya" if number % 2 else "n":
                 page.keyboard.press(key)
             settled(page)
-            time.sleep(1)
+            time.sleep(2)  # An annotator thinks for far longer.
             answering.append(page.evaluate(UNTIL_PAINTED, "Enter"))
         assert len(workspace.answers.in_force("live")) == QUESTIONS
     print(f"{corpora.hardware()}; {len(document):,} tokens, read by the model in {reading:.0f} s")

@@ -71,6 +71,8 @@ class Office:
         if model := self.champion.model:
             for name in self.desk.coming_up(model):
                 model.read(name)
+            for name in self.desk.in_use():
+                model.clusters(name, self.ledger.page(name))
 
 
 @cache

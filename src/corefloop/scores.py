@@ -43,5 +43,10 @@ class Scores:
         return np.clip(1 - self.links.sum(axis=1), 0, 1)
 
     @cached_property
+    def keys(self) -> NDArray[np.int64]:
+        """The spans as numbers, in the same order."""
+        return np.array([start << 32 | end for start, end in self.spans], np.int64)
+
+    @cached_property
     def index(self) -> dict[Span, int]:
         return {span: index for index, span in enumerate(self.spans)}

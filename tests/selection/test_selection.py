@@ -71,3 +71,12 @@ def test_suggestions_follow_the_verdict_and_match_names_but_not_pronouns():
     assert (she.likely, she.if_yes, she.if_no) == ([word(5)], [word(4), word(5)], [word(1)])
     assert suggest(Query("d", word(7), word(0))).if_no == [word(1)]
     assert suggest(Query("d", word(6), word(0))).likely == []
+
+
+@given(some.scores(), some.any_answers)
+def test_clusters_from_before_the_answers_never_bring_back_a_settled_question(scores, answers):
+    known = Constraints(answers)
+    lagging = beliefs(scores, known, clusters=decode(scores))
+    assert (lagging.askable == beliefs(scores, known).askable).all()
+    for cluster in known.clusters():
+        assert len({lagging.outcome[scores.index[s]] for s in cluster if s in scores.index}) <= 1

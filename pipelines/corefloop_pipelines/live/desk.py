@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, chain, islice
 from math import ceil
 from random import Random
@@ -138,7 +139,8 @@ class Desk:
 
     def _lease(self, model: ServedModel, name: str, annotator: str, count: int) -> list[Offer]:
         document, scores = model.read(name)
-        model.clusters(name, self._ledger.page(name))  # The slow part, before others must wait.
+        decoded = partial(model.clusters, name, may_lag=True)
+        decoded(self._ledger.page(name))  # The slow part, before others must wait.
         with leasing(self._workspace.database, name) as leases:
             page = self._ledger.page(name)
             answers = list(pair_answers(page.answers.values()))
@@ -150,14 +152,15 @@ class Desk:
             if is_second_opinion := bool(queries):
                 # Suggestions must not give away the first opinion.
                 page = page.by(annotator)
-            else:
+            constraints = page.constraints()
+            if not is_second_opinion:
                 skipped = {answer.proform for answer in answers if _skips(answer, annotator)}
                 room = max(0, min(count, self._questions_left(name, page) - len(pending)))
-                selector, clusters = SELECTORS[self._live.selector], model.clusters(name, page)
+                selector, clusters = SELECTORS[self._live.selector], decoded(page)
                 queries = select(
                     name,
                     scores,
-                    page.constraints(),
+                    constraints,
                     selector,
                     Random(),
                     room,
@@ -170,7 +173,7 @@ class Desk:
             leases.grant(proforms, annotator, self._service.lease_seconds)
         if not queries:
             return []
-        suggest = Suggester(document, scores, page.constraints(), model.clusters(name, page))
+        suggest = Suggester(document, scores, constraints, decoded(page))
         return [Offer(document, query, suggest(query), is_second_opinion) for query in queries]
 
 

@@ -24,6 +24,12 @@ class Page:
     def constraints(self) -> Constraints:
         return Constraints(self.answers.values())
 
+    def follows(self, earlier: "Page", by_at_most: int) -> bool:
+        """Whether this page is `earlier` with a few more answers, none of them a review."""
+        new = [given for n, given in self.answers.items() if n not in earlier.answers]
+        kept_all = len(self.answers) - len(new) == len(earlier.answers)
+        return kept_all and len(new) <= by_at_most and not any(isinstance(a, Review) for a in new)
+
     def by(self, annotator: str) -> "Page":
         return Page({n: given for n, given in self.answers.items() if given.annotator == annotator})
 

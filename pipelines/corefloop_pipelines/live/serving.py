@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 TOKENS_IN_MEMORY = 1_000_000
 _DOCUMENTS_DECODED = 64
 _LONG = 10_000
+_MOST_LAG = 3
 _ONE_LONG_DOCUMENT = threading.Lock()
 _WARM_UP = Document("warm-up", (("The", "tenant", "paid", "her", "rent", "."),))
 
@@ -38,12 +39,18 @@ class ServedModel:
         self._decoded: LRUCache[str, tuple[Page, Clusters]] = LRUCache(_DOCUMENTS_DECODED)
         self._lock = threading.Lock()
 
-    def clusters(self, document_id: str, page: Page) -> Clusters:
-        """A stored document's, under the answers on `page`."""
+    def clusters(self, document_id: str, page: Page, *, may_lag: bool = False) -> Clusters:
+        """A stored document's, under the answers on `page`.
+
+        Decoding a long document is too slow to wait for between questions. With `may_lag`, its
+        clusters from a few answers ago will do; selection applies the latest answers itself.
+        """
+        document, scores = self.read(document_id)
         with self._lock:
             known = self._decoded.get(document_id)
-        if known is None or known[0].answers.keys() != page.answers.keys():
-            known = page, decode(self.read(document_id)[1], page.constraints())
+        allowed = _MOST_LAG if may_lag and len(document) > _LONG else 0
+        if known is None or not page.follows(known[0], by_at_most=allowed):
+            known = page, decode(scores, page.constraints())
             with self._lock:
                 self._decoded[document_id] = known
         return known[1]

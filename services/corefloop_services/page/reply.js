@@ -42,7 +42,8 @@ export function objection(reply, span, protocol) {
 /** `known` are the mentions that earlier answers tie to the entity: they need no accepting. */
 export function offer(reply, known, protocol) {
   const suggested = reply.query.suggested[reply.verdict];
-  const isNew = (span) => reply.scope === "first" || !among(known, span);
+  const settled = new Set(known.map(String));
+  const isNew = (span) => reply.scope === "first" || !settled.has(`${span}`);
   reply.offered = suggested.filter((span) => isNew(span) && !objection(reply, span, protocol));
   Object.assign(reply, { step: "mentions", accepted: [], current: 0 });
 }

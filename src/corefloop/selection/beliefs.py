@@ -1,13 +1,15 @@
 """The model's scores, brought up to date with the answers. The network is not run again."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
-from corefloop.corpus.document import Clusters
+from corefloop.corpus.document import Clusters, Span
 from corefloop.scores import NO_CANDIDATE, Scores
 
 
@@ -26,13 +28,18 @@ class Beliefs:
 
 
 def beliefs(scores: Scores, constraints: Constraints, clusters: Clusters | None = None) -> Beliefs:
-    """`clusters` saves decoding the scores under the constraints, where that has been done."""
-    allowed = (scores.antecedents != NO_CANDIDATE) & ~_ruled_out(scores, constraints)
+    """`clusters` saves decoding the scores. They may be from a few answers ago."""
+    rejected = np.zeros(len(scores.spans), bool)
+    settled = rejected.copy()
+    judged = chain.from_iterable(entity.members for entity in constraints.entities)
+    for row in _rows(scores, scores.spans if constraints.reviewed else judged):
+        span = scores.spans[row]
+        rejected[row], settled[row] = constraints.rejects(span), constraints.is_settled(span)
+
+    allowed = (scores.antecedents != NO_CANDIDATE) & ~_ruled_out(scores, constraints, rejected)
     links = scores.links * allowed
     total = np.maximum(links.sum(axis=1) + scores.no_antecedent, 1e-30)
-    askable = allowed & np.array(
-        [[not constraints.is_settled(s)] for s in scores.spans], bool
-    ).reshape(-1, 1)
+    askable = allowed & ~settled[:, None]
     for proform, candidate in constraints.asked:
         if proform in scores.index and candidate in scores.index:
             row = scores.index[proform]
@@ -40,38 +47,48 @@ def beliefs(scores: Scores, constraints: Constraints, clusters: Clusters | None 
 
     outcome = np.arange(len(scores.spans))
     for cluster in decode(scores, constraints) if clusters is None else clusters:
-        members = [scores.index[span] for span in cluster if span in scores.index]
-        outcome[members] = min(members, default=0)
+        if len(members := _rows(scores, cluster)) > 1:
+            outcome[members] = members[0]
+    for cluster in constraints.clusters():
+        members = _rows(scores, cluster)
+        outcome[members] = outcome[members[:1]]
     return Beliefs(replace(scores, links=links / total[:, None]), askable, outcome)
 
 
-def _ruled_out(scores: Scores, constraints: Constraints) -> NDArray[np.bool_]:
+def _rows(scores: Scores, spans: Iterable[Span]) -> list[int]:
+    """Of those that survived pruning."""
+    return [row for row in map(scores.index.get, spans) if row is not None]
+
+
+def _ruled_out(
+    scores: Scores, constraints: Constraints, rejected: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
     """`Constraints.cannot_link` for every candidate pair at once: [spans, candidates]."""
     count = len(scores.spans)
-    bounds = np.array(scores.spans, np.int64).reshape(count, 2)
-    first = bounds[:, 0] << 32 | bounds[:, 1]  # Spans as numbers, in the same order.
+    first = scores.keys.copy()
     closed_before = np.full(count, -1)
     entity = np.arange(count)
     reviews = np.zeros((count, len(constraints.reviewed)), bool)
     numbers = {known: count + number for number, known in enumerate(constraints.entities)}
     for known, number in numbers.items():
-        members = [scores.index[span] for span in known.members if span in scores.index]
+        members = _rows(scores, known.members)
         entity[members] = number
         for review in known.reviews:
             reviews[members, review] = True
         first[members] = known.first.start << 32 | known.first.end
         closed_before[members] = known.closed_before.start << 32 | known.closed_before.end
     rivals = [numbers[one] << 32 | numbers[other] for one in numbers for other in one.rivals]
-    rejected = np.array([constraints.rejects(span) for span in scores.spans], bool)
-
     bits = np.packbits(reviews, axis=1)
 
-    own, other = np.arange(count)[:, None], scores.antecedents
-    return (entity[own] != entity[other]) & (
+    judged = (entity >= count) | rejected  # In a long document, few pairs have such a span.
+    ruled_out = judged[:, None] | judged[scores.antecedents]
+    own, other = ruled_out.nonzero()[0], scores.antecedents[ruled_out]
+    ruled_out[ruled_out.copy()] = (entity[own] != entity[other]) & (
         (first[own] < closed_before[other])
         | (first[other] < closed_before[own])
         | np.isin(entity[own] << 32 | entity[other], rivals)
-        | (bits[own] & bits[other]).any(axis=2)
+        | (bits[own] & bits[other]).any(axis=1)
         | rejected[own]
         | rejected[other]
     )
+    return ruled_out
