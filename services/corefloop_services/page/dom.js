@@ -17,7 +17,7 @@ function present(children) {
 }
 
 export function tinted(element, entity) {
-  element.style.setProperty("--hue", (13 + entity * 137.5) % 360);
+  element.style.setProperty("--hue", (150 + entity * 137.5) % 360);
   return element;
 }
 

@@ -18,6 +18,7 @@ import { among, same, spanOf, Text } from "./text.js";
 import { DocumentView } from "./view.js";
 
 const UNDO_DEPTH = 20;
+const MOST_ON_A_SCREEN = 1000; // Tokens.
 
 export class QuestionView extends DocumentView {
   entities = []; // The confirmed ones: {number, spans}.
@@ -269,9 +270,10 @@ export class QuestionView extends DocumentView {
     if (!this.reply || this.near.text !== this.text) return;
     const [proform, candidate] = [this.reply.proform, spanOf(this.reply.query.candidate)];
     const both = [Math.min(proform[0], candidate[0]), Math.max(proform[1], candidate[1])];
-    if (this.near.reveal(both)) return;
-    this.far.element.hidden = false;
+    if (both[1] - both[0] < MOST_ON_A_SCREEN && this.near.reveal(both)) return;
     this.far.load(this.text);
+    this.far.narrowTo(candidate);
+    this.far.element.hidden = false;
     this.far.paint(marksOf(this), this.cursor.span);
     this.far.reveal(candidate, true);
     this.near.reveal(proform, true);

@@ -4,7 +4,7 @@
 import { h, tinted } from "./dom.js";
 import { within } from "./text.js";
 
-const NEARBY = 700; // Tokens.
+const NEARBY = 400; // Tokens.
 
 export class Reader {
   #drawn = new Map(); // Block -> what it was last drawn with.
@@ -17,7 +17,7 @@ export class Reader {
     this.element = element;
     this.observer = new IntersectionObserver(
       (entries) => entries.forEach((e) => e.isIntersecting && this.#draw(+e.target.dataset.block)),
-      { root: element, rootMargin: "800px 0px" },
+      { root: element, rootMargin: "400px 0px" },
     );
     element.addEventListener("mousedown", () =>
       addEventListener("mouseup", released, { once: true }),
@@ -69,6 +69,13 @@ export class Reader {
     this.text.blocks.forEach((span, n) =>
       this.#blocks[n].classList.toggle("outside", !within(span, passage)),
     );
+  }
+
+  /** Hide the text that is not near the span, which saves laying it out. */
+  narrowTo([first, end]) {
+    this.text.blocks.forEach((span, n) => {
+      this.#blocks[n].hidden = span[1] < first - NEARBY || span[0] > end + NEARBY;
+    });
   }
 
   /** Centre the span, unless it is in sight and `always` is not set. False if it does not fit. */
