@@ -42,5 +42,5 @@ allennlp:
 	infra/allennlp/build.sh .venv-allennlp
 
 bento: install
-	$(BIN)/python -m build --wheel --no-isolation --outdir services/dist
+	$(BIN)/python -m build --wheel --no-isolation --outdir services/wheels
 	BENTOML_DO_NOT_TRACK=true $(BIN)/bentoml build services

@@ -74,7 +74,7 @@ def test_the_wheel_runs_the_demos_job_in_an_empty_folder(wheel, quick, tmp_path)
 
 def test_a_bento_builds(wheel, tmp_path):
     services = shutil.copytree(CHECKOUT / "services", tmp_path / "services")
-    shutil.copytree(wheel.parent, services / "dist", dirs_exist_ok=True)
+    shutil.copytree(wheel.parent, services / "wheels", dirs_exist_ok=True)
     environment = {**os.environ, "BENTOML_HOME": str(tmp_path), "BENTOML_DO_NOT_TRACK": "true"}
     result = subprocess.run(
         [BIN / "bentoml", "build"], cwd=services, env=environment, capture_output=True, text=True
@@ -82,4 +82,6 @@ def test_a_bento_builds(wheel, tmp_path):
     assert result.returncode == 0, result.stdout + result.stderr
     [spec] = tmp_path.glob("bentos/corefloop/*/apis/openapi.yaml")
     assert "/select" in json.dumps(yaml.safe_load(spec.read_text())["paths"])
-    assert list(tmp_path.glob(f"bentos/corefloop/*/**/{wheel.name}"))
+    bento = spec.parents[1]
+    assert f"./wheels/{wheel.name}" in (bento / "env/python/requirements.txt").read_text()
+    assert (bento / "src/wheels" / wheel.name).is_file()
