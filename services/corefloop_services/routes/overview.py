@@ -5,7 +5,9 @@ from fastapi import APIRouter
 from corefloop.annotation.cost import measured_times
 from corefloop.annotation.disputes import agreement
 from corefloop.errors import CorefloopError
-from corefloop_pipelines.runs import read_runs
+from corefloop_pipelines.live.serving import ServedModel
+from corefloop_pipelines.runs import Session, read_runs
+from corefloop_pipelines.workspace import Workspace
 from corefloop_services import replies
 from corefloop_services.refusal import Refusal
 from corefloop_services.routes.common import TheOffice, TokenOwner, identify
@@ -18,7 +20,6 @@ def status(office: TheOffice, owner: TokenOwner) -> replies.Status:
     """The model in use, and how far the annotation has come. `answers` counts those in force."""
     model, pages = office.champion.model, office.ledger.pages().values()
     answers = [answer for page in pages for answer in page.answers.values()]
-    runs = read_runs(office.workspace, model.name) if model else []
     return replies.Status(
         workspace=office.workspace.id,
         annotator=owner,
@@ -34,8 +35,7 @@ def status(office: TheOffice, owner: TokenOwner) -> replies.Status:
                 answers=round(session.measures.get("queries", 0)),
                 model_version=session.model_version,
             )
-            for run in runs[-1:]
-            for session in run.sessions
+            for session in (_sessions(office.workspace, model) if model else [])
         ],
         retraining=office.retrainer.state(),
         answers=len(answers),
@@ -48,6 +48,14 @@ def status(office: TheOffice, owner: TokenOwner) -> replies.Status:
         mlflow=office.mlflow,
         problems=dict(office.problems),
     )
+
+
+def _sessions(workspace: Workspace, model: ServedModel) -> list[Session]:
+    """Those of the run that made the model, which need not be its experiment's latest."""
+    for run in read_runs(workspace, model.name):
+        if any(session.model_version == model.version for session in run.sessions):
+            return run.sessions
+    return []
 
 
 @router.post("/retrain", status_code=202)
