@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from fastapi import Depends, Query, Request
 
 from corefloop.annotation.disputes import opposing
-from corefloop.corpus.document import Clusters, Document
-from corefloop_pipelines.live.ledger import Page
+from corefloop.corpus.document import Document
+from corefloop.scores import Scores
 from corefloop_pipelines.live.serving import ServedModel
 from corefloop_services import rendering, replies
 from corefloop_services.office import Office, office
@@ -39,24 +39,24 @@ def identify(model: ServedModel) -> replies.Model:
     return replies.Model(name=model.name, version=model.version)
 
 
-def read(
-    model: ServedModel, document_id: str, page: Page, detail: str
-) -> tuple[Document, Clusters]:
+def read(model: ServedModel, document_id: str) -> tuple[Document, Scores]:
     try:
-        document, scores = model.read(document_id)
+        return model.read(document_id)
     except KeyError:
         raise Refusal(404, f"There is no document {document_id!r}. See GET /documents.") from None
-    if detail == "confirmed":
-        return document, page.constraints().clusters(singletons=scores.singletons)
-    return document, model.clusters(document_id, page)
 
 
 def receipt(
     office: Office, model: ServedModel, document_id: str, answer_id: int, detail: str
 ) -> replies.Receipt:
     page = office.ledger.page(document_id)
+    document, scores = read(model, document_id)
+    if detail == "confirmed":
+        shown = page.constraints().clusters(singletons=scores.singletons)
+    else:
+        shown = model.clusters(document_id, page)
     return replies.Receipt(
         answer_id=answer_id,
-        clusters=rendering.clusters(*read(model, document_id, page, detail)),
+        clusters=rendering.clusters(document, shown),
         contradicts=opposing(page.answers, answer_id) if answer_id in page.conflicts else [],
     )

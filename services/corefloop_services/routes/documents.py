@@ -49,8 +49,10 @@ def listing(
 def document(document_id: str, office: TheOffice, clusters: Detail = "all") -> replies.Document:
     """A stored document, with the model's clusters as the answers correct them. Never its gold."""
     model, page = office.model, office.ledger.page(document_id)
-    found, confirmed = read(model, document_id, page, "confirmed")
-    _, shown = read(model, document_id, page, clusters)
+    found, scores = read(model, document_id)
+    constraints = page.constraints()
+    confirmed = constraints.clusters(singletons=scores.singletons)
+    shown = confirmed if clusters == "confirmed" else model.clusters(document_id, page)
     text, offsets = found.surface
     return replies.Document(
         id=found.id,
@@ -62,7 +64,7 @@ def document(document_id: str, office: TheOffice, clusters: Detail = "all") -> r
         clusters=rendering.clusters(found, shown),
         confirmed=rendering.clusters(found, confirmed),
         reviewed=[rendering.passage(found, passage) for passage in page.reviewed],
-        lone=rendering.mentions(found, sorted(page.constraints().marked.difference(*shown))),
+        lone=rendering.mentions(found, sorted(constraints.marked.difference(*shown))),
         held_out=page.held_out,
     )
 
