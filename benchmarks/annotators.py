@@ -22,6 +22,7 @@ import numpy as np
 import corpora
 import team
 from corefloop.corpus.document import Document
+from corefloop_pipelines.study.records import hardware
 from team import from_gold, ok
 
 ANNOTATORS, POOL, QUIET_SECONDS = 20, 2000, 150
@@ -106,7 +107,7 @@ def main(folder: Path, scratch: Path) -> None:
             load.milliseconds["`/predict` on 1,000 tokens, alone"].append(
                 1000 * reply.raise_for_status().elapsed.total_seconds()
             )
-    print(f"{corpora.hardware()}\n| Milliseconds | Requests | Median | p95 |\n|---|---:|---:|---:|")
+    print(f"{hardware()}\n| Milliseconds | Requests | Median | p95 |\n|---|---:|---:|---:|")
     for phase, times in load.milliseconds.items():
         print(
             f"| {phase} | {len(times)} | {np.median(times):.0f} | {np.percentile(times, 95):.0f} |"

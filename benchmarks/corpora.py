@@ -1,8 +1,5 @@
-"""What the benchmarks share: the corpora, and a line on the hardware."""
+"""The corpora, as the benchmarks read them."""
 
-import os
-import platform
-import re
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -26,11 +23,3 @@ def joined(corpus: Sequence[Document], name: str = "all") -> Document:
     )
     sentences = tuple(sentence for document in corpus for sentence in document.sentences)
     return Document(name, sentences, clusters=sorted_clusters(clusters))
-
-
-def hardware() -> str:
-    described = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", described.read_text()) if described.exists() else None
-    threads = os.environ.get("OMP_NUM_THREADS", "unset")
-    name = found[1] if found else platform.processor()
-    return f"{name}, {os.cpu_count()} cores, OMP_NUM_THREADS {threads}"

@@ -14,6 +14,7 @@ from corefloop.example import Example
 from corefloop.model.resolver import new_resolver
 from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.training import train
+from corefloop_pipelines.study.records import hardware
 
 CANDIDATES = (
     "sentence-transformers/all-MiniLM-L6-v2:2,4",
@@ -43,7 +44,7 @@ def measure(candidate: str, corpus: Corpus) -> str:
 
 def main(folder: Path, candidates: list[str]) -> None:
     corpus = corpora.read("ontogum", folder)
-    print(corpora.hardware())
+    print(hardware())
     print("| Encoder | Layers | Precision | Dev F1 | Tokens scored a CPU second |")
     print("|---|---|---|---:|---:|")
     for candidate in candidates or CANDIDATES:

@@ -14,6 +14,7 @@ from corefloop.annotation.decoding import decode
 from corefloop.corpus.tokenising import tokenise
 from corefloop_pipelines.registry import Registry
 from corefloop_pipelines.runs import chosen_run
+from corefloop_pipelines.study.records import hardware
 from corefloop_pipelines.workspace import Workspace
 
 
@@ -34,7 +35,7 @@ def measure(root: Path, text: str) -> str:
 def main(root: Path, folder: Path, lengths: list[int]) -> None:
     text = " ".join(corpora.joined(corpora.read("ontogum", folder).splits["train"]).tokens)
     whole = tokenise("all", " ".join([text] * (1 + max(lengths) // 150_000)))
-    print(corpora.hardware())
+    print(hardware())
     print("| Tokens | Seconds | Peak GB | Longest entity, in tokens |\n|---:|---:|---:|---:|")
     for length in lengths:
         part = whole.surface[0][: whole.surface[1][length][0]]

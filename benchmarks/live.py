@@ -10,6 +10,7 @@ from random import Random
 
 import corpora
 import team
+from corefloop_pipelines.study.records import hardware
 from team import eventually, from_gold, ok
 
 ROUNDS, ANSWERS = 3, 300
@@ -27,7 +28,7 @@ def main(folder: Path, scratch: Path) -> None:
             best = max(session["dev_f1"] for session in status["sessions"])
             return status["retraining"] == "idle" and status["dev_f1"] == best
 
-        print(corpora.hardware())
+        print(hardware())
         print("| Answers | Documents | Version served | Its dev F1 |\n|---:|---:|---:|---:|")
         for done in range(ROUNDS + 1):
             status = ok(client.get("/status"))

@@ -15,6 +15,7 @@ import numpy as np
 
 import corpora
 import team
+from corefloop_pipelines.study.records import hardware
 
 # isort: split
 from browser import LAPTOP, chromium, settled, sign_in
@@ -53,7 +54,7 @@ def main(folder: Path, scratch: Path) -> None:
             time.sleep(2)  # An annotator thinks for far longer.
             answering.append(page.evaluate(UNTIL_PAINTED, "Enter"))
         assert len(workspace.answers.in_force("live")) == QUESTIONS
-    print(f"{corpora.hardware()}; {len(document):,} tokens, read by the model in {reading:.0f} s")
+    print(f"{hardware()}; {len(document):,} tokens, read by the model in {reading:.0f} s")
     print("| Milliseconds | Median | p95 |\n|---|---:|---:|")
     for name, times in (("Opening the page", opening), ("The next question", answering)):
         print(f"| {name} | {np.median(times):.0f} | {np.percentile(times, 95):.0f} |")

@@ -19,6 +19,7 @@ from corefloop.corpus.document import Document
 from corefloop.example import Example
 from corefloop.model.resolver import load_resolver, new_resolver
 from corefloop.model.settings import ModelSettings
+from corefloop_pipelines.study.records import hardware
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -45,7 +46,7 @@ def speeds(preset: str, documents: Sequence[Document], rounds: int) -> tuple[flo
 def main(folder: Path, count: int) -> None:
     train = corpora.read("ontogum", folder).splits["train"]
     documents = train[:: len(train) // count][:count]
-    print(f"{corpora.hardware()}; {count} documents, {sum(map(len, documents)):,} tokens")
+    print(f"{hardware()}; {count} documents, {sum(map(len, documents)):,} tokens")
     print("| Tokens a second | First epoch | Later epochs | Prediction |\n|---|---:|---:|---:|")
     results = []
     for preset, rounds in (("fast", 9), ("allennlp", 1)):

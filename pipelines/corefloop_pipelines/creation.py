@@ -6,7 +6,7 @@ import shutil
 import uuid
 from pathlib import Path
 
-from corefloop.corpus import published
+from corefloop.corpus import ontonotes, published
 from corefloop.corpus.formats.jsonl import to_record
 from corefloop.corpus.sample import read_sample
 from corefloop.corpus.splits import SPLITS, Corpus
@@ -16,7 +16,8 @@ from corefloop_pipelines.prefect_api import write_prefect_toml
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace import FORMAT, MARKER, Workspace
 
-CORPORA = ("sample", *published.SOURCES, "none")
+CORPORA = ("sample", *published.SOURCES, ontonotes.NAME, "none")
+TEMPLATE = Path(__file__).with_name("template")
 _NOT_IN_GIT = (
     "/.prefect/",
     "/.scratch/",
@@ -39,6 +40,8 @@ def load_corpus(name: str, copy: Path | None = None, *, singletons: bool = False
         raise CorefloopError(f"There is no corpus {name!r}. Choose from {', '.join(CORPORA)}.")
     if singletons and name != "none":
         raise CorefloopError("--singletons goes with --corpus none: a corpus has its own scheme.")
+    if name == ontonotes.NAME:
+        return ontonotes.read_ontonotes(copy)
     if name in published.SOURCES:
         if copy is None:
             copy = Path(
@@ -47,7 +50,7 @@ def load_corpus(name: str, copy: Path | None = None, *, singletons: bool = False
             published.download(published.SOURCES[name], copy)
         return published.read_corpus(published.SOURCES[name], copy)
     if copy is not None:
-        raise CorefloopError(f"--from needs --corpus {' or '.join(published.SOURCES)}.")
+        raise CorefloopError(f"--from needs --corpus {', '.join(published.SOURCES)} or ontonotes.")
     return (
         read_sample()
         if name == "sample"
@@ -65,7 +68,7 @@ def create_workspace(folder: Path, corpus: Corpus) -> Workspace:
         )
     with drafted_folder(folder.resolve()) as root:
         shutil.copytree(
-            Path(__file__).with_name("template"),
+            TEMPLATE,
             root,
             copy_function=shutil.copyfile,
             dirs_exist_ok=True,
@@ -80,9 +83,16 @@ def create_workspace(folder: Path, corpus: Corpus) -> Workspace:
         (root / ".gitignore").write_text("\n".join(_NOT_IN_GIT) + "\n")
         write_prefect_toml(root)
         workspace = Workspace.open(root)
+        if corpus.name == ontonotes.NAME:
+            _use_the_papers_counts(workspace.settings_file)
         workspace.database.create()
         for split, documents in corpus.splits.items():
             workspace.documents.add(documents, Role(split), added=False)
         workspace.database.close()
         versioning.create_repository(workspace)
     return Workspace.open(folder)
+
+
+def _use_the_papers_counts(settings: Path) -> None:
+    text = settings.read_text().replace("seed_share: 0.25", "seed_documents: 700")
+    settings.write_text(text.replace("session_share: 0.1", "session_documents: 280"))

@@ -1,35 +1,50 @@
 """An experiment's settings: the workspace's, with the experiment's own file laid over them."""
 
 import re
-from typing import Any
+from typing import Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+)
 
 from corefloop.annotation.cost import Times
 from corefloop.annotation.protocol import Protocol
 from corefloop.annotation.recipes import RECIPES
 from corefloop.errors import CorefloopError
 from corefloop.model.settings import ModelSettings, Stopping
-from corefloop.selection.selectors import SELECTORS
+from corefloop.selection.passages import PassageSettings
+from corefloop.selection.selectors import COMMITTEE, selector_names
 from corefloop.settings import Settings, merged, read_yaml
 from corefloop_pipelines.service_settings import ServiceSettings
 from corefloop_pipelines.workspace import Workspace
 
 FULL = "full"
 LIVE = "live"
-_NAME = re.compile(r"[A-Za-z0-9][\w-]*", re.ASCII)
+NAME = "[A-Za-z0-9][A-Za-z0-9_-]*"
 
 
 class Schedule(Settings):
-    """Shares are of the training documents. The last session takes whatever is left."""
+    """Shares are of the training documents. The last session takes whatever is left.
+
+    A count of documents replaces its share, and `hours` replaces `queries_per_document`.
+    """
 
     seed_share: float = Field(default=0.25, gt=0, le=1)
     session_share: float = Field(default=0.1, gt=0, le=1)
     sessions: PositiveInt = 8
     queries_per_document: NonNegativeInt = 20
+    seed_documents: PositiveInt | None = None
+    session_documents: PositiveInt | None = None
+    hours: PositiveFloat | None = None
 
 
 class Experiment(Settings):
+    query: Literal["pair", "passage"] = "pair"
+    passage: PassageSettings = PassageSettings()
     protocol: Protocol = Protocol()
     selector: str = "entropy"
     recipe: str = "corrected"
@@ -38,13 +53,16 @@ class Experiment(Settings):
     stopping: Stopping = Stopping()
     times: Times = Times()
 
-    @field_validator("selector", "recipe")
+    @field_validator("recipe")
     @classmethod
-    def _is_known(cls, name: str, field: Any) -> str:
-        known = SELECTORS if field.field_name == "selector" else RECIPES
-        if name not in known:
-            raise ValueError(f"choose from {', '.join(known)}")
+    def _is_a_recipe(cls, name: str) -> str:
+        if name not in RECIPES:
+            raise ValueError(f"choose from {', '.join(RECIPES)}")
         return name
+
+    @property
+    def has_committee(self) -> bool:
+        return self.selector == COMMITTEE
 
 
 class WorkspaceSettings(Experiment):
@@ -57,7 +75,7 @@ def workspace_settings(workspace: Workspace) -> WorkspaceSettings:
 
 def experiment_names(workspace: Workspace) -> list[str]:
     names = (path.stem for path in workspace.experiments.glob("*.yaml"))
-    return sorted(filter(_NAME.fullmatch, names))
+    return sorted(name for name in names if re.fullmatch(NAME, name))
 
 
 def require_experiment(workspace: Workspace, name: str) -> None:
@@ -73,9 +91,26 @@ def load_experiment(workspace: Workspace, name: str, model: str | None = None) -
     require_experiment(workspace, name)
     path = workspace.experiments / f"{name}.yaml"
     workspace_settings(workspace)  # Alone first, so that an error names the right file.
-    shared = {k: v for k, v in read_yaml(workspace.settings_file).items() if k != "service"}
+    shared = {
+        k: v for k, v in read_yaml(workspace.settings_file).items() if k in Experiment.model_fields
+    }
     values = merged(shared, read_yaml(path))
     experiment = Experiment.parse(values, path)
-    if model is None:
-        return experiment
-    return Experiment.parse(merged(values, {"model": {"preset": model}}), "--model")
+    if model is not None:
+        experiment = Experiment.parse(merged(values, {"model": {"preset": model}}), "--model")
+    require_runnable(experiment, path)
+    return experiment
+
+
+def require_runnable(experiment: Experiment, source: object) -> None:
+    """Checked apart from parsing: a past run's record must open without its selector installed."""
+    if experiment.selector not in (names := selector_names()):
+        raise CorefloopError(
+            f"{source}: the setting 'selector' cannot be {experiment.selector!r}. Choose from "
+            f"{', '.join(names)}, or install the package that offers it."
+        )
+    if experiment.has_committee and experiment.model.preset == "allennlp":
+        raise CorefloopError(
+            f"{source}: the allennlp model cannot sit on a committee. Change 'selector' or "
+            "'model.preset'."
+        )

@@ -15,17 +15,17 @@ from corefloop_pipelines.experiments import LIVE
 from corefloop_pipelines.live.corpus import live_corpus
 from corefloop_pipelines.registry import Registry
 from corefloop_pipelines.runs import chosen_run
+from corefloop_pipelines.scoring import scored
 from corefloop_pipelines.workspace import Workspace
 
 
 def predict(
     workspace: Workspace, documents: Sequence[Document], experiment: str | None
 ) -> list[Document]:
-    resolver = _champion(workspace, experiment, cached=False)
-    return [
-        document.labelled(decode(resolver.score(document.unlabelled())))
-        for document in track(documents, "Predicting")
-    ]
+    registry = Registry(workspace, chosen_run(workspace, experiment).experiment)
+    model = registry.folder(registry.require_champion())
+    texts = (document.unlabelled() for document in track(documents, "Predicting"))
+    return [document.labelled(decode(scores)) for document, scores in scored(model, texts, None)]
 
 
 def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Document]:
@@ -36,7 +36,7 @@ def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Docume
     if experiment is None and workspace.answers.in_force(LIVE):
         experiment = LIVE
     if experiment == LIVE or chosen_run(workspace, experiment).experiment == LIVE:
-        resolver = _champion(workspace, None, cached=True)
+        resolver = _champion(workspace)
 
         def read(name: str) -> tuple[Document, Scores]:
             document = workspace.documents.unlabelled(name)
@@ -61,6 +61,6 @@ def restore_training_data(workspace: Workspace, experiment: str, version: int, f
     return tags["data_hash"]
 
 
-def _champion(workspace: Workspace, experiment: str | None, *, cached: bool) -> Resolver:
-    registry = Registry(workspace, chosen_run(workspace, experiment).experiment)
-    return registry.load(registry.require_champion(), cached=cached)
+def _champion(workspace: Workspace) -> Resolver:
+    registry = Registry(workspace, chosen_run(workspace, None).experiment)
+    return registry.load(registry.require_champion())

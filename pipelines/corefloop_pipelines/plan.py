@@ -54,7 +54,7 @@ def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
         entry.id for entry in listings if entry.role in (Role.TRAIN, Role.POOL) and entry.has_gold
     ]
     chosen, rest = _deal(gold, schedule, seed)
-    size = max(1, round(len(gold) * schedule.session_share))
+    size = schedule.session_documents or max(1, round(len(gold) * schedule.session_share))
     cuts = [*range(0, len(rest), size)][: schedule.sessions]
     batches = [rest[start:end] for start, end in pairwise([*cuts, len(rest)])]
     dev = [entry for entry in listings if entry.role is Role.DEV]
@@ -86,6 +86,8 @@ def live_pool(listings: list[Listing], schedule: Schedule) -> list[str]:
 def _deal(names: list[str], schedule: Schedule, seed: int) -> tuple[list[str], list[str]]:
     shuffled = Random(seed).sample(sorted(names), len(names))
     cut = max(1, round(len(names) * schedule.seed_share))
+    if schedule.seed_documents and schedule.seed_share < 1:
+        cut = schedule.seed_documents
     return shuffled[:cut], shuffled[cut:]
 
 

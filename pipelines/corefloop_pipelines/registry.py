@@ -72,7 +72,10 @@ class Registry:
 
     def load(self, number: int, *, cached: bool = True) -> Resolver:
         """With `cached`, the word vectors of what it reads are kept in the workspace."""
+        return load_resolver(self.folder(number), self._workspace.cache if cached else None)
+
+    def folder(self, number: int) -> Path:
+        """Where the version's saved resolver is."""
         self.version(number)
         address = self.client.get_model_version_download_uri(self._name, str(number))
-        folder = Path(local_file_uri_to_path(address), "artifacts", RESOLVER)
-        return load_resolver(folder, self._workspace.cache if cached else None)
+        return Path(local_file_uri_to_path(address), "artifacts", RESOLVER)

@@ -28,6 +28,7 @@ class Session(BaseModel):
     data_hash: str = ""
     data_commit: str = ""
     epochs: list[Epoch] = []
+    test_tallies: dict[str, list[list[float]]] = {}  # By document, for intervals.
     device: str = ""
     model_version: int | None = None
     ended: float = 0.0
@@ -67,6 +68,11 @@ class Run(BaseModel):
 
     def save(self, workspace: Workspace) -> None:
         write_atomically(workspace.root / self.folder / "run.json", self.model_dump_json(indent=1))
+
+    def total(self, measure: str) -> float:
+        """Over its sessions. One of `live` counts all answers in force, not just its own."""
+        counted = self.sessions[-1:] if self.experiment == LIVE else self.sessions
+        return sum(session.measures.get(measure, 0) for session in counted)
 
     def summary(self) -> dict[str, Any]:
         rows = [

@@ -83,7 +83,8 @@ def _checks(clusters: list[list[list[int]]], known: Record) -> Iterator[tuple[st
     for span in known["not_a_mention"]:
         yield "not_a_mention", span, tuple(span) not in labelled
     for review in known["reviewed"]:
-        (first, last), listed = review["passage"], set(map(tuple, review["mentions"]))
+        first, last = review["passage"]
+        listed = set(map(tuple, review["mentions"] + review.get("exempt", [])))
         inside = {span for span in labelled if first <= span[0] and span[1] <= last}
         entities = [tuple(labelled.get(tuple(span), [span])[0]) for span in review["distinct"]]
         yield "reviewed", [first, last], inside <= listed and len(set(entities)) == len(entities)

@@ -1,5 +1,6 @@
 """Writing files and folders so that a reader sees all of one or none of it."""
 
+import hashlib
 import os
 import shutil
 import uuid
@@ -37,6 +38,12 @@ def drafted_folder(path: Path) -> Iterator[Path]:
             draft.rename(path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def source_digest(*paths: Path) -> str:
+    """A hash of these Python files, and of those in these folders."""
+    files = [file for path in paths for file in (sorted(path.rglob("*.py")) or [path])]
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
 def _draft_beside(path: Path) -> Path:

@@ -20,6 +20,7 @@ class Scores:
         links: [spans, candidates] the probability of each; what is left is "no antecedent".
         mentions: [spans] the probability that the span is a mention.
         singletons: Whether the model's labelling scheme marks entities of one mention.
+        committee: Other models' scores of the same spans.
     """
 
     spans: tuple[Span, ...]
@@ -27,6 +28,7 @@ class Scores:
     links: NDArray[np.float32]
     mentions: NDArray[np.float32]
     singletons: bool
+    committee: tuple["Scores", ...] = ()
 
     @classmethod
     def empty(cls) -> "Scores":

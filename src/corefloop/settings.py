@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Self
+from types import UnionType
+from typing import Any, Self, get_args, get_origin
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -34,7 +35,10 @@ class Settings(BaseModel):
             return f"the setting {name!r} cannot be {problem['input']!r}. {problem['msg']}."
         section: Any = cls
         for part in place[:-1]:
-            section = section.model_fields[part].annotation
+            is_table = get_origin(section) is dict
+            section = get_args(section)[1] if is_table else section.model_fields[part].annotation
+            if get_origin(section) is UnionType:  # An optional section.
+                section = get_args(section)[0]
         known = list(section.model_fields)
         hint = "".join(f"Did you mean {n!r}? " for n in get_close_matches(place[-1], known, 1))
         return f"unknown setting {name!r}. {hint}The settings here are: {', '.join(known)}."

@@ -11,6 +11,7 @@ from corefloop_cli import (
     file_commands,
     run_commands,
     serve_commands,
+    study_commands,
     token_commands,
     workspace_commands,
 )
@@ -34,6 +35,7 @@ for command in (
     serve_commands.up,
 ):
     app.command()(command)
+app.add_typer(study_commands.app, name="study")
 app.add_typer(token_commands.app, name="token")
 
 

@@ -32,7 +32,9 @@ class As(StrEnum):
 
 def init(
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
-    corpus: Annotated[str, typer.Option(help="sample, ontogum, litbank or none.")] = "sample",
+    corpus: Annotated[
+        str, typer.Option(help="sample, ontogum, litbank, ontonotes or none.")
+    ] = "sample",
     copy: Annotated[Path | None, typer.Option("--from", help="A local copy of the corpus.")] = None,
     singletons: Annotated[
         bool,

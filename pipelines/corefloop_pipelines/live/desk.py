@@ -16,7 +16,7 @@ from random import Random
 from corefloop.annotation.answers import Answer, Query, Verdict, pair_answers
 from corefloop.corpus.document import Document, Span
 from corefloop.selection.queries import select
-from corefloop.selection.selectors import SELECTORS
+from corefloop.selection.selectors import find_selector
 from corefloop.selection.suggestions import Suggester, Suggestions
 from corefloop_pipelines.experiments import Experiment
 from corefloop_pipelines.live.ledger import Ledger, Page
@@ -156,7 +156,7 @@ class Desk:
             if not is_second_opinion:
                 skipped = {answer.proform for answer in answers if _skips(answer, annotator)}
                 room = max(0, min(count, self._questions_left(name, page) - len(pending)))
-                selector, clusters = SELECTORS[self._live.selector], decoded(page)
+                selector, clusters = find_selector(self._live.selector), decoded(page)
                 queries = select(
                     name,
                     scores,

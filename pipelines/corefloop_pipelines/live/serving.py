@@ -9,6 +9,7 @@ from cachetools import LRUCache, cached
 
 from corefloop.annotation.decoding import decode
 from corefloop.corpus.document import Clusters, Document
+from corefloop.model.committee import Committee
 from corefloop.scores import Scores
 from corefloop_pipelines.live.ledger import Page
 from corefloop_pipelines.runs import chosen_run
@@ -31,7 +32,7 @@ class ServedModel:
         self.measured_on = registry.version(version).tags.get("measured_on")
         self.dev_f1 = float(registry.version(version).tags["dev_f1"])
         self._documents = workspace.documents
-        self._for_pool = registry.load(version)
+        self._for_pool = Committee(registry.folder(version), workspace.cache)
         self._for_requests = registry.load(version, cached=False)  # Callers' text is never stored.
         self._for_requests.score(_WARM_UP)
         memory: LRUCache = LRUCache(TOKENS_IN_MEMORY, getsizeof=lambda read: len(read[0]) + 1)

@@ -1,55 +1,36 @@
 """Get a session's answers, and make the labelled set from them."""
 
-from collections.abc import Sequence
-from itertools import islice
-from random import Random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 
 from corefloop.annotation.answers import AnyAnswer, Verdict, holds_out, pair_answers
+from corefloop.annotation.assumptions import assumed_hours
 from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decoding import decode
 from corefloop.annotation.recipes import RECIPES
-from corefloop.annotation.simulation import SimulatedAnnotator
-from corefloop.corpus.document import without_singletons
+from corefloop.corpus.document import Document, without_singletons
 from corefloop.example import Example
 from corefloop.progress import track
 from corefloop.scores import Scores
-from corefloop.selection.queries import interview
-from corefloop.selection.selectors import SELECTORS
 from corefloop_pipelines import labelled_set, versioning
 from corefloop_pipelines.experiments import LIVE
 from corefloop_pipelines.registry import Registry
+from corefloop_pipelines.scoring import scored
+from corefloop_pipelines.session.asking import Asking
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.store.answers import by_document
 from corefloop_pipelines.workspace import Workspace
 
+Labelled = tuple[list[Example], list[AnyAnswer]]
 
-def label(draft: Draft) -> tuple[list[Example], list[AnyAnswer]]:
+
+def label(draft: Draft) -> Labelled:
     """All that the session trains on, and all the answers behind it."""
-    workspace, run, session = draft.workspace, draft.run, draft.session
-    if session.parent_version is None:
-        return gold_examples(workspace, run.plan.seed), []
-    logged = by_document(workspace.answers.in_force(run.stream).values())
-    answers: list[AnyAnswer] = []
-    if run.experiment == LIVE:  # Every guess is made again, by the champion of the day.
-        examples = gold_examples(workspace, run.plan.seed)
-        answered = {name for name, given in logged.items() if _teaches(given)}
-        batch = sorted(answered - {*run.plan.seed, *run.plan.dev})
-    else:
-        previous = run.sessions[-1]
-        versioning.restore(
-            workspace, run.folder / "data", previous.data_commit, previous.data_hash, draft.data
-        )
-        examples = labelled_set.read_examples(draft.data)
-        answers = labelled_set.read_answers(draft.data)
-        batch = [] if session.afresh else run.plan.batches[session.number - 1]
-
-    resolver = Registry(workspace, run.experiment).load(session.parent_version)
-    for name in track(batch, f"{session.name}: labelling"):
-        document = workspace.documents.unlabelled(name)
-        scores = resolver.score(document)
-        given = logged.get(name) or _simulate(draft, name, scores)
-        examples.append(RECIPES[run.settings.recipe](document, scores, Constraints(given)))
-        answers += given
-    return examples, answers
+    if draft.session.parent_version is None:
+        return gold_examples(draft.workspace, draft.run.plan.seed), []
+    return _live(draft) if draft.run.experiment == LIVE else _simulated(draft)
 
 
 def gold_examples(workspace: Workspace, names: Sequence[str]) -> list[Example]:
@@ -61,20 +42,52 @@ def gold_examples(workspace: Workspace, names: Sequence[str]) -> list[Example]:
     return examples
 
 
+def _live(draft: Draft) -> Labelled:
+    """Every guess is made again, by the champion of the day."""
+    workspace, plan, recipe = draft.workspace, draft.run.plan, RECIPES[draft.run.settings.recipe]
+    logged = by_document(workspace.answers.in_force(LIVE).values())
+    answered = {name for name, given in logged.items() if _teaches(given)}
+    batch = sorted(answered - {*plan.seed, *plan.dev})
+    examples = gold_examples(workspace, plan.seed) + [
+        recipe(document, scores, Constraints(logged[document.id]))
+        for document, scores in _read(draft, batch, "labelling")
+    ]
+    return examples, list(chain.from_iterable(logged[name] for name in batch))
+
+
+def _simulated(draft: Draft) -> Labelled:
+    """A document's guesses are those of the model that last asked about it."""
+    workspace, run, session = draft.workspace, draft.run, draft.session
+    previous = run.sessions[-1]
+    versioning.restore(
+        workspace, run.folder / "data", previous.data_commit, previous.data_hash, draft.data
+    )
+    examples = {e.document.id: e for e in labelled_set.read_examples(draft.data)}
+    answers = labelled_set.read_answers(draft.data)
+    if session.afresh:
+        return list(examples.values()), answers
+    asking = Asking(workspace, run, session.number, by_document(answers), partial(_read, draft))
+    known = by_document(answers)
+    hours: Counter[str] = Counter()
+    for document, scores, given in asking.sittings():
+        answers += given
+        known.setdefault(document.id, []).extend(given)
+        constraints = Constraints(known[document.id])
+        examples[document.id] = RECIPES[run.settings.recipe](document, scores, constraints)
+        hours.update(assumed_hours(document, given, decode(scores), run.settings.times))
+    session.measures = dict(hours)
+    return list(examples.values()), answers
+
+
+def _read(draft: Draft, names: Sequence[str], doing: str) -> Iterator[tuple[Document, Scores]]:
+    """Without their gold, as the parent version scores them."""
+    workspace, session = draft.workspace, draft.session
+    assert session.parent_version is not None
+    model = Registry(workspace, draft.run.experiment).folder(session.parent_version)
+    documents = map(workspace.documents.unlabelled, track(names, f"{session.name}: {doing}"))
+    return scored(model, documents, workspace.cache)
+
+
 def _teaches(answers: list[AnyAnswer]) -> bool:
     skips = [answer for answer in pair_answers(answers) if answer.verdict is Verdict.SKIP]
     return len(skips) < len(answers) and not holds_out(answers)
-
-
-def _simulate(draft: Draft, name: str, scores: Scores) -> list[AnyAnswer]:
-    settings = draft.run.settings
-    annotator = SimulatedAnnotator(
-        draft.workspace.documents.labelled(name).clusters or (),
-        settings.protocol,
-        singletons=draft.workspace.singletons,
-        candidates=scores.spans,
-        rng=Random(f"annotator {draft.run.seed} {name}"),
-    )
-    rng = Random(f"selector {draft.run.seed} {name}")
-    answers = interview(name, scores, annotator.answer, SELECTORS[settings.selector], rng)
-    return list(islice(answers, settings.schedule.queries_per_document))

@@ -3,20 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+import numpy as np
+
+from corefloop.annotation.decoding import decode
 from corefloop.annotation.measures import measure_answers
 from corefloop.corpus.document import Document
-from corefloop.evaluation.metrics import evaluate
+from corefloop.evaluation.metrics import evaluate, summarise, tally
 from corefloop.model.resolver import Resolver
-from corefloop.model.training import evaluate_resolver
+from corefloop.progress import track
 from corefloop_pipelines import labelled_set
 from corefloop_pipelines.experiments import LIVE
 from corefloop_pipelines.session.draft import Draft
 
+Tallies = dict[str, list[list[float]]]
 
-def model_measures(
-    resolver: Resolver, documents: Sequence[Document], split: str
-) -> dict[str, float]:
-    scores = asdict(evaluate_resolver(resolver, documents))
+
+def tallies(resolver: Resolver, documents: Sequence[Document]) -> Tallies:
+    """Each document's counts for the metrics."""
+    return {
+        document.id: tally(
+            document.clusters or (),
+            decode(resolver.score(document.unlabelled())),
+            singletons=resolver.singletons,
+        ).tolist()
+        for document in track(documents, "Scoring")
+    }
+
+
+def model_measures(counts: Tallies, split: str) -> dict[str, float]:
+    scores = asdict(summarise(np.sum(list(counts.values()), axis=0)))
     measures = {f"{split}_f1": scores.pop("conll_f1")}
     return measures | {
         f"{split}_{metric}_{name}": value
@@ -46,7 +61,6 @@ def annotation_measures(draft: Draft) -> dict[str, float]:
         measures["labelled_f1"] = evaluate(pairs, singletons=draft.workspace.singletons).conll_f1
     if session.number and not session.afresh:
         if run.experiment != LIVE:
-            batch = set(run.plan.batches[session.number - 1])
-            answers = [answer for answer in answers if answer.document_id in batch]
+            answers = answers[round(run.total("queries")) :]
         measures |= measure_answers(answers, gold, run.settings.times)
     return measures

@@ -9,13 +9,15 @@ from importlib.metadata import version
 from corefloop.corpus.formats.jsonl import to_record
 from corefloop.files import drafted_folder, write_atomically
 from corefloop.model import training
-from corefloop.model.resolver import Resolver, load_resolver, new_resolver
+from corefloop.model.resolver import load_resolver
 from corefloop_pipelines import labelled_set, tracking, validation, versioning
 from corefloop_pipelines.experiments import LIVE
 from corefloop_pipelines.registry import Registry
 from corefloop_pipelines.session.annotating import label
 from corefloop_pipelines.session.draft import Draft, step
-from corefloop_pipelines.session.measuring import annotation_measures, model_measures
+from corefloop_pipelines.session.fitting import fit
+from corefloop_pipelines.session.measuring import annotation_measures, model_measures, tallies
+from corefloop_pipelines.session.seed_models import fit_once
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +52,8 @@ def snapshot(draft: Draft) -> None:
     """Log the simulated answers, and version the labelled set and constraints."""
     run, session = draft.run, draft.session
     if run.experiment != LIVE:
-        draft.workspace.answers.append(run.stream, labelled_set.read_answers(draft.data))
+        answers = labelled_set.read_answers(draft.data)
+        draft.workspace.answers.extend_to(run.stream, answers)
     message = f"Snapshot the data of {run.experiment}, seed {run.seed}, {session.name}"
     session.data_hash, session.data_commit = versioning.snapshot(
         draft.workspace, draft.data, run.folder / "data", message
@@ -60,18 +63,12 @@ def snapshot(draft: Draft) -> None:
 @step
 def train(draft: Draft) -> None:
     """Continue from the parent version, or start afresh."""
-    run, session = draft.run, draft.session
-    resolver = _starting_point(draft)
-    session.epochs = training.train(
-        resolver,
-        labelled_set.read_examples(draft.data),
-        run.plan.dev_documents(draft.workspace),
-        run.settings.stopping,
-        seed=1000 * run.seed + session.number,
-    )
-    session.device = resolver.device
+    session = draft.session
     with drafted_folder(draft.model) as folder:
-        resolver.save(folder)
+        if session.number == 0 and draft.run.plan.batches:
+            session.epochs, session.device = fit_once(draft, folder, fit)
+        else:
+            session.epochs, session.device = fit(draft, folder)
 
 
 @step
@@ -79,12 +76,11 @@ def evaluate(draft: Draft) -> None:
     """Score the saved model on dev; and on test, if it is the run's last."""
     run, session, documents = draft.run, draft.session, draft.workspace.documents
     resolver = load_resolver(draft.model, draft.workspace.cache)
-    session.measures = model_measures(resolver, run.plan.dev_documents(draft.workspace), "dev")
-    session.measures |= annotation_measures(draft)
+    dev = tallies(resolver, run.plan.dev_documents(draft.workspace))
+    session.measures |= model_measures(dev, "dev") | annotation_measures(draft)
     if session.number + 1 == run.length and run.plan.test:
-        session.measures |= model_measures(
-            resolver, list(map(documents.labelled, run.plan.test)), "test"
-        )
+        session.test_tallies = tallies(resolver, list(map(documents.labelled, run.plan.test)))
+        session.measures |= model_measures(session.test_tallies, "test")
 
 
 @step
@@ -112,15 +108,6 @@ def register(draft: Draft) -> None:
 
 
 STEPS = (annotate, validate, snapshot, train, evaluate, register)
-
-
-def _starting_point(draft: Draft) -> Resolver:
-    workspace, session, settings = draft.workspace, draft.session, draft.run.settings.model
-    if session.parent_version is not None and not session.afresh:
-        parent = Registry(workspace, draft.run.experiment).load(session.parent_version)
-        if parent.settings == settings:  # Those of `live` can change between sessions.
-            return parent
-    return new_resolver(settings, workspace.singletons, workspace.cache)
 
 
 def _score_to_beat(draft: Draft, registry: Registry) -> float:

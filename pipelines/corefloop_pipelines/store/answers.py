@@ -1,7 +1,7 @@
 """The append-only log of answers. Undoing one appends a retraction."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, Select, select
@@ -42,6 +42,20 @@ class AnswerLog:
                 known[name][number] = answer
                 ids.append(number)
         return ids
+
+    def extend_to(self, stream: str, answers: Sequence[AnyAnswer]) -> None:
+        """Make a simulated run's stream hold these answers, and no others.
+
+        An interrupted session may have left some that its next attempt did not give again.
+        """
+        with self._database.writing() as connection:
+            logged = list(_read(connection, _in_force(stream, None)).items())
+            same = [old == new for (_, old), new in zip(logged, answers, strict=False)]
+            kept = [*same, False].index(False)
+            for number, stale in logged[kept:]:
+                _insert(connection, stream, stale.document_id, retracts=number)
+            for answer in answers[kept:]:
+                _insert(connection, stream, answer.document_id, answer=answer.to_record())
 
     def answer(self, stream: str, answer_id: int) -> AnyAnswer:
         """Retracted or not. Raises KeyError if the stream has no such answer."""

@@ -8,7 +8,7 @@ from corefloop.annotation.answers import Query
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
 from corefloop.selection import queries
-from corefloop.selection.selectors import SELECTORS
+from corefloop.selection.selectors import find_selector
 from corefloop.selection.suggestions import Suggester
 from corefloop_pipelines.live.serving import ServedModel
 from corefloop_services import limits, rendering, replies, requests, translation
@@ -72,7 +72,7 @@ def _about(
     scores = model.score(document)
     clusters = decode(scores, constraints)
     chosen = queries.select(
-        document.id, scores, constraints, SELECTORS[selector], Random(), count, (), clusters
+        document.id, scores, constraints, find_selector(selector), Random(), count, (), clusters
     )
     suggest = Suggester(document, scores, constraints, clusters)
     found = [rendering.query(document, query, suggest(query)) for query in chosen]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import chain
 from typing import Any
 
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
@@ -15,6 +16,16 @@ class Query:
     document_id: str
     proform: Span
     candidate: Span
+    score: float = 0.0
+
+
+@dataclass(frozen=True)
+class PassageQuery:
+    """Which mentions does `passage` hold, and of which entities? `exempt` spans are left out."""
+
+    document_id: str
+    passage: Span
+    exempt: tuple[Span, ...] = ()
     score: float = 0.0
 
 
@@ -101,6 +112,9 @@ class Review:
     Attributes:
         clusters: They may hold mentions outside the passage too, and so link it to the rest.
         held_out: The document is to score models, and not to train them.
+        exempt: Spans in the passage that were left out of the question, as the model was sure of
+            them. Nothing is said of one, unless `clusters` lists it.
+        anchored: An entity with an earlier mention, outside the passage or exempt, lists one.
     """
 
     document_id: str
@@ -109,13 +123,14 @@ class Review:
     held_out: bool = False
     annotator: str = ""
     seconds: float | None = field(default=None, compare=False)
+    exempt: tuple[Span, ...] = ()
+    anchored: bool = False
 
     @property
     def labels(self) -> tuple[Span, ...]:
-        """The mentions inside the passage."""
-        return tuple(
-            span for cluster in self.clusters for span in cluster if span.within(self.passage)
-        )
+        """The mentions inside the passage, and those that anchor it."""
+        mentions = chain.from_iterable(self.clusters)
+        return tuple(span for span in mentions if self.anchored or span.within(self.passage))
 
     def to_record(self) -> dict[str, Any]:
         return {
@@ -123,6 +138,7 @@ class Review:
             **vars(self),
             "passage": self.passage.inclusive,
             "clusters": [[span.inclusive for span in cluster] for cluster in self.clusters],
+            "exempt": [span.inclusive for span in self.exempt],
         }
 
     @classmethod
@@ -134,6 +150,8 @@ class Review:
             held_out=record["held_out"],
             annotator=record["annotator"],
             seconds=record["seconds"],
+            exempt=tuple(map(Span.from_inclusive, record.get("exempt", ()))),
+            anchored=record.get("anchored", False),
         )
 
 

@@ -19,6 +19,7 @@ class Constraints:
         asked: Every (proform, candidate) put to an annotator, skipped ones too.
         reviewed: The passages in which every mention is known.
         marked: The mentions that their reviews list.
+        exempt: The spans inside them that their reviews left to the model.
         conflicts: The answers that were set aside.
     """
 
@@ -27,6 +28,7 @@ class Constraints:
         self.asked: set[tuple[Span, Span]] = set()
         self.reviewed: list[Span] = []
         self.marked: set[Span] = set()
+        self.exempt: set[Span] = set()
         self.conflicts: list[AnyAnswer] = []
         self._rejected: set[Span] = set()  # Said not to be mentions, or replaced by a correction.
         self._affirmed: set[Span] = set()  # Proforms followed up, and so taken for mentions.
@@ -49,7 +51,9 @@ class Constraints:
 
     def rejects(self, span: Span) -> bool:
         """Whether `span` is known not to be a mention."""
-        return span in self._rejected or (span in self._passages and span not in self.marked)
+        return span in self._rejected or (
+            span in self._passages and span not in self.marked and span not in self.exempt
+        )
 
     def is_settled(self, span: Span) -> bool:
         """Whether it is known what `span` points back to, be that an entity or nothing."""
@@ -79,6 +83,7 @@ class Constraints:
                     span.inclusive for span in sorted(self.marked) if span.within(passage)
                 ],
                 "distinct": [e.first.inclusive for e in entities if number in e.reviews],
+                "exempt": [span.inclusive for span in sorted(self.exempt) if span.within(passage)],
             }
             for number, passage in enumerate(self.reviewed)
         ]
@@ -121,15 +126,25 @@ class Constraints:
                 return False
             entity = entities.join(cluster)
             entity.reviews |= {number}
+            first = cluster[0]
+            if review.anchored and first.within(passage) and first not in review.exempt:
+                entity.closed_before = max(entity.closed_before, entity.first)
+        for span in review.labels if review.anchored else ():
+            # It looked no further than its anchors, so earlier links to outside text still hold.
+            former = self.entities.get(span)
+            for other in former.members if former else ():
+                if not other.within(passage) and entities.can_join([span, other]):
+                    entities.join([span, other])
         # Where an earlier review saw these words too, its other entities stay distinct from them.
         for earlier, seen in enumerate(self.reviewed):
             for span in review.labels if seen.overlaps(passage) else ():
-                if span.within(seen):
+                if span.within(seen) and span.within(passage) and span not in self.exempt:
                     entities.of(span).reviews |= {earlier}
         self.entities = entities
-        for known in (self._rejected, self._affirmed, self.marked):
+        for known in (self._rejected, self._affirmed, self.marked, self.exempt):
             known -= {span for span in known if span.within(passage)}
         self.marked.update(chain.from_iterable(review.clusters))
+        self.exempt = self.exempt.union(review.exempt) - self.marked
         self.reviewed.append(passage)
         self._passages = Passages(self.reviewed)
         return True

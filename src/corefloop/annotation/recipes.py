@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import chain
 
+from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
 from corefloop.corpus.document import Document
@@ -14,6 +15,7 @@ Recipe = Callable[[Document, Scores, Constraints], Example]
 
 _CONFIDENT = 0.8
 _GUESS_WEIGHT = 0.3
+_EXEMPT_WEIGHT = 0.5
 
 
 def corrected(document: Document, scores: Scores, constraints: Constraints) -> Example:
@@ -23,21 +25,20 @@ def corrected(document: Document, scores: Scores, constraints: Constraints) -> E
 
 
 def weighted(document: Document, scores: Scores, constraints: Constraints) -> Example:
-    """The same labels, but answers weigh 1, confident guesses 0.3 and unsure ones nothing."""
+    """The same labels, but answers weigh 1, confident guesses 0.3 and unsure ones nothing.
+
+    A mention that a review lists alone stays a mention: its entity goes on outside the question.
+    """
     labelled = corrected(document, scores, constraints).document
-    entity_of = {span: n for n, cluster in enumerate(labelled.clusters or ()) for span in cluster}
-    weights, reviewed = {}, Passages(constraints.reviewed)
-    for row, span in enumerate(scores.spans):
-        if span in entity_of:
-            others = [entity_of.get(scores.spans[other]) for other in scores.antecedents[row]]
-            agreeing = scores.links[row][[other == entity_of[span] for other in others]].sum()
-            confidence = max(agreeing, min(scores.no_antecedent[row], scores.mentions[row]))
-        else:
-            confidence = min(scores.no_antecedent[row], 1 - scores.mentions[row])
-        if confidence <= _CONFIDENT and span not in reviewed:
-            weights[span] = 0.0
+    clusters, reviewed = labelled.clusters or (), Passages(constraints.reviewed)
+    sureness = zip(scores.spans, confidence(scores, clusters).label.tolist(), strict=True)
+    weights = {span: 0.0 for span, p in sureness if p <= _CONFIDENT and span not in reviewed}
+    mentions = set(chain.from_iterable(clusters))
+    weights.update({span: _EXEMPT_WEIGHT * (span in mentions) for span in constraints.exempt})
     proforms = (proform for proform, _ in constraints.asked if constraints.is_settled(proform))
     weights.update(dict.fromkeys(chain(proforms, *labelled.confirmed or ()), 1.0))
+    lone = tuple((span,) for span in constraints.marked - mentions)
+    labelled = labelled.labelled(clusters + lone, labelled.confirmed)
     return Example(labelled, weights, _GUESS_WEIGHT, tuple(constraints.reviewed))
 
 

@@ -1,12 +1,13 @@
 """The simulated annotator: apart from evaluation, the only reader of a pool document's gold."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
-from corefloop.annotation.answers import Answer, Query, Scope, Verdict
+from corefloop.annotation.answers import Answer, PassageQuery, Query, Review, Scope, Verdict
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.protocol import Protocol
-from corefloop.corpus.document import Clusters, Span
+from corefloop.corpus.document import Clusters, Span, sorted_clusters, without_singletons
 
 NAME = "simulated"
 
@@ -30,6 +31,7 @@ class SimulatedAnnotator:
         rng: Random,
     ) -> None:
         self._entity_of = {span: cluster for cluster in gold for span in cluster}
+        self._gold = gold if singletons else without_singletons(gold)
         self._protocol = protocol
         self._singletons = singletons
         self._candidates = candidates
@@ -62,6 +64,29 @@ class SimulatedAnnotator:
             NAME,
         )
 
+    def review(self, query: PassageQuery) -> Review:
+        """Every mention asked about; and for each entity the nearest before them, as its anchor."""
+        exempt, clusters = set(query.exempt), []
+        for entity in self._gold:
+            if asked := [s for s in entity if s.within(query.passage) and s not in exempt]:
+                clusters.append([span for span in entity if span < asked[0]][-1:] + asked)
+        given: dict[Span, int] = {}  # A slip onto a span that is listed already adds nothing.
+        for number, cluster in enumerate(clusters):
+            for span in cluster:
+                if (chosen := self._perhaps_wrong(span)) == span or chosen not in given:
+                    given[chosen] = number
+        entities: dict[int, list[Span]] = defaultdict(list)
+        for span, number in given.items():
+            entities[number].append(span)
+        return Review(
+            query.document_id,
+            query.passage,
+            sorted_clusters(entities.values()),
+            annotator=NAME,
+            exempt=query.exempt,
+            anchored=True,
+        )
+
     def _corrected(self, proform: Span) -> Span | None:
         if not self._protocol.edit or proform in self._entity_of:
             return None
@@ -80,7 +105,7 @@ class SimulatedAnnotator:
 
     def _perhaps_wrong(self, span: Span) -> Span:
         slips = self._rng.random() < self._protocol.error_rate
-        return self._rng.choice(self._candidates) if slips else span
+        return self._rng.choice(self._candidates) if slips and self._candidates else span
 
 
 def _not_yet_implied(mentions: list[Span], given: list[Span], known: Constraints) -> list[Span]:

@@ -82,6 +82,25 @@ def download(source: Source, folder: Path, host: str = GITHUB) -> None:
             pool.shutdown(cancel_futures=True)
 
 
+def copy(source: Source, origin: Path, folder: Path) -> None:
+    """As `download`, from a clone."""
+    if wrong := unpinned(source, origin):
+        raise CorefloopError(
+            f"{wrong[0]} is missing or does not have its pinned SHA-256 hash. Use a clone of "
+            f"{source.repository} at {source.commit}."
+        )
+    for path in unpinned(source, folder):
+        write_atomically(path, (origin / path.relative_to(folder)).read_bytes())
+
+
+def unpinned(source: Source, folder: Path) -> list[Path]:
+    """The files that are missing or differ."""
+    hashes = {folder / source.path.format(**row): row["sha256"] for row in source.manifest()}
+    return [
+        p for p, pinned in hashes.items() if not p.is_file() or _digest(p.read_bytes()) != pinned
+    ]
+
+
 def read_corpus(source: Source, folder: Path) -> Corpus:
     """Read a copy. A `split.tsv` in it chooses the documents, and so can make a subset."""
     if not folder.is_dir():

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import coo_array, eye_array, hstack
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
@@ -39,22 +40,28 @@ class Evaluation:
 
 def evaluate(pairs: Iterable[tuple[Clusters, Clusters]], *, singletons: bool = True) -> Evaluation:
     """Score (key, response) pairs, one a document. Without `singletons`, both sides lose theirs."""
-    totals = np.zeros((len(_RECALLS), 4))  # recall's fraction, then precision's
+    totals = np.zeros((len(_RECALLS), 4))
     for key, response in pairs:
-        if not singletons:
-            key, response = without_singletons(key), without_singletons(response)
-        owner = {span: index for index, cluster in enumerate(response) for span in cluster}
-        overlaps = Counter(
-            (index, owner[span])
-            for index, spans in enumerate(key)
-            for span in spans
-            if span in owner
-        )
-        swapped = Counter({(r, k): shared for (k, r), shared in overlaps.items()})
-        key_sizes, response_sizes = list(map(len, key)), list(map(len, response))
-        for row, recall in zip(totals, _RECALLS, strict=True):
-            row[:2] += recall(key_sizes, response_sizes, overlaps)
-            row[2:] += recall(response_sizes, key_sizes, swapped)
+        totals += tally(key, response, singletons=singletons)
+    return summarise(totals)
+
+
+def tally(key: Clusters, response: Clusters, *, singletons: bool = True) -> NDArray[np.float64]:
+    """One document's counts, [metrics, 4]: recall's fraction, then precision's. They add up."""
+    if not singletons:
+        key, response = without_singletons(key), without_singletons(response)
+    owner = {span: index for index, cluster in enumerate(response) for span in cluster}
+    overlaps = Counter(
+        (index, owner[span]) for index, spans in enumerate(key) for span in spans if span in owner
+    )
+    swapped = Counter({(r, k): shared for (k, r), shared in overlaps.items()})
+    sizes, other = list(map(len, key)), list(map(len, response))
+    rows = [[*count(sizes, other, overlaps), *count(other, sizes, swapped)] for count in _RECALLS]
+    return np.array(rows, np.float64)
+
+
+def summarise(totals: NDArray[np.float64]) -> Evaluation:
+    """Of the sum of documents' tallies."""
     muc, bcubed, ceafe, lea = (_score(*row.tolist()) for row in totals)
     return Evaluation(muc, bcubed, ceafe, lea, (muc.f1 + bcubed.f1 + ceafe.f1) / 3)
 

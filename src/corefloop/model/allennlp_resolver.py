@@ -74,7 +74,9 @@ class AllenNlpResolver:
         self._call("save", folder=str(folder))
         describe(self, folder)
 
-    def score(self, document: Document) -> Scores:
+    def score(self, document: Document, spans: Sequence[Span] = ()) -> Scores:
+        if spans:
+            raise CorefloopError("The allennlp model cannot score another's spans. Use `fast`.")
         if len(document) < _FEWEST_TOKENS:
             return Scores.empty()
         reply = self._call("score", sentences=document.sentences)
@@ -84,8 +86,8 @@ class AllenNlpResolver:
         # Its mention scores are not probabilities: a span is a mention as far as it is linked.
         mentions = links.sum(axis=1)
         np.maximum.at(mentions, antecedents.ravel(), links.ravel())
-        spans = tuple(map(Span.from_inclusive, reply["spans"]))
-        return Scores(spans, np.where(earlier, antecedents, NO_CANDIDATE), links, mentions, False)
+        kept = tuple(map(Span.from_inclusive, reply["spans"]))
+        return Scores(kept, np.where(earlier, antecedents, NO_CANDIDATE), links, mentions, False)
 
     def epochs(self, examples: Sequence[Example], seed: int) -> Iterator[float]:
         documents = [e.document for e in examples if len(e.document) >= _FEWEST_TOKENS]

@@ -70,8 +70,10 @@ class Network(nn.Module):
         self.centre.copy_(sample.float().mean(dim=0))
         self.scale.copy_(1 / (sample.float().std(dim=0, correction=0) + 1e-3))
 
-    def forward(self, vectors: Tensor, words: Words, forced: Iterable[Span] = ()) -> Output:
-        """`vectors` is [words, layers, width]. The `forced` spans are never pruned."""
+    def forward(
+        self, vectors: Tensor, words: Words, forced: Iterable[Span] = (), *, only: bool = False
+    ) -> Output:
+        """`vectors` is [words, layers, width]. The `forced` spans are kept, or `only` they."""
         count = len(words)
         keys = [span.start * count + span.end - 1 for span in forced]
         forced_keys = torch.tensor(keys, dtype=torch.int64, device=vectors.device)
@@ -84,8 +86,10 @@ class Network(nn.Module):
         examined = self.mentions(states, proposals, start, last)
 
         # Text dense in mentions, such as a contract, has more of them than the budget.
-        keep = torch.isin(start * count + last, forced_keys) | (examined.logits > _LIKELY)
-        keep[examined.logits.topk(min(budget, len(examined))).indices] = True
+        keep = torch.isin(start * count + last, forced_keys)
+        if not only:
+            keep |= examined.logits > _LIKELY
+            keep[examined.logits.topk(min(budget, len(examined))).indices] = True
         kept = keep.nonzero()[:, 0]
         blocks = self.antecedents(examined.take(kept), words, vectors)
         return Output(proposals, examined, kept, blocks)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from corefloop.corpus.document import Document
+from corefloop.corpus.document import Document, Span
 from corefloop.errors import CorefloopError
 from corefloop.example import Example
 from corefloop.model.settings import ModelSettings
@@ -21,8 +21,8 @@ class Resolver(Protocol):
     device: str
     steps: int  # Documents trained on so far, counting repeats.
 
-    def score(self, document: Document) -> Scores:
-        """Reads the document's words and speakers, never its labels."""
+    def score(self, document: Document, spans: Sequence[Span] = ()) -> Scores:
+        """Reads words and speakers, never labels. Any `spans` replace its own candidates."""
 
     def epochs(self, examples: Sequence[Example], seed: int) -> Iterator[float]:
         """Train without end, yielding each epoch's loss a token. In between, it can score."""

@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from corefloop.corpus.document import Document
+from corefloop.corpus.document import Document, Span
 from corefloop.errors import CorefloopError
 from corefloop.example import Example
 from corefloop.model.encoder import Encoder
@@ -79,11 +79,12 @@ class SpanRanker:
         describe(self, folder, frozen_encoder=getattr(self._encoder, "digest", None))
 
     @torch.no_grad()
-    def score(self, document: Document) -> Scores:
+    def score(self, document: Document, spans: Sequence[Span] = ()) -> Scores:
         if not len(document):
             return Scores.empty()
         words = describe_words(document).to(self.device)
-        return self.network(self._vectors(document), words).scores(self.singletons)
+        output = self.network(self._vectors(document), words, spans, only=bool(spans))
+        return output.scores(self.singletons)
 
     def epochs(self, examples: Sequence[Example], seed: int) -> Iterator[float]:
         examples = [example for example in examples if len(example.document)]

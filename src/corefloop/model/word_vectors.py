@@ -1,12 +1,13 @@
 """A frozen encoder's word vectors, computed once and cached on disk by content."""
 
 import hashlib
+import zlib
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
 from torch import Tensor
 
 from corefloop.corpus.document import Document
@@ -49,16 +50,27 @@ class FrozenVectors:
     def __call__(self, document: Document) -> Tensor:
         """[words, layers, width], in half precision whether cached or not."""
         path = self._folder and self._folder / f"{document.fingerprint}.safetensors"
-        if path and path.exists():
-            try:
-                return load_file(path, self._device)["vectors"]
-            except (SafetensorError, KeyError):
-                pass  # Damaged: compute it again.
+        if path and (vectors := _read(path)) is not None and len(vectors) == len(document):
+            return vectors.to(self._device)
         with torch.no_grad():
             vectors = self.encoder(document.tokens).half()
         if path:
-            write_atomically(path, save({"vectors": vectors}))
+            write_atomically(path, save({"vectors": vectors}, {"crc32": _checksum(vectors)}))
         return vectors
+
+
+def _read(path: Path) -> Tensor | None:
+    """None if it is missing or damaged, and so has to be computed."""
+    try:
+        with safe_open(path, "pt") as file:
+            vectors, noted = file.get_tensor("vectors"), (file.metadata() or {}).get("crc32")
+    except (SafetensorError, FileNotFoundError):
+        return None
+    return vectors if noted == _checksum(vectors) else None
+
+
+def _checksum(vectors: Tensor) -> str:
+    return str(zlib.crc32(vectors.cpu().contiguous().view(torch.uint8).numpy().data))
 
 
 @lru_cache(maxsize=2)  # One version after another uses the same encoder, hurried or not.

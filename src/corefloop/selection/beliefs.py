@@ -20,11 +20,13 @@ class Beliefs:
         scores: Without the links that answers rule out, and renormalised.
         askable: [spans, candidates] the pairs neither implied nor asked before.
         outcome: [spans] the same number for spans now in one cluster.
+        answered: How many questions the document has had.
     """
 
     scores: Scores
     askable: NDArray[np.bool_]
     outcome: NDArray[np.int64]
+    answered: int = 0
 
 
 def beliefs(scores: Scores, constraints: Constraints, clusters: Clusters | None = None) -> Beliefs:
@@ -36,9 +38,8 @@ def beliefs(scores: Scores, constraints: Constraints, clusters: Clusters | None 
         span = scores.spans[row]
         rejected[row], settled[row] = constraints.rejects(span), constraints.is_settled(span)
 
-    allowed = (scores.antecedents != NO_CANDIDATE) & ~_ruled_out(scores, constraints, rejected)
-    links = scores.links * allowed
-    total = np.maximum(links.sum(axis=1) + scores.no_antecedent, 1e-30)
+    updated, allowed = _updated(scores, constraints, rejected)
+    committee = tuple(_updated(member, constraints, rejected)[0] for member in scores.committee)
     askable = allowed & ~settled[:, None]
     for proform, candidate in constraints.asked:
         if proform in scores.index and candidate in scores.index:
@@ -52,7 +53,17 @@ def beliefs(scores: Scores, constraints: Constraints, clusters: Clusters | None 
     for cluster in constraints.clusters():
         members = _rows(scores, cluster)
         outcome[members] = outcome[members[:1]]
-    return Beliefs(replace(scores, links=links / total[:, None]), askable, outcome)
+    return Beliefs(replace(updated, committee=committee), askable, outcome, len(constraints.asked))
+
+
+def _updated(
+    scores: Scores, constraints: Constraints, rejected: NDArray[np.bool_]
+) -> tuple[Scores, NDArray[np.bool_]]:
+    """The scores over the links that are still allowed, and which those are."""
+    allowed = (scores.antecedents != NO_CANDIDATE) & ~_ruled_out(scores, constraints, rejected)
+    links = scores.links * allowed
+    total = np.maximum(links.sum(axis=1) + scores.no_antecedent, 1e-30)
+    return replace(scores, links=links / total[:, None]), allowed
 
 
 def _rows(scores: Scores, spans: Iterable[Span]) -> list[int]:

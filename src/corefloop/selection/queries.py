@@ -8,6 +8,7 @@ import numpy as np
 from corefloop.annotation.answers import Answer, Query
 from corefloop.annotation.constraints import Constraints
 from corefloop.corpus.document import Clusters, Span
+from corefloop.errors import CorefloopError
 from corefloop.scores import Scores
 from corefloop.selection.beliefs import beliefs
 from corefloop.selection.selectors import Selector
@@ -27,13 +28,21 @@ def select(
     if not scores.spans or not count:
         return []
     current = beliefs(scores, constraints, clusters)
-    priority = selector(current, rng)
+    priority, preference = np.asarray(selector(current, rng)), current.scores.links
+    if priority.shape not in (preference.shape, preference.shape[:1]) or np.isnan(priority).any():
+        raise CorefloopError(
+            f"The selector gave an array of shape {priority.shape}, or one with NaN. Make it give "
+            f"a number for each span, {preference.shape[:1]}, or each pair, {preference.shape}."
+        )
+    if priority.ndim == 2:
+        preference = np.where(current.askable, priority, -np.inf)
+        priority = preference.max(axis=1)
     is_open = current.askable.sum(axis=1) > 0
     is_open[[scores.index[proform] for proform in excluded if proform in scores.index]] = False
     rows = np.flatnonzero(is_open)
     queries = []
     for row in rows[np.argsort(-priority[rows], kind="stable")[:count]]:
-        best = np.where(current.askable[row], current.scores.links[row], -1).argmax()
+        best = np.where(current.askable[row], preference[row], -np.inf).argmax()
         candidate = scores.spans[scores.antecedents[row, best]]
         queries.append(Query(document_id, scores.spans[row], candidate, float(priority[row])))
     return queries

@@ -1,0 +1,86 @@
+"""Training a session's model, and its committee if the selector needs one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from corefloop.corpus.document import Document
+from corefloop.example import Example
+from corefloop.model import committee, training
+from corefloop.model.resolver import load_resolver, new_resolver
+from corefloop.model.training import Epoch
+from corefloop_pipelines import fan_out, labelled_set
+from corefloop_pipelines.experiments import Experiment
+from corefloop_pipelines.parcels import Parcel, pack, unpack, unpacked
+from corefloop_pipelines.registry import Registry
+from corefloop_pipelines.session.draft import Draft
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """All that a member's training depends on, but for its seed and its starting point."""
+
+    settings: Experiment
+    singletons: bool
+    examples: Sequence[Example]
+    dev: Sequence[Document]
+
+
+def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
+    """Save the members in `folder`. Gives the first one's epochs, and its device."""
+    workspace, run, session = draft.workspace, draft.run, draft.session
+    lesson = Lesson(
+        run.settings,
+        workspace.singletons,
+        labelled_set.read_examples(draft.data),
+        run.plan.dev_documents(workspace),
+    )
+    asks_again = run.length is None or session.number < len(run.plan.batches)
+    members = range(committee.SIZE if run.settings.has_committee and asks_again else 1)
+    starts = [_starting_point(draft, member) for member in members]
+    seeds = [1000 * run.seed + session.number + 10**6 * member for member in members]
+    if (cluster := fan_out.cluster()) and len(members) > 1:
+        jobs = (
+            (lesson, seed, start and pack(start)) for seed, start in zip(seeds, starts, strict=True)
+        )
+        results = []
+        for member, (parcel, result) in enumerate(cluster(train_member, jobs)):
+            unpack(parcel, committee.member_folder(folder, member))
+            results.append(result)
+        return results[0]
+    results = [
+        _train(lesson, seed, start, committee.member_folder(folder, member), workspace.cache)
+        for member, seed, start in zip(members, seeds, starts, strict=True)
+    ]
+    return results[0]
+
+
+def train_member(
+    lesson: Lesson, seed: int, start: Parcel | None
+) -> tuple[Parcel, tuple[list[Epoch], str]]:
+    """A worker's job."""
+    with unpacked(start or {}) as parent, unpacked({}) as target, unpacked({}) as cache:
+        result = _train(lesson, seed, parent if start else None, target, cache)
+        return pack(target), result
+
+
+def _train(
+    lesson: Lesson, seed: int, start: Path | None, target: Path, cache: Path
+) -> tuple[list[Epoch], str]:
+    settings = lesson.settings
+    resolver = load_resolver(start, cache) if start else None
+    if resolver is None or resolver.settings != settings.model:  # Those of `live` can change.
+        resolver = new_resolver(settings.model, lesson.singletons, cache)
+    epochs = training.train(resolver, lesson.examples, lesson.dev, settings.stopping, seed)
+    target.mkdir(parents=True, exist_ok=True)
+    resolver.save(target)
+    return epochs, resolver.device
+
+
+def _starting_point(draft: Draft, member: int) -> Path | None:
+    session = draft.session
+    if session.parent_version is None or session.afresh:
+        return None
+    parent = Registry(draft.workspace, draft.run.experiment).folder(session.parent_version)
+    folder = committee.member_folder(parent, member)
+    return folder if folder.is_dir() else None

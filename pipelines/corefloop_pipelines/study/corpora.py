@@ -1,0 +1,49 @@
+"""A study's corpora, under `data/`."""
+
+import hashlib
+import json
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from corefloop.corpus import published
+from corefloop.corpus.splits import Corpus
+from corefloop.errors import CorefloopError
+from corefloop_pipelines.creation import load_corpus
+from corefloop_pipelines.study.grid import Subset
+
+
+def fetch(data: Path, copies: Path | None) -> None:
+    """Download the public corpora, or take them from the folders of their names in `copies`."""
+    for name, source in published.SOURCES.items():
+        if copies:
+            published.copy(source, copies / name, data / name)
+        else:
+            published.download(source, data / name)
+
+
+def read(data: Path, name: str) -> Corpus:
+    """A public corpus must be the pinned one."""
+    if name in published.SOURCES and (
+        wrong := published.unpinned(published.SOURCES[name], data / name)
+    ):
+        raise CorefloopError(f"{wrong[0]} is missing or is not the pinned file. Run `make data`.")
+    return load_corpus(name, None if name == "sample" else data / name)
+
+
+def subset_of(corpus: Corpus, subset: Subset | None) -> Corpus:
+    if subset is None:
+        return corpus
+    splits = {
+        split: Random(0).sample(documents, min(getattr(subset, split), len(documents)))
+        for split, documents in corpus.splits.items()
+    }
+    return replace(corpus, splits=splits)
+
+
+def digest(corpus: Corpus) -> str:
+    content = {
+        split: [(d.id, d.fingerprint, d.speakers, d.clusters) for d in documents]
+        for split, documents in corpus.splits.items()
+    }
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()

@@ -1,0 +1,9 @@
+# As exp0, asking about spans at random.
+protocol:
+  follow_up: true
+  forward: false
+  label_all: false
+  edit: false
+  error_rate: 0
+selector: random
+recipe: corrected

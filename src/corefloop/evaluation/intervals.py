@@ -1,0 +1,43 @@
+"""How sure a difference in F1 is: a paired bootstrap over documents and seeds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefloop.evaluation.metrics import summarise
+
+_RESAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class Difference:
+    """In points of CoNLL F1, with the bounds of a 95% percentile interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+def paired_difference(one: NDArray[np.float64], other: NDArray[np.float64]) -> Difference:
+    """`one` less `other`, averaged over seeds. Both are tallies, [seeds, documents, metrics, 4].
+
+    Each resample draws documents and seeds with replacement, the same for both sides. With one
+    seed, the interval says nothing of the variation between trainings.
+    """
+    seeds, documents = one.shape[:2]
+    rng = np.random.default_rng(0)
+
+    def gap(runs: NDArray[np.int64], chosen: NDArray[np.int64]) -> float:
+        f1 = [
+            [summarise(side[run, chosen].sum(axis=0)).conll_f1 for run in runs]
+            for side in (one, other)
+        ]
+        return float(np.mean(f1[0]) - np.mean(f1[1]))
+
+    gaps = [
+        gap(rng.integers(seeds, size=seeds), rng.integers(documents, size=documents))
+        for _ in range(_RESAMPLES)
+    ]
+    low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
+    return Difference(gap(np.arange(seeds), np.arange(documents)), low, high)

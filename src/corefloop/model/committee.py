@@ -1,0 +1,30 @@
+"""A model with the further members that query by committee needs. They are saved inside it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from corefloop.corpus.document import Document
+from corefloop.model.resolver import load_resolver
+from corefloop.scores import Scores
+
+SIZE = 3
+
+
+def member_folder(folder: Path, member: int) -> Path:
+    """Member 0 is the model itself."""
+    return folder / "committee" / str(member) if member else folder
+
+
+class Committee:
+    """Of one, if the model was saved without members, or is only to predict (no `cache`)."""
+
+    def __init__(self, folder: Path, cache: Path | None = None) -> None:
+        others = (member_folder(folder, member) for member in range(1, SIZE))
+        self.first = load_resolver(folder, cache)
+        self._others = [load_resolver(other, cache) for other in others if cache and other.is_dir()]
+
+    def score(self, document: Document) -> Scores:
+        """The first member's scores. Its spans are the candidates that all members share."""
+        scores = self.first.score(document)
+        others = tuple(member.score(document, scores.spans) for member in self._others)
+        return replace(scores, committee=others)

@@ -1,0 +1,88 @@
+"""Passage queries: where a second of an annotator's time should correct the most."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+from random import Random
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from corefloop.annotation.answers import PassageQuery
+from corefloop.annotation.confidence import confidence
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decoding import decode
+from corefloop.corpus.document import Clusters, Document, Span
+from corefloop.scores import Scores
+from corefloop.settings import Settings
+
+
+class PassageSettings(Settings):
+    """
+    Attributes:
+        tokens: A document is cut, between sentences, into equal parts of about this many.
+            None keeps it whole.
+        exempt_above: A mention whose link the model rates higher is not asked about.
+        order: By expected corrections for each mention to be paid for, or at random.
+    """
+
+    tokens: int | None = Field(default=1500, ge=10)
+    exempt_above: float = Field(default=0.97, gt=0.5, le=1)
+    order: Literal["corrections", "random"] = "corrections"
+
+
+def passage_queries(
+    document: Document,
+    scores: Scores,
+    constraints: Constraints,
+    settings: PassageSettings,
+    rng: Random,
+    clusters: Clusters | None = None,
+) -> list[PassageQuery]:
+    """One for each part of the text that no review covers, best first.
+
+    `clusters` saves decoding the scores under the constraints.
+    """
+    passages = list(open_passages(document, constraints.reviewed, settings.tokens))
+    if not passages:
+        return []
+    belief = confidence(scores, decode(scores, constraints) if clusters is None else clusters)
+    starts, ends = scores.keys >> 32, scores.keys & 0xFFFFFFFF
+    sure = belief.link.clip(0, 1) > settings.exempt_above
+    for span in chain(*constraints.clusters(singletons=True)):
+        if span in scores.index:  # A review replaces what was known, so it must list these.
+            sure[scores.index[span]] = False
+    is_mention = np.maximum(scores.mentions, 1 - scores.no_antecedent)
+    queries = []
+    for passage in passages:
+        rows = np.arange(*np.searchsorted(starts, passage))
+        rows = rows[ends[rows] <= passage.end]
+        asked = rows[~sure[rows]]
+        links, outside = scores.links[asked], starts[scores.antecedents[asked]] < passage.start
+        anchors = (links * outside).sum(axis=1) * (1 - (links * ~outside).sum(axis=1))
+        paid = 1 + is_mention[asked].sum() + anchors.sum()
+        corrections = (1 - belief.label[asked]).sum()
+        score = rng.random() if settings.order == "random" else float(corrections / paid)
+        exempt = tuple(scores.spans[row] for row in rows[sure[rows]].tolist())
+        queries.append(PassageQuery(document.id, passage, exempt, score))
+    return sorted(queries, key=lambda query: -query.score)
+
+
+def open_passages(
+    document: Document, reviewed: Sequence[Span], tokens: int | None
+) -> Iterator[Span]:
+    ends = [sentence.end for sentence in document.sentence_spans]
+    for start, end in _gaps(reviewed, len(document)):
+        parts = max(1, round((end - start) / tokens)) if tokens else 1
+        targets = (start + (end - start) * part / parts for part in range(1, parts))
+        cuts = {min(ends[bisect_left(ends, target)], end) for target in targets}
+        yield from (Span(*pair) for pair in pairwise(sorted({start, *cuts, end})))
+
+
+def _gaps(passages: Sequence[Span], length: int) -> Iterator[Span]:
+    reached = 0
+    for start, end in [*sorted(passages), (length, length)]:
+        if start > reached:
+            yield Span(reached, start)
+        reached = max(reached, end)
