@@ -42,12 +42,23 @@ class Schedule(Settings):
     hours: PositiveFloat | None = None
 
 
+class SelfTraining(Settings):
+    """A new model first trains for `epochs` on the last one's labels of up to `tokens` of the pool.
+
+    It then trains on the answers alone, so that it does not end on its parent's mistakes.
+    """
+
+    epochs: NonNegativeInt = 0
+    tokens: PositiveInt = 200_000
+
+
 class Experiment(Settings):
     query: Literal["pair", "passage"] = "pair"
     passage: PassageSettings = PassageSettings()
     protocol: Protocol = Protocol()
     selector: str = "entropy"
     recipe: str = "corrected"
+    self_training: SelfTraining = SelfTraining()
     schedule: Schedule = Schedule()
     model: ModelSettings = ModelSettings()
     stopping: Stopping = Stopping()

@@ -1,9 +1,10 @@
 """The folder that a model is trained from, and that DVC versions.
 
-All three files are JSON lines, and give a span as `[first, last]` token.
+Its files are JSON lines, and give a span as `[first, last]` token.
 - `labelled.jsonl`: the documents, with the recipe's loss `weights` where they are not all 1;
 - `constraints.jsonl`: for each document asked about, what its answers imply;
-- `answers.jsonl`: those answers.
+- `answers.jsonl`: those answers;
+- `guessed.jsonl`, if there is self-training: the pool's documents as the parent model labels them.
 """
 
 import json
@@ -20,10 +21,14 @@ from corefloop.files import write_atomically
 from corefloop_pipelines.store.answers import by_document
 
 LABELLED, CONSTRAINTS, ANSWERS = "labelled.jsonl", "constraints.jsonl", "answers.jsonl"
+GUESSED = "guessed.jsonl"
 
 
 def write_labelled_set(
-    folder: Path, examples: Sequence[Example], answers: Sequence[AnyAnswer]
+    folder: Path,
+    examples: Sequence[Example],
+    answers: Sequence[AnyAnswer],
+    guessed: Sequence[Example] = (),
 ) -> None:
     constraints = (
         {"doc_key": document_id, **Constraints(given).to_record()}
@@ -32,11 +37,17 @@ def write_labelled_set(
     _write(folder / LABELLED, map(_example_record, examples))
     _write(folder / CONSTRAINTS, constraints)
     _write(folder / ANSWERS, (answer.to_record() for answer in answers))
+    if guessed:
+        _write(folder / GUESSED, map(_example_record, guessed))
 
 
-def read_examples(folder: Path) -> list[Example]:
+def read_guessed(folder: Path) -> list[Example]:
+    return read_examples(folder, GUESSED) if (folder / GUESSED).exists() else []
+
+
+def read_examples(folder: Path, name: str = LABELLED) -> list[Example]:
     examples = []
-    for record in read_records(folder / LABELLED):
+    for record in read_records(folder / name):
         weights = record.pop("weights", {"spans": [], "default": 1.0, "reviewed": []})
         by_span = {Span.from_inclusive(entry): entry[2] for entry in weights["spans"]}
         reviewed = tuple(map(Span.from_inclusive, weights["reviewed"]))

@@ -11,6 +11,7 @@ from corefloop.errors import CorefloopError
 from corefloop_pipelines.experiments import LIVE, load_experiment, workspace_settings
 from corefloop_pipelines.live.desk import Desk
 from corefloop_pipelines.live.ledger import Ledger
+from corefloop_pipelines.live.passage_desk import PassageDesk
 from corefloop_pipelines.live.retraining import Retrainer
 from corefloop_pipelines.live.serving import Champion, ServedModel
 from corefloop_pipelines.workspace import Workspace
@@ -30,6 +31,13 @@ class Office:
         self.champion = Champion(workspace, experiment)
         self.ledger = Ledger(workspace.answers)
         self.desk = Desk(workspace, self.ledger, self.live, self.settings)
+        self.passage_desk = PassageDesk(
+            workspace.database,
+            self.ledger,
+            self.desk,
+            self.live.passage,
+            self.settings.lease_seconds,
+        )
         self.retrainer = Retrainer(workspace)
         self.problems: dict[str, str] = {}  # What the background work last failed with.
 
@@ -73,6 +81,7 @@ class Office:
                 model.read(name)
             for name in self.desk.in_use():
                 model.clusters(name, self.ledger.page(name))
+            self.passage_desk.survey(model)
 
 
 @cache

@@ -7,11 +7,21 @@ from corefloop.annotation.answers import Query
 from corefloop.corpus.document import Span
 
 _QUERY_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,9})-([0-9]{1,9})-([0-9]{1,9})-([\w-]+)", re.ASCII)
+_PASSAGE = "passage-"
 
 
 def query_id(query: Query) -> str:
     name = urlsafe_b64encode(query.document_id.encode()).decode().rstrip("=")
     return "-".join(map(str, (*query.proform, *query.candidate, name)))
+
+
+def passage_id(document_id: str, passage: Span) -> str:
+    return _PASSAGE + query_id(Query(document_id, passage, passage))
+
+
+def parse_passage_id(sent: str) -> tuple[str, Span] | None:
+    query = parse_query_id(sent.removeprefix(_PASSAGE))
+    return (query.document_id, query.proform) if query else None
 
 
 def parse_query_id(sent: str) -> Query | None:

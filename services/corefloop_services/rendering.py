@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from corefloop.annotation.answers import AnyAnswer, Query, Review, Scope
-from corefloop.corpus.document import Document, Span
+from corefloop.annotation.answers import AnyAnswer, PassageQuery, Query, Review, Scope
+from corefloop.corpus.document import Clusters, Document, Span
 from corefloop.selection.suggestions import Suggestions
 from corefloop_services import replies
-from corefloop_services.query_ids import query_id
+from corefloop_services.query_ids import passage_id, query_id
 
 
 def passage(document: Document, span: Span) -> replies.Passage:
@@ -43,6 +43,19 @@ def query(
         suggestions_if_no=mentions(document, suggestions.if_no),
         score=asked.score,
         second_opinion=second_opinion,
+    )
+
+
+def passage_query(
+    document: Document, asked: PassageQuery, suggestions: Clusters
+) -> replies.PassageQuery:
+    return replies.PassageQuery(
+        id=passage_id(document.id, asked.passage),
+        document_id=document.id,
+        passage=passage(document, asked.passage),
+        exempt=mentions(document, asked.exempt),
+        suggestions=clusters(document, suggestions),
+        score=asked.score,
     )
 
 

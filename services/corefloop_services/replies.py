@@ -60,9 +60,22 @@ class Query(BaseModel):
     )
 
 
+class PassageQuery(BaseModel):
+    """Its answer goes to /review, with `passage`, `exempt` and `anchored`."""
+
+    id: str
+    document_id: str | int
+    passage: Passage
+    exempt: list[Mention] = Field(description="Left to the model: the annotator passes over them.")
+    suggestions: Clusters = Field(description="The model's answer, to be corrected.")
+    score: float = Field(description="Expected corrections for each mention to be marked.")
+
+
 class Queries(BaseModel):
     model: Model
-    queries: list[Query] = Field(description="Empty when there is nothing to ask.")
+    queries: list[Query] | list[PassageQuery] = Field(
+        description="Empty when there is nothing to ask."
+    )
 
 
 class Receipt(BaseModel):
@@ -138,6 +151,7 @@ class Session(BaseModel):
 class Status(BaseModel):
     workspace: str = Field(description="An id, under which a client can keep its state.")
     annotator: str | None = Field(description="The owner of the token sent.")
+    query: str = Field(description="The `kind` of query that the team has chosen.")
     protocol: Protocol
     model: Model | None
     dev_f1: float | None
@@ -148,6 +162,8 @@ class Status(BaseModel):
     pool_documents: int
     documents_begun: int
     questions_left: int
+    pool_tokens: int
+    reviewed_tokens: int
     contradictions: int
     agreement: Agreement
     times: dict[str, Measured] = Field(description="Seconds, from the `timing` of answers.")

@@ -80,6 +80,7 @@ class SelectIn(BaseModel):
 
     model_config = _strict(
         {"annotator": "ana"},
+        {"annotator": "ana", "kind": "passage"},
         {
             "document": {"text": _TEXT},
             "answers": [{"proform": _IT, "candidate": _LEASE, "verdict": "yes"}],
@@ -90,6 +91,12 @@ class SelectIn(BaseModel):
     document: DocumentIn | None = None
     answers: list[PastAnswer] | None = Field(default=None, max_length=limits.ANSWERS)
     count: StrictInt = Field(default=1, ge=1, description=f"At most {limits.QUERIES} are given.")
+    kind: Literal["pair", "passage"] = Field(
+        default="pair", description="`query` in /status names the one that the team has chosen."
+    )
+    skip: list[Text] = Field(
+        default=[], max_length=limits.ANSWERS, description="Ids of passage queries to pass over."
+    )
 
 
 class Timing(BaseModel):
@@ -133,6 +140,13 @@ class ReviewIn(BaseModel):
     passage: Range | None = Field(default=None, description="By default, the whole document.")
     clusters: list[list[Range]] = Field(
         description="Every mention in the passage. One from outside links its entity to the rest."
+    )
+    exempt: list[Range] = Field(
+        default=[], description="A passage query's. Nothing is said of those not in `clusters`."
+    )
+    anchored: StrictBool = Field(
+        default=False,
+        description="Each entity that has an earlier mention, outside or exempt, lists one.",
     )
     held_out: StrictBool = Field(default=False, description="Make it a dev document.")
     seconds: Seconds | None = None

@@ -120,4 +120,16 @@ def review(document: Document, sent: requests.ReviewIn, annotator: str) -> Revie
         if count > 1:
             start, end = document.characters(mention)
             raise Refusal(422, f"The mention at {start} to {end} is in two clusters. Keep one.")
-    return Review(document.id, passage, clusters, sent.held_out, annotator, sent.seconds)
+    exempt = tuple(sorted({span(document, mention) for mention in sent.exempt}))
+    if not all(mention.within(passage) for mention in exempt):
+        raise Refusal(422, "`exempt` has a mention outside `passage`. Send the query's own.")
+    return Review(
+        document.id,
+        passage,
+        clusters,
+        sent.held_out,
+        annotator,
+        sent.seconds,
+        exempt,
+        sent.anchored,
+    )

@@ -43,6 +43,10 @@ class Page:
         return self.constraints().reviewed if has_review else []
 
     @cached_property
+    def reviewed_tokens(self) -> int:
+        return len({token for passage in self.reviewed for token in range(*passage)})
+
+    @cached_property
     def conflicts(self) -> list[int]:
         return set_aside(self.answers)
 

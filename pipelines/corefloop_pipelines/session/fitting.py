@@ -24,20 +24,22 @@ class Lesson:
     singletons: bool
     examples: Sequence[Example]
     dev: Sequence[Document]
+    self_training: Sequence[Example]
 
 
 def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
     """Save the members in `folder`. Gives the first one's epochs, and its device."""
     workspace, run, session = draft.workspace, draft.run, draft.session
-    lesson = Lesson(
-        run.settings,
-        workspace.singletons,
+    examples, guessed = (
         labelled_set.read_examples(draft.data),
-        run.plan.dev_documents(workspace),
+        labelled_set.read_guessed(draft.data),
     )
+    gold = examples[: len(run.plan.seed)] if guessed else []
+    dev = run.plan.dev_documents(workspace)
+    lesson = Lesson(run.settings, workspace.singletons, examples, dev, gold + guessed)
     asks_again = run.length is None or session.number < len(run.plan.batches)
     members = range(committee.SIZE if run.settings.has_committee and asks_again else 1)
-    starts = [_starting_point(draft, member) for member in members]
+    starts = [None if guessed else _starting_point(draft, member) for member in members]
     seeds = [1000 * run.seed + session.number + 10**6 * member for member in members]
     if (cluster := fan_out.cluster()) and len(members) > 1:
         jobs = (
@@ -71,6 +73,8 @@ def _train(
     resolver = load_resolver(start, cache) if start else None
     if resolver is None or resolver.settings != settings.model:  # Those of `live` can change.
         resolver = new_resolver(settings.model, lesson.singletons, cache)
+    if lesson.self_training:
+        training.pretrain(resolver, lesson.self_training, settings.self_training.epochs, seed)
     epochs = training.train(resolver, lesson.examples, lesson.dev, settings.stopping, seed)
     target.mkdir(parents=True, exist_ok=True)
     resolver.save(target)

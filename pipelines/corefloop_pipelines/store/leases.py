@@ -1,4 +1,4 @@
-"""Who holds which question. A lease is on a proform, whatever candidate it is asked with."""
+"""Who holds which question. A lease is on a passage, or on a proform with any candidate."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -34,6 +34,14 @@ class DocumentLeases:
                     expires=time.time() + seconds,
                 )
             )
+
+
+def held_by(database: Database, annotator: str) -> list[tuple[str, Span]]:
+    """Documents and spans, the lease that ends last first."""
+    query = select(leases).where(leases.c.annotator == annotator, leases.c.expires > time.time())
+    with database.reading() as connection:
+        rows = connection.execute(query.order_by(leases.c.expires.desc()))
+        return [(row.document_id, Span(row.start, row.end)) for row in rows]
 
 
 @contextmanager

@@ -17,8 +17,8 @@ async function prompt(reason, label, type) {
   return input.value.trim();
 }
 
-export function showGuide() {
-  return shown(document.querySelector("#guide"));
+export function showGuide(selector) {
+  return shown(document.querySelector(selector));
 }
 
 function shown(dialog) {

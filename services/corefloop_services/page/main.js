@@ -5,6 +5,7 @@ import { askForToken, call } from "./api.js";
 import { ask, showGuide } from "./dialogs.js";
 import { Memory } from "./memory.js";
 import { Overview } from "./overview.js";
+import { PassageView } from "./passages.js";
 import { QuestionView } from "./question.js";
 import { ReviewView } from "./review.js";
 
@@ -25,11 +26,14 @@ const views = {
   question: new QuestionView(find("#question"), setting),
   review: new ReviewView(find("#review"), setting),
   overview: new Overview(find("#overview")),
+  passages: new PassageView(find("#passages"), setting),
 };
+const home = status.query === "passage" ? "passages" : "question";
+const chosen = () => Object.keys(views).find((name) => location.hash === `#${name}`) ?? home;
 let view = null;
 
 function route() {
-  const name = Object.keys(views).find((name) => location.hash === `#${name}`) ?? "question";
+  const name = chosen();
   view?.leave();
   view = views[name];
   for (const other of Object.values(views)) other.element.hidden = other !== view;
@@ -41,7 +45,7 @@ function route() {
 
 async function guide() {
   view?.stopwatch?.pause();
-  await showGuide();
+  await showGuide(["passages", "review"].includes(chosen()) ? "#passage-guide" : "#guide");
   view?.stopwatch?.start();
   find("main").focus();
 }

@@ -97,8 +97,15 @@ export class Overview {
       tile(
         "Answers",
         answers.toLocaleString("en"),
-        h("progress", { value: answers, max: answers + questions_left || 1 }),
-        `up to ${counted(questions_left, "question")} left`,
+        ...(status.query === "passage"
+          ? [
+              h("progress", { value: status.reviewed_tokens, max: status.pool_tokens || 1 }),
+              `${status.reviewed_tokens.toLocaleString("en")} of ${counted(status.pool_tokens, "token")} reviewed`,
+            ]
+          : [
+              h("progress", { value: answers, max: answers + questions_left || 1 }),
+              `up to ${counted(questions_left, "question")} left`,
+            ]),
       ),
       tile(
         "Documents begun",

@@ -1,4 +1,4 @@
-// What the review view shows and offers.
+// What the review and passage views show and offer.
 
 import { buttons } from "./actions.js";
 import { cursorHint } from "./cursor.js";
@@ -7,7 +7,13 @@ import { entityOf } from "./draft.js";
 import { same, within } from "./text.js";
 
 export function actionsOf(view) {
-  if (!view.work) return [];
+  const undo = {
+    key: "U",
+    label: "Undo",
+    enabled: Boolean(view.earlier.length || view.saved) && !view.busy,
+    run: () => view.undo(),
+  };
+  if (!view.work) return view.saved ? [undo] : [];
   const { active, current, subject, work } = view;
   const own = current && entityOf(work.draft, current);
   const target = active ? `entity ${active}` : "entity";
@@ -48,18 +54,8 @@ export function actionsOf(view) {
       enabled: Boolean(own) && !same(own.spans[0], current),
       run: () => view.split(),
     },
-    {
-      key: "H",
-      label: `${work.heldOut ? "☑" : "☐"} Hold out as dev`,
-      enabled: view.isWhole,
-      run: () => view.toggleHeldOut(),
-    },
-    {
-      key: "U",
-      label: "Undo",
-      enabled: Boolean(view.earlier.length || view.saved),
-      run: () => view.undo(),
-    },
+    ...view.ownActions(),
+    undo,
     {
       key: "C",
       label: `Mark the ${view.isWhole ? "document" : "passage"} complete`,
@@ -68,14 +64,17 @@ export function actionsOf(view) {
     },
     { key: "[", enabled: hasAny, repeats: true, run: () => view.cycle(-1) },
     { key: "]", enabled: hasAny, repeats: true, run: () => view.cycle(1) },
-    { key: "D", run: () => view.picker.focus() },
   ];
   return view.busy ? actions.map((action) => ({ ...action, enabled: false })) : actions;
 }
 
 export function card(view) {
   if (!view.work)
-    return [notice(view.notice), h("h2", {}, view.busy ? "Opening…" : "The pool has no documents")];
+    return [
+      notice(view.notice),
+      h("h2", {}, view.busy ? "Opening…" : view.nothingToDo),
+      buttons(view.actions()),
+    ];
   const key = (name) => h("kbd", {}, name);
   return [
     notice(view.notice),
@@ -88,8 +87,8 @@ export function card(view) {
       " ",
       key("]"),
       ", then add or move mentions to it. ",
-      key("D"),
-      " chooses a document.",
+      view.guidance[0] && key(view.guidance[0]),
+      view.guidance[1],
     ),
     h(
       "div.choices",

@@ -8,14 +8,18 @@ from corefloop.annotation.answers import Query
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
 from corefloop.selection import queries
+from corefloop.selection.passages import passage_queries
 from corefloop.selection.selectors import find_selector
 from corefloop.selection.suggestions import Suggester
+from corefloop_pipelines.experiments import Experiment
 from corefloop_pipelines.live.serving import ServedModel
 from corefloop_services import limits, rendering, replies, requests, translation
+from corefloop_services.query_ids import parse_passage_id, passage_id
 from corefloop_services.refusal import Refusal
 from corefloop_services.routes.common import TheOffice, TokenOwner, annotator, identify
 
 router = APIRouter()
+_UNSTORED = "unstored-"  # So that /answer cannot take a query for one on a stored document.
 
 
 @router.post("/predict")
@@ -41,10 +45,16 @@ def predict(request: requests.PredictIn, office: TheOffice) -> replies.Predictio
 def select(request: requests.SelectIn, office: TheOffice, owner: TokenOwner) -> replies.Queries:
     """The questions most worth asking: leased from the pool, or about the document sent."""
     count, model = min(request.count, limits.QUERIES), office.model
+    skipped = {place for sent in request.skip if (place := parse_passage_id(sent))}
+    found: list[replies.Query] | list[replies.PassageQuery]
     if request.document is not None:
-        found = _about(request.document, request.answers or [], model, office.live.selector, count)
+        found = _about(request, request.document, model, office.live, count)
     elif request.answers is not None:
         raise Refusal(422, "`answers` goes with `document`. Send the pool's answers to /answer.")
+    elif request.kind == "passage":
+        name = annotator(owner, request.annotator)
+        passages = office.passage_desk.offers(model, name, count, skipped)
+        found = [rendering.passage_query(o.document, o.query, o.suggestions) for o in passages]
     else:
         offers = office.desk.offers(model, annotator(owner, request.annotator), count)
         found = [
@@ -54,15 +64,15 @@ def select(request: requests.SelectIn, office: TheOffice, owner: TokenOwner) -> 
 
 
 def _about(
+    request: requests.SelectIn,
     sent: requests.DocumentIn,
-    answers: list[requests.PastAnswer],
     model: ServedModel,
-    selector: str,
+    live: Experiment,
     count: int,
-) -> list[replies.Query]:
+) -> list[replies.Query] | list[replies.PassageQuery]:
     [document] = translation.documents([sent])
     constraints = Constraints()
-    for past in answers:
+    for past in request.answers or []:
         asked = Query(
             document.id,
             translation.span(document, past.proform),
@@ -71,12 +81,23 @@ def _about(
         constraints.add(translation.answer(document, asked, past, past.edited))
     scores = model.score(document)
     clusters = decode(scores, constraints)
-    chosen = queries.select(
-        document.id, scores, constraints, find_selector(selector), Random(), count, (), clusters
-    )
-    suggest = Suggester(document, scores, constraints, clusters)
-    found = [rendering.query(document, query, suggest(query)) for query in chosen]
-    for query in found:  # Marked, so that /answer cannot take it for one on a stored document.
-        query.id = f"unstored-{query.id}"
+    found: list[replies.Query] | list[replies.PassageQuery]
+    if request.kind == "passage":
+        passages = passage_queries(document, scores, constraints, live.passage, Random(), clusters)
+        wanted = [
+            p
+            for p in passages
+            if _UNSTORED + passage_id(document.id, p.passage) not in request.skip
+        ]
+        found = [rendering.passage_query(document, p, p.part_of(clusters)) for p in wanted[:count]]
+    else:
+        selector = find_selector(live.selector)
+        chosen = queries.select(
+            document.id, scores, constraints, selector, Random(), count, (), clusters
+        )
+        suggest = Suggester(document, scores, constraints, clusters)
+        found = [rendering.query(document, query, suggest(query)) for query in chosen]
+    for query in found:
+        query.id = _UNSTORED + query.id
         query.document_id = document.id if sent.id is None else sent.id
     return found

@@ -37,7 +37,7 @@ def listing(
             id=name,
             tokens=pool[name],
             answers=len(page.answers),
-            reviewed_tokens=len({token for passage in page.reviewed for token in range(*passage)}),
+            reviewed_tokens=page.reviewed_tokens,
             held_out=page.held_out,
         )
         for name, page in shown.items()
@@ -80,7 +80,8 @@ def review(
     found = office.workspace.documents.unlabelled(request.document_id)
     given = translation.review(found, request, name)
     if given.held_out:
-        _require_fit_for_dev(office, given.document_id, given.passage == Span(0, len(found)))
+        is_whole = given.passage == Span(0, len(found)) and not given.exempt
+        _require_fit_for_dev(office, given.document_id, is_whole)
     model = office.model
     [answer_id] = office.workspace.answers.append(LIVE, [given])
     return receipt(office, model, found.id, answer_id, clusters)
@@ -101,7 +102,9 @@ def export(
 
 def _require_fit_for_dev(office: Office, document_id: str, is_whole: bool) -> None:
     if not is_whole:
-        raise Refusal(422, "Only a whole document can be held out. Leave out `passage`.")
+        raise Refusal(
+            422, "Only a whole document can be held out. Leave out `passage` and `exempt`."
+        )
     own = {entry.id for entry in office.workspace.documents.listings(Role.POOL)}
     if document_id not in own or office.workspace.answers.has_been_for_training(LIVE, document_id):
         raise Refusal(

@@ -23,6 +23,7 @@ def status(office: TheOffice, owner: TokenOwner) -> replies.Status:
     return replies.Status(
         workspace=office.workspace.id,
         annotator=owner,
+        query=office.live.query,
         protocol=office.live.protocol,
         model=identify(model) if model else None,
         dev_f1=model.dev_f1 if model else None,
@@ -42,6 +43,8 @@ def status(office: TheOffice, owner: TokenOwner) -> replies.Status:
         pool_documents=len(office.desk.pool()),
         documents_begun=sum(bool(page.answers) for page in pages),
         questions_left=office.desk.questions_left(),
+        pool_tokens=sum(office.desk.pool().values()),
+        reviewed_tokens=sum(page.reviewed_tokens for page in pages),
         contradictions=sum(len(page.conflicts) for page in pages),
         agreement=agreement(answers),
         times=measured_times(answers),

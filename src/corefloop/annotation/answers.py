@@ -28,6 +28,14 @@ class PassageQuery:
     exempt: tuple[Span, ...] = ()
     score: float = 0.0
 
+    def part_of(self, clusters: Clusters) -> Clusters:
+        """Each entity's mentions that are asked about, and the nearest before them: its anchor."""
+        exempt, parts = set(self.exempt), []
+        for entity in clusters:
+            if asked := [s for s in entity if s.within(self.passage) and s not in exempt]:
+                parts.append([span for span in entity if span < asked[0]][-1:] + asked)
+        return sorted_clusters(parts)
+
 
 class Verdict(StrEnum):
     YES = "yes"

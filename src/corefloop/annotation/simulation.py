@@ -65,13 +65,8 @@ class SimulatedAnnotator:
         )
 
     def review(self, query: PassageQuery) -> Review:
-        """Every mention asked about; and for each entity the nearest before them, as its anchor."""
-        exempt, clusters = set(query.exempt), []
-        for entity in self._gold:
-            if asked := [s for s in entity if s.within(query.passage) and s not in exempt]:
-                clusters.append([span for span in entity if span < asked[0]][-1:] + asked)
         given: dict[Span, int] = {}  # A slip onto a span that is listed already adds nothing.
-        for number, cluster in enumerate(clusters):
+        for number, cluster in enumerate(query.part_of(self._gold)):
             for span in cluster:
                 if (chosen := self._perhaps_wrong(span)) == span or chosen not in given:
                     given[chosen] = number

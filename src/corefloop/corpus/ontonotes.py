@@ -18,7 +18,8 @@ def read_ontonotes(folder: Path | None) -> Corpus:
             "OntoNotes needs a licence and cannot be downloaded. Give --from the folder "
             "conll-2012/v4/data of your copy."
         )
-    splits, notes = {}, []
+    splits = {}
+    notes: list[str] = []
     for split, name in _FOLDERS.items():
         english = folder / name / "data" / "english"
         if not (files := sorted(english.rglob("*gold_conll"))):

@@ -36,8 +36,7 @@ def paired_difference(one: NDArray[np.float64], other: NDArray[np.float64]) -> D
         return float(np.mean(f1[0]) - np.mean(f1[1]))
 
     gaps = [
-        gap(rng.integers(seeds, size=seeds), rng.integers(documents, size=documents))
-        for _ in range(_RESAMPLES)
+        gap(rng.choice(seeds, seeds), rng.choice(documents, documents)) for _ in range(_RESAMPLES)
     ]
     low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
     return Difference(gap(np.arange(seeds), np.arange(documents)), low, high)

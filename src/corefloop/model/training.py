@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from corefloop.annotation.decoding import decode
 from corefloop.corpus.document import Document
@@ -41,6 +42,13 @@ def train(
                 break
     resolver.recall()
     return history
+
+
+def pretrain(resolver: Resolver, examples: Sequence[Example], epochs: int, seed: int) -> None:
+    """Train for a fixed number of epochs, with no look at dev."""
+    with counter("Self-training", epochs, "epoch") as advance:
+        for _ in islice(resolver.epochs(examples, seed), epochs):
+            advance("")
 
 
 def evaluate_resolver(resolver: Resolver, documents: Sequence[Document]) -> Evaluation:

@@ -5,3 +5,5 @@ passage:
   exempt_above: 0.97
   order: corrections
 recipe: weighted
+self_training:
+  epochs: 6
