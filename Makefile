@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := demo
 
-.PHONY: install demo up test test-cuda lint allennlp bento
+.PHONY: install demo up test test-cuda lint allennlp servers data study bento
 
 install: .venv/installed
 
@@ -40,6 +40,20 @@ lint: install
 
 allennlp:
 	infra/allennlp/build.sh .venv-allennlp
+
+servers: .venv-servers/bin/weed
+
+# What the tests of a team's set-up run in place of its containers.
+.venv-servers/bin/weed:
+	micromamba create --yes --prefix $(CURDIR)/.venv-servers --channel conda-forge \
+	  postgresql seaweedfs caddy docker-compose
+
+data: install
+	$(BIN)/corefloop study fetch $(if $(FROM),--from $(FROM))
+	DVC_NO_ANALYTICS=1 $(BIN)/dvc commit data.dvc </dev/null
+
+study: data allennlp
+	PATH="$(CURDIR)/$(BIN):$$PATH" dvc repro
 
 bento: install
 	$(BIN)/python -m build --wheel --no-isolation --outdir services/wheels

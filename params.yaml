@@ -1,7 +1,7 @@
 # The published studies. docs/studies.md explains this file.
 efficiency:
   corpus: ontogum
-  settings: &efficiency
+  settings:
     schedule: {seed_documents: 20, session_documents: 53, sessions: 3}
     stopping: {patience: 3, max_epochs: 30}
   baselines: [exp0, whole-documents]
@@ -10,3 +10,41 @@ efficiency:
     whole-documents: {seeds: [0, 1, 2], hours_of: exp0}
     best: {seeds: [0, 1, 2], hours_of: exp0}
     best-half: {seeds: [0, 1, 2], like: best, hours_of: exp0, share: 0.5}
+    best-10-percent-error:
+      {like: best, hours_of: exp0, settings: {protocol: {error_rate: 0.1}}}
+    best-no-self-training: {like: best, hours_of: exp0, settings: {self_training: {epochs: 0}}}
+    best-no-exemption: {like: best, hours_of: exp0, settings: {passage: {exempt_above: 1}}}
+    best-random-order: {like: best, hours_of: exp0, settings: {passage: {order: random}}}
+
+efficiency-litbank:
+  corpus: litbank
+  settings:
+    schedule: {seed_documents: 10, session_documents: 35, sessions: 2}
+    stopping: {patience: 3, max_epochs: 30}
+  baselines: [exp0, whole-documents]
+  arms:
+    exp0: {}
+    whole-documents: {hours_of: exp0}
+    best: {hours_of: exp0}
+
+paper:
+  corpus: ontogum
+  baselines: [exp0]
+  arms:
+    exp0: {seeds: [0, 1, 2]}
+    exp4: {seeds: [0, 1, 2]}
+    pairwise: {}
+    exp1: {}
+    exp2: {}
+    exp3: {}
+    exp5: {}
+    exp0-qbc: {}
+    exp0-random: {}
+
+paper-allennlp:
+  corpus: ontogum
+  settings:
+    schedule: {seed_share: 0.5, session_share: 0.25, sessions: 2}
+    stopping: {max_epochs: 4}
+  arms:
+    exp4-allennlp: {subset: {train: 8, dev: 3, test: 3}}

@@ -24,8 +24,8 @@ def chromium():
         browser.close()
 
 
-def sign_in(page, url, name="ana", label="Name"):
-    page.goto(url)
+def sign_in(page, url, name="ana", label="Name", view="#question"):
+    page.goto(f"{url}/{view}")
     page.get_by_label(label).fill(name)
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Got it").click()

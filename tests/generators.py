@@ -58,7 +58,10 @@ def clusterings(draw):
 @st.composite
 def reviews(draw):
     start = draw(st.integers(0, 7))
-    return Review("d", Span(start, draw(st.integers(start + 1, 8))), draw(clusterings()))
+    passage = Span(start, draw(st.integers(start + 1, 8)))
+    exempt = tuple(span for span in sorted(draw(st.sets(spans))) if span.within(passage))
+    more = {"exempt": exempt, "anchored": True} if draw(st.booleans()) else {}
+    return Review("d", passage, draw(clusterings()), **more)
 
 
 any_answers = st.lists(pair_answers() | pair_answers() | reviews(), max_size=8)

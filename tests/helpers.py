@@ -50,6 +50,20 @@ def advance(workspace, experiment, sessions=1, seed=None):
     return done
 
 
+def outcome(workspace, experiment, sessions=None):
+    """What must not depend on where a run ran, or on how often it was interrupted."""
+    from corefloop_pipelines.runs import chosen_run
+
+    done = chosen_run(workspace, experiment).sessions[:sessions]
+    return [(s.data_hash, s.epochs, s.measures, s.model_version) for s in done]
+
+
+def problems(workspace):
+    from corefloop_pipelines.upkeep.doctor import examine
+
+    return [problem for finding in examine(workspace) for problem in finding.problems]
+
+
 def corefloop(*arguments, succeeds=True, program=BIN / "corefloop", **options):
     command = [program, *map(str, arguments)]
     result = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
@@ -63,12 +77,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(condition, seconds=240):
+def eventually(condition, seconds=240, pause=0.2):
     """The first true value of `condition`. The limit only keeps a failure from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.2)
+        time.sleep(pause)
     return value
 
 

@@ -1,5 +1,6 @@
 """A team's own documents, and an annotator who knows their gold and tells only what is asked."""
 
+from corefloop.annotation.answers import PassageQuery
 from corefloop.corpus.document import Span
 from corefloop.corpus.tokenising import tokenise
 
@@ -32,4 +33,18 @@ def from_gold(document, query, annotator):
         "verdict": "yes" if candidate in entity else "no",
         "mentions": [as_range(document, span) for span in entity],
         "exhaustive": True,
+    }
+
+
+def review_from_gold(gold, query):
+    """The /review request with which a careful annotator answers a passage query."""
+    document = gold[query["document_id"]]
+    exempt = tuple(map(span_of, query["exempt"]))
+    asked = PassageQuery(document.id, span_of(query["passage"]), exempt)
+    return {
+        "document_id": document.id,
+        "passage": query["passage"],
+        "exempt": query["exempt"],
+        "anchored": True,
+        "clusters": [[as_range(document, s) for s in c] for c in asked.part_of(document.clusters)],
     }

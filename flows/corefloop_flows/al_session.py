@@ -8,6 +8,8 @@ from prefect.cache_policies import NO_CACHE
 from prefect.runtime import flow_run
 from pydantic import Field
 
+from corefloop_flows.cluster import lent
+from corefloop_flows.orphans import signed_in
 from corefloop_pipelines.prefect_api import FLOW
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.session.steps import STEPS
@@ -35,8 +37,9 @@ def al_session(
     """
     count = None if sessions == "all" else sessions
     done = []
-    due = sessions_due(Workspace.open(workspace), experiment, seed, count, model, str(flow_run.id))
-    with closing(due):
+    opened = Workspace.open(workspace)
+    due = sessions_due(opened, experiment, seed, count, model, str(flow_run.id))
+    with signed_in(opened, str(flow_run.id)), lent(opened.team.dask), closing(due):
         for session in due:
             for step in TASKS:
                 step.with_options(task_run_name=f"{session}: {step.name}")(workspace, experiment)

@@ -5,11 +5,17 @@
 
 import os
 import sys
+from collections.abc import Collection
+from contextlib import suppress
 
-from prefect import serve
+from prefect import get_client, serve
+from prefect.client.schemas.actions import WorkPoolCreate
 from prefect.deployments.runner import EntrypointType, RunnerDeployment
+from prefect.exceptions import ObjectAlreadyExists
+from prefect.workers.process import ProcessWorker
 
 from corefloop_flows.al_session import al_session
+from corefloop_flows.orphans import mark_orphans
 from corefloop_pipelines.experiments import experiment_names
 from corefloop_pipelines.workspace import Workspace
 
@@ -26,7 +32,20 @@ def deployments(workspace: Workspace) -> list[RunnerDeployment]:
     ]
 
 
+def deploy_to_pool(workspace: Workspace, experiments: Collection[str], pool: str) -> None:
+    """The pool's template is the installed one: Prefect's own command would download it."""
+    template = ProcessWorker.get_default_base_job_template()
+    with get_client(sync_client=True) as client, suppress(ObjectAlreadyExists):
+        client.create_work_pool(
+            WorkPoolCreate(name=pool, type="process", base_job_template=template)
+        )
+    for deployment in deployments(workspace):
+        if deployment.name in experiments:
+            deployment.apply(work_pool_name=pool)
+
+
 if __name__ == "__main__":
+    mark_orphans(Workspace.open(sys.argv[1]))
     os.nice(10)  # Annotators' requests come before training.
     serve(
         *deployments(Workspace.open(sys.argv[1])),

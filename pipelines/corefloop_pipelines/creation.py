@@ -14,10 +14,9 @@ from corefloop.errors import CorefloopError
 from corefloop.files import drafted_folder
 from corefloop_pipelines.prefect_api import write_prefect_toml
 from corefloop_pipelines.store.documents import Role
-from corefloop_pipelines.workspace import FORMAT, MARKER, Workspace
+from corefloop_pipelines.workspace import FORMAT, MARKER, TEMPLATE, Workspace
 
 CORPORA = ("sample", *published.SOURCES, ontonotes.NAME, "none")
-TEMPLATE = Path(__file__).with_name("template")
 _NOT_IN_GIT = (
     "/.prefect/",
     "/.scratch/",

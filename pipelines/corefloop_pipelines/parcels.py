@@ -1,5 +1,7 @@
 """Folders as values, so that a worker needs no disk in common with whoever sends it work."""
 
+import hashlib
+import json
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +20,11 @@ def pack(folder: Path) -> Parcel:
 def unpack(parcel: Parcel, folder: Path) -> None:
     for name, content in parcel.items():
         write_atomically(folder / name, content)
+
+
+def digest(parcel: Parcel) -> str:
+    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in parcel.items()}
+    return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()
 
 
 @contextmanager

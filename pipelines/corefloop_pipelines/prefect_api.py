@@ -1,5 +1,6 @@
 """Finding a workspace's Prefect server, and asking it for a session."""
 
+import os
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -33,7 +34,9 @@ def write_prefect_toml(folder: Path, port: int = DEFAULT_PORT) -> None:
 
 
 def running_server(workspace: Workspace) -> str | None:
-    """The API of the server that `corefloop up` is running for this workspace, if it is."""
+    """The API of the team's server, or that of `corefloop up`, if it is running."""
+    if url := workspace.team.prefect:
+        return url if responds(f"{url}/health") else None
     try:
         with FileLock(workspace.scratch("up.lock"), timeout=0.05):  # Another look may hold it.
             return None
@@ -50,6 +53,12 @@ def request_session(api: str, experiment: str) -> str:
     """As `prefect deployment run` does, without Prefect's slow import. Gives the flow run's id."""
     deployment = _call("GET", deployment_url(api, experiment))
     return _call("POST", f"{api}/deployments/{deployment['id']}/create_flow_run", json={})["id"]
+
+
+def deployed(api: str) -> list[str]:
+    """The experiments that have a deployment."""
+    wanted = {"flows": {"name": {"any_": [FLOW]}}}
+    return [found["name"] for found in _call("POST", f"{api}/deployments/filter", json=wanted)]
 
 
 def has_succeeded(api: str, flow_run: str) -> bool:
@@ -72,11 +81,13 @@ def responds(url: str) -> bool:
 
 
 def _call(method: str, url: str, **arguments: Any) -> Any:
+    if login := os.environ.get("PREFECT_API_AUTH_STRING"):
+        arguments["auth"] = tuple(login.partition(":")[::2])
     try:
         return _client().request(method, url, timeout=60, **arguments).raise_for_status().json()
     except httpx.HTTPError as error:
         raise CorefloopError(
-            f"Prefect did not answer {url}: {error}. Restart `corefloop up`."
+            f"Prefect did not answer {url}: {error}. Check its server, or restart `corefloop up`."
         ) from None
 
 

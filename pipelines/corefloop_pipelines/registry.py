@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from functools import partial
 from importlib.metadata import version as installed
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from mlflow.utils.file_utils import local_file_uri_to_path
 
 from corefloop.errors import CorefloopError
 from corefloop.model.resolver import Resolver, load_resolver
+from corefloop_pipelines import storage
+from corefloop_pipelines.caching import cached_folder
 from corefloop_pipelines.tracking_store import connect, tracking_uri
 from corefloop_pipelines.workspace import Workspace
 
@@ -34,6 +37,10 @@ class Registry:
         mlflow.set_tracking_uri(tracking_uri(self._workspace))  # `log_model` has no client form.
         mlflow.set_registry_uri(tracking_uri(self._workspace))
         mlflow.set_experiment(self._name)
+        experiment_id = self.client.get_run(run_id).info.experiment_id
+        of_this_run = f"source_run_id = '{run_id}'"
+        for unfinished in self.client.search_logged_models([experiment_id], of_this_run):
+            self.client.delete_logged_model(unfinished.model_id)  # From an attempt cut short.
         with mlflow.start_run(run_id), warnings.catch_warnings(action="ignore"):
             logged = mlflow.pyfunc.log_model(
                 name="model",
@@ -49,7 +56,9 @@ class Registry:
     def version(self, number: int) -> ModelVersion:
         try:
             return self.client.get_model_version(self._name, str(number))
-        except MlflowException:
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
             raise CorefloopError(
                 f"{self._name} has no model version {number}. `corefloop status` lists them."
             ) from None
@@ -75,7 +84,12 @@ class Registry:
         return load_resolver(self.folder(number), self._workspace.cache if cached else None)
 
     def folder(self, number: int) -> Path:
-        """Where the version's saved resolver is."""
-        self.version(number)
+        """Where the version's saved resolver is, or its copy from the team's bucket."""
+        version = self.version(number)
         address = self.client.get_model_version_download_uri(self._name, str(number))
-        return Path(local_file_uri_to_path(address), "artifacts", RESOLVER)
+        team = self._workspace.team
+        if not team.storage:
+            return Path(local_file_uri_to_path(address), "artifacts", RESOLVER)
+        remote = f"{address.removeprefix(storage.address(team, ''))}/artifacts/{RESOLVER}"
+        copy = self._workspace.cache / "models" / str(version.model_id or version.run_id)
+        return cached_folder(copy, partial(storage.download, team, remote))

@@ -8,9 +8,12 @@ from typing import Any
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, RunTag
 
+from corefloop_pipelines import versioning
 from corefloop_pipelines.runs import Run, Session
-from corefloop_pipelines.tracking_store import artifact_root
+from corefloop_pipelines.tracking_store import artifact_root, connect
 from corefloop_pipelines.workspace import Workspace
+
+REPORTS = "corefloop.reports"  # No experiment of a user's can have this name.
 
 
 def log_session(
@@ -22,14 +25,7 @@ def log_session(
     report: Path,
 ) -> str:
     """Log all but the model, and give the nested run's id. Logging again adds nothing."""
-    experiment = client.get_experiment_by_name(run.experiment)
-    experiment_id = (
-        experiment.experiment_id
-        if experiment
-        else client.create_experiment(
-            run.experiment, f"{artifact_root(workspace)}/{run.experiment}"
-        )
-    )
+    experiment_id = _experiment(client, workspace, run.experiment)
 
     def find_or_create(name: str, key: str, tags: Mapping[str, str]) -> str:
         if found := client.search_runs([experiment_id], f"tags.corefloop_key = '{key}'"):
@@ -62,6 +58,27 @@ def log_session(
         parent, 1 + sum(len(done.epochs) for done in run.sessions), session.number, session.measures
     )
     return nested
+
+
+def log_report(workspace: Workspace, page: str) -> None:
+    """As a run of its own, with the page as its artifact."""
+    client = connect(workspace)
+    with versioning.lock(workspace):
+        run_id = client.create_run(
+            _experiment(client, workspace, REPORTS), run_name="report"
+        ).info.run_id
+        try:
+            client.log_text(run_id, page, "report.html")
+        except BaseException:
+            client.set_terminated(run_id, "FAILED")
+            raise
+        client.set_terminated(run_id)
+
+
+def _experiment(client: MlflowClient, workspace: Workspace, name: str) -> str:
+    if found := client.get_experiment_by_name(name):
+        return found.experiment_id
+    return client.create_experiment(name, f"{artifact_root(workspace)}/{name}")
 
 
 def _lineage(run: Run, session: Session) -> DatasetInput:

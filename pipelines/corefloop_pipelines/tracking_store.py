@@ -1,15 +1,26 @@
-"""The workspace's MLflow database and artifact folder."""
+"""The workspace's MLflow database and artifacts: its own files, or a team's servers."""
 
-import sqlite3
-from contextlib import closing
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
 from filelock import FileLock
 from mlflow import MlflowClient
+from sqlalchemy import Connection, exc, text
 
+from corefloop.errors import CorefloopError
 from corefloop.files import write_atomically
+from corefloop_pipelines import storage
+from corefloop_pipelines.store.database import engine_for
+from corefloop_pipelines.team_settings import with_driver
 from corefloop_pipelines.workspace import Workspace
+
+DATABASE, ARTIFACTS = Path("mlflow", "mlflow.db"), Path("mlflow", "artifacts")
+ROOT_NOTE = Path("mlflow", "artifact-root.txt")  # What the database's addresses begin with.
+BUCKET_FOLDER = "mlflow"
 
 # MLflow stores absolute addresses in these columns.
 _ADDRESSES = (
@@ -20,38 +31,77 @@ _ADDRESSES = (
 )
 
 
+def database_address(workspace: Workspace) -> Path | str:
+    return workspace.team.mlflow or workspace.root / DATABASE
+
+
 def tracking_uri(workspace: Workspace) -> str:
-    return f"sqlite:///{quote(str(_folder(workspace) / 'mlflow.db'))}"
+    return _uri(database_address(workspace))
 
 
 def artifact_root(workspace: Workspace) -> str:
-    return (_folder(workspace) / "artifacts").as_uri()
+    if workspace.team.storage:
+        return storage.address(workspace.team, BUCKET_FOLDER)
+    return (workspace.root / ARTIFACTS).as_uri()
 
 
 def connect(workspace: Workspace) -> MlflowClient:
     """Make the database if need be, and mend its addresses if the workspace has moved."""
-    folder, root = _folder(workspace), artifact_root(workspace)
-    noted = folder / "artifact-root.txt"
+    address, root, noted = (
+        database_address(workspace),
+        artifact_root(workspace),
+        workspace.root / ROOT_NOTE,
+    )
+    if workspace.team.s3_endpoint:
+        os.environ["MLFLOW_S3_ENDPOINT_URL"] = workspace.team.s3_endpoint
     with FileLock(workspace.scratch("mlflow.lock")):
-        folder.mkdir(exist_ok=True)
-        client = MlflowClient(tracking_uri(workspace), tracking_uri(workspace))
-        former = noted.read_text() if noted.exists() else None
-        if former != root:
-            if former:
-                _readdress(folder / "mlflow.db", former, root)
-            write_atomically(noted, root)
-    return client
+        if isinstance(address, Path) and not address.exists():
+            create(address)
+        with opened(address) as connection:  # MLflow itself would go on trying for minutes.
+            former = noted.read_text() if noted.exists() else None
+            if isinstance(address, Path) and former != root:
+                readdress(connection, former or root, root)
+                connection.commit()
+                write_atomically(noted, root)
+        return MlflowClient(_uri(address), _uri(address))
 
 
-def _readdress(database: Path, former: str, root: str) -> None:
-    with closing(sqlite3.connect(database, timeout=60)) as connection, connection:
-        for table, column in _ADDRESSES:
-            connection.execute(
-                f"UPDATE {table} SET {column} = :root || substr({column}, length(:former) + 1) "
-                f"WHERE substr({column}, 1, length(:former)) = :former",
-                {"root": root, "former": former},
-            )
+def create(address: Path | str) -> None:
+    """MLflow's empty tables. It takes seconds to make them, so a file appears only when whole."""
+    if not isinstance(address, Path):
+        MlflowClient(_uri(address), _uri(address))
+        return
+    address.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(".draft", ".", address.parent) as scratch:
+        draft = Path(scratch, address.name)
+        MlflowClient(_uri(draft), _uri(draft))
+        draft.rename(address)
 
 
-def _folder(workspace: Workspace) -> Path:
-    return workspace.root / "mlflow"
+@contextmanager
+def opened(address: Path | str) -> Iterator[Connection]:
+    engine = engine_for(address)
+    try:
+        with engine.connect() as connection:
+            yield connection
+    except exc.DatabaseError as error:
+        cause = str(error.orig).partition("\n")[0]
+        raise CorefloopError(
+            f"Cannot use MLflow's database {address}: {cause}. Check it, and run the command "
+            "again: no work is lost."
+        ) from None
+    finally:
+        engine.dispose()
+
+
+def readdress(connection: Connection, former: str, root: str) -> None:
+    for table, column in _ADDRESSES:
+        change = (
+            f"UPDATE {table} SET {column} = :root || substr({column}, :length + 1) "
+            f"WHERE substr({column}, 1, :length) = :former"
+        )
+        connection.execute(text(change), {"root": root, "former": former, "length": len(former)})
+
+
+def _uri(address: Path | str) -> str:
+    return f"sqlite:///{quote(str(address))}" if isinstance(address, Path) else with_driver(address)

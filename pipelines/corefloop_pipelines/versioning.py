@@ -6,18 +6,26 @@ import logging
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
+from typing import Any
 
 from dvc.exceptions import DvcException
 from dvc.repo import Repo
 from filelock import FileLock
 
 from corefloop.errors import CorefloopError
-from corefloop.files import drafted_folder
+from corefloop.files import drafted_folder, remove_drafts
 from corefloop.settings import read_yaml
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines import storage
+from corefloop_pipelines.team_settings import TeamSettings
+from corefloop_pipelines.workspace import MARKER, Workspace
 
 logging.getLogger("dvc").setLevel(logging.ERROR)  # Its advice on git is not for our users.
+
+CACHE = Path(".dvc", "cache")
+BUCKET_FOLDER = "dvc"
+_SECONDS_FOR_GIT = 3
 
 # The user's identity, hooks and signing are for the user's own repositories.
 _GIT = [
@@ -36,13 +44,10 @@ def create_repository(workspace: Workspace) -> None:
 
 def commit(workspace: Workspace, message: str, *paths: Path) -> str:
     """Commit the settings and `paths`, if they changed, and give the commit that has them."""
-    with _lock(workspace):
-        _git(
-            workspace,
-            "add",
-            "--",
-            *map(str, (workspace.settings_file, workspace.experiments, *paths)),
-        )
+    with lock(workspace):
+        _clear_stale_locks(workspace)
+        kept = (MARKER, workspace.settings_file, workspace.experiments, *paths)
+        _git(workspace, "add", "--", *map(str, kept), ":(exclude)*.draft", ":(exclude)*.draft/*")
         if _git(workspace, "diff", "--cached", "--name-only"):
             _git(workspace, "commit", "--message", message)
         return _git(workspace, "rev-parse", "HEAD")
@@ -51,11 +56,21 @@ def commit(workspace: Workspace, message: str, *paths: Path) -> str:
 def snapshot(workspace: Workspace, source: Path, path: Path, message: str) -> tuple[str, str]:
     """Version a copy of `source` at `path` in the workspace. Gives its DVC hash and git commit."""
     target = workspace.root / path
-    with _lock(workspace):
+    with lock(workspace):
+        remove_drafts(target.parent)
+        for name in ("rwlock", "rwlock.lock", "lock"):  # DVC's, if it was killed: ours excludes it.
+            (workspace.root / ".dvc" / "tmp" / name).unlink(missing_ok=True)
+        for name in (
+            target.with_suffix(".dvc").name,
+            ".gitignore",
+        ):  # It may have half written them.
+            (target.parent / name).unlink(missing_ok=True)
         with drafted_folder(target) as draft:
             shutil.copytree(source, draft, dirs_exist_ok=True)
-        with Repo(str(workspace.root)) as repository, repository.scm_context(quiet=True):
+        with _repository(workspace) as repository, repository.scm_context(quiet=True):
             repository.add(str(target))
+            if workspace.team.storage:
+                repository.push([str(target.with_suffix(".dvc"))])
         data_hash = read_yaml(target.with_suffix(".dvc"))["outs"][0]["md5"]
         return data_hash, commit(workspace, message, path.parent)
 
@@ -66,7 +81,7 @@ def restore(
     """Write the snapshot into the folder `target`, if it still has its hash."""
     with drafted_folder(target) as draft:
         try:
-            with Repo(str(workspace.root), rev=git_commit) as repository:
+            with _repository(workspace, git_commit) as repository:
                 for name in repository.dvcfs.find(f"/{path.as_posix()}"):
                     (draft / Path(name).name).write_bytes(repository.dvcfs.read_bytes(name))
             intact = _folder_hash(draft) == data_hash
@@ -74,8 +89,12 @@ def restore(
             intact = False
         if not intact:
             raise CorefloopError(
-                f"The snapshot {data_hash} is missing or damaged in "
-                f"{workspace.root / '.dvc/cache'}. Restore that folder from a backup."
+                f"The snapshot {data_hash} is missing or damaged in {workspace.root / CACHE}. "
+                + (
+                    "Delete that folder to use the bucket's copy, and check the bucket."
+                    if workspace.team.storage
+                    else "Restore that folder from a backup."
+                )
             )
 
 
@@ -91,8 +110,35 @@ def _folder_hash(folder: Path) -> str:
     return md5(json.dumps(files).encode()) + ".dir"
 
 
-def _lock(workspace: Workspace) -> FileLock:
+def lock(workspace: Workspace) -> FileLock:
+    """Held while the repository or the registry changes, and while either is copied."""
     return FileLock(workspace.scratch("repository.lock"), is_singleton=True)
+
+
+def remote(team: TeamSettings) -> dict[str, Any]:
+    """DVC's settings for the team's bucket."""
+    if not team.storage:
+        return {}
+    endpoint = {"endpointurl": team.s3_endpoint} if team.s3_endpoint else {}
+    bucket = {"url": storage.address(team, BUCKET_FOLDER), **endpoint}
+    return {"core": {"remote": "team"}, "remote": {"team": bucket}}
+
+
+def check_repository(workspace: Workspace) -> None:
+    _git(workspace, "fsck", "--no-dangling")
+
+
+def _repository(workspace: Workspace, git_commit: str | None = None) -> Repo:
+    return Repo(str(workspace.root), rev=git_commit, config=remote(workspace.team))
+
+
+def _clear_stale_locks(workspace: Workspace) -> None:
+    """A git that was killed leaves them. One that is at work lets go of them in a moment."""
+    folder, deadline = workspace.root / ".git", time.monotonic() + _SECONDS_FOR_GIT
+    for path in (*folder.glob("*.lock"), *folder.glob("refs/heads/*.lock")):
+        while path.exists() and time.monotonic() < deadline:
+            time.sleep(0.1)
+        path.unlink(missing_ok=True)
 
 
 def _git(workspace: Workspace, *arguments: str) -> str:

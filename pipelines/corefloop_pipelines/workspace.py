@@ -6,13 +6,25 @@ from functools import cached_property
 from pathlib import Path
 
 from corefloop.errors import CorefloopError
+from corefloop.files import write_atomically
 from corefloop_pipelines.store.answers import AnswerLog
+from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.documents import DocumentStore
-from corefloop_pipelines.store.schema import Database
 from corefloop_pipelines.store.tokens import TokenStore
+from corefloop_pipelines.team_settings import TeamSettings, read_team
 
-FORMAT = 1
+FORMAT = 2
 MARKER = "workspace.json"
+DATABASE = "corefloop.db"
+TEMPLATE = Path(__file__).with_name("template")
+_PRESETS_OF_FORMAT_2 = (
+    "best",
+    "exp0-qbc",
+    "exp0-random",
+    "exp4-allennlp",
+    "pairwise",
+    "whole-documents",
+)
 
 
 @dataclass(frozen=True)
@@ -39,11 +51,14 @@ class Workspace:
                     f"{root} has format {facts['format']}, and this corefloop reads up to "
                     f"{FORMAT}. Upgrade corefloop."
                 )
-            return cls(root, facts["corpus"], facts["singletons"], facts["id"])
+            workspace = cls(root, facts["corpus"], facts["singletons"], facts["id"])
         except (ValueError, KeyError, TypeError):
             raise CorefloopError(
                 f"{marker} is damaged. Restore it with `git -C {root} checkout {MARKER}`."
             ) from None
+        if facts["format"] < FORMAT:
+            workspace._upgrade(facts)
+        return workspace
 
     @property
     def settings_file(self) -> Path:
@@ -59,12 +74,16 @@ class Workspace:
 
     @property
     def cache(self) -> Path:
-        """Word vectors. Deleting them loses only time."""
+        """Word vectors and copies of models. Deleting them loses only time."""
         return self.root / "cache"
 
     @cached_property
     def database(self) -> Database:
-        return Database(self.root / "corefloop.db")
+        return Database(self.team.database or self.root / DATABASE)
+
+    @cached_property
+    def team(self) -> TeamSettings:
+        return read_team(self.root)
 
     @property
     def documents(self) -> DocumentStore:
@@ -83,3 +102,15 @@ class Workspace:
         folder = self.root / ".scratch"
         folder.mkdir(exist_ok=True)
         return folder / name
+
+    def _upgrade(self, facts: dict) -> None:
+        """From format 1. It only adds, and can be repeated. The database migrates on first use.
+
+        The marker keeps out older releases, which would read a review's exempt spans as denied.
+        """
+        for name in _PRESETS_OF_FORMAT_2:
+            if not (path := self.experiments / f"{name}.yaml").exists():
+                write_atomically(path, (TEMPLATE / "experiments" / path.name).read_bytes())
+        write_atomically(
+            self.root / MARKER, json.dumps({**facts, "format": FORMAT}, indent=1) + "\n"
+        )

@@ -40,6 +40,12 @@ def drafted_folder(path: Path) -> Iterator[Path]:
         shutil.rmtree(draft, ignore_errors=True)
 
 
+def remove_drafts(folder: Path) -> None:
+    """What a killed process left. Nothing else may be writing in `folder`."""
+    for draft in folder.glob(".*.draft"):
+        shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+
+
 def source_digest(*paths: Path) -> str:
     """A hash of these Python files, and of those in these folders."""
     files = [file for path in paths for file in (sorted(path.rglob("*.py")) or [path])]

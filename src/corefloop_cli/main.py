@@ -13,9 +13,11 @@ from corefloop_cli import (
     serve_commands,
     study_commands,
     token_commands,
+    upkeep_commands,
     workspace_commands,
 )
 from corefloop_cli.options import WorkspaceOption
+from corefloop_pipelines.faults import explained
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -33,8 +35,12 @@ for command in (
     file_commands.score,
     serve_commands.serve,
     serve_commands.up,
+    upkeep_commands.doctor,
+    upkeep_commands.move,
+    upkeep_commands.deploy,
 ):
     app.command()(command)
+app.add_typer(upkeep_commands.backup, name="backup")
 app.add_typer(study_commands.app, name="study")
 app.add_typer(token_commands.app, name="token")
 
@@ -51,7 +57,8 @@ def main() -> None:
         logger.addHandler(_AboveProgressBars())
         logger.propagate = False  # Prefect puts a handler on the root.
     try:
-        app()
+        with explained():
+            app()
     except (CorefloopError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)

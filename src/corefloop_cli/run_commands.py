@@ -1,9 +1,5 @@
 """Commands that run the flow in this process."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -64,39 +60,22 @@ def _advance(
     sessions: int | Literal["all"],
     model: str | None = None,
 ) -> None:
-    from corefloop_cli.processes import tools
-    from corefloop_cli.processes.server import free_port
+    from corefloop_cli.processes.tools import prefect_in_use
     from corefloop_pipelines.experiments import load_experiment
-    from corefloop_pipelines.prefect_api import api_url, running_server
-    from corefloop_pipelines.runs import choose_run
+    from corefloop_pipelines.runs import choose_run, read_runs
 
-    # Bad settings and finished runs need no server.
+    # Bad settings need no server; nor does a finished run, unless a killed one left work behind.
     settings = load_experiment(workspace, experiment, model)
     chosen = choose_run(workspace, experiment, settings, seed, same_model=model is not None)
     done = []
-    if not chosen.finished:
-        with ExitStack() as stack, ThreadPoolExecutor(1) as background:
-            url = os.environ.get("PREFECT_API_URL") or running_server(workspace)
-            port = free_port()
-            os.environ.update(tools.prefect_environment(workspace, url or api_url(port)))
-            os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
-            flows = background.submit(import_module, "corefloop_flows.al_session")
-            if not url:
-                typer.echo("Starting Prefect.", err=True)
-                stack.enter_context(tools.prefect_server(workspace, port, ui=False))
-            stack.callback(_flush_logs)
-            done = flows.result().al_session(str(workspace.root), experiment, seed, sessions, model)
+    if not chosen.finished or any(workspace.scratch("").glob("*.flow-run")):
+        with prefect_in_use(workspace, "corefloop_flows.al_session"):
+            from corefloop_flows.al_session import al_session
+
+            done = al_session(str(workspace.root), experiment, seed, sessions, model)
     if not done:
         typer.echo(
             "Nothing to do: the run is finished, or has nothing new to learn from.", err=True
         )
-    print_run(choose_run(workspace, experiment, settings, chosen.seed))
-
-
-def _flush_logs() -> None:
-    """Prefect sends a run's log and events in the background: wait, while its server is there."""
-    from prefect.events.worker import EventsWorker
-    from prefect.logging.handlers import APILogWorker
-
-    APILogWorker.drain_all(timeout=10)
-    EventsWorker.drain_all(timeout=10)
+    runs = read_runs(workspace, experiment)
+    print_run(next((run for run in runs if run.seed == chosen.seed), runs[-1]))

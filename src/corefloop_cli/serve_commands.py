@@ -58,6 +58,11 @@ def up(
     from corefloop_pipelines.runs import choose_run, read_runs
 
     opened = open_workspace(context, workspace)
+    if opened.team.prefect:
+        raise CorefloopError(
+            "team.yaml names a Prefect server, whose workers run the sessions. Use `corefloop "
+            "deploy` and `corefloop serve`."
+        )
     settings = {name: load_experiment(opened, name) for name in experiment_names(opened)}
     if cold := not read_runs(opened):
         choose_run(opened, LIVE, settings[LIVE], None)  # Fails now if there is nothing to train on.

@@ -1,11 +1,13 @@
 """The stages of `dvc.yaml`. They work in the current folder, on its `params.yaml`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from corefloop.errors import CorefloopError
+from corefloop_cli.options import tell
 
 app = typer.Typer(no_args_is_help=True, help="Run the grids of experiments in params.yaml.")
 
@@ -31,8 +33,10 @@ def run(
     seed: Annotated[list[int] | None, typer.Option(help="Only this one. Can be repeated.")] = None,
 ) -> None:
     """Run what is missing or out of date in results/. Several processes share the work."""
+    from corefloop_cli.processes.tools import cluster_in_use
     from corefloop_pipelines.study import grid
     from corefloop_pipelines.study.running import Bench, run_cells
+    from corefloop_pipelines.workspace import Workspace
 
     bench = Bench(Path.cwd())
     studies = grid.read_studies(bench.params)
@@ -45,4 +49,41 @@ def run(
     ]
     if not cells or set(arm or ()) - studies[study].arms.keys():
         raise CorefloopError(f"{study} has no such run. {bench.params} lists its arms and seeds.")
-    print(f"Ran {run_cells(bench, cells)} of {len(cells)} runs. The rest were up to date.")
+    bench.work.mkdir(exist_ok=True)
+    host = Workspace(bench.work, "none", singletons=False, id="study")  # For team.yaml and Prefect.
+    with cluster_in_use(host):
+        print(f"Ran {run_cells(bench, cells)} of {len(cells)} runs. The rest were up to date.")
+
+
+@app.command()
+def validate() -> None:
+    """Check params.yaml, and the corpora that it names: their hashes, then Great Expectations."""
+    from corefloop.corpus.formats.jsonl import to_record
+    from corefloop.files import write_atomically
+    from corefloop_pipelines import validation
+    from corefloop_pipelines.study import corpora, grid
+    from corefloop_pipelines.study.running import Bench
+
+    bench, checked = Bench(Path.cwd()), {}
+    studies = grid.read_studies(bench.params)
+    runs = [c for name, study in studies.items() for c in grid.cells(name, study, bench.params)]
+    for name in sorted({cell.corpus for cell in runs}):
+        corpus = corpora.read(bench.data, name)
+        records = {split: list(map(to_record, docs)) for split, docs in corpus.splits.items()}
+        checked[name] = {
+            "sha256": corpora.digest(corpus),
+            "checks": len(validation.validate(records)),
+        }
+    write_atomically(bench.results / "corpora.json", json.dumps(checked, indent=1) + "\n")
+    print(f"Valid: {len(runs)} runs, on {', '.join(checked)}.")
+
+
+@app.command()
+def publish() -> None:
+    """Write runs.csv, the metrics, and each study's tables and figures, from the finished runs."""
+    from corefloop_pipelines.study import publishing
+    from corefloop_pipelines.study.running import Bench
+
+    count, missing = publishing.publish(Bench(Path.cwd()))
+    tell("Not run yet", [", ".join(map(str, missing))] if missing else [])
+    print(f"Published {count} runs in results/.")

@@ -109,9 +109,11 @@ def predict(
     check_output(output)
     reading = read_documents(paths, text_column=text_column)
     require_other_file(output, reading)
+    from corefloop_cli.processes.tools import cluster_in_use
     from corefloop_pipelines import outputs
 
-    documents = outputs.predict(opened, reading.documents, experiment)
+    with cluster_in_use(opened):
+        documents = outputs.predict(opened, reading.documents, experiment)
     tell("Note", reading.notes + write_documents(documents, output))
     print(f"Wrote {len(documents)} resolved document{'s' * (len(documents) != 1)} to {output}.")
 
@@ -156,11 +158,13 @@ def report(
     ] = None,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Write one self-contained HTML page of tables and curves."""
+    """Write one self-contained HTML page of tables and curves, and log it to MLflow."""
     from corefloop.files import write_atomically
+    from corefloop_pipelines import tracking
     from corefloop_pipelines.report import page
 
     opened = open_workspace(context, workspace)
     output = output or opened.root / "report.html"
-    write_atomically(output, page.report(opened))
-    print(f"Wrote {output}")
+    write_atomically(output, content := page.report(opened))
+    tracking.log_report(opened, content)
+    print(f"Wrote {output}, and logged it to MLflow under {tracking.REPORTS}.")

@@ -53,7 +53,7 @@ def blank(browser, served, client):
 
 @pytest.fixture
 def page(blank, served):
-    sign_in(blank, f"{served.url}/#question")
+    sign_in(blank, served.url)
     return blank
 
 

@@ -16,12 +16,7 @@ from corefloop_pipelines.session import draft
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.session.steps import STEPS
 from corefloop_pipelines.store.documents import Role
-from helpers import add, advance, copy_workspace
-
-
-def outcome(workspace, sessions=None):
-    run = chosen_run(workspace, "exp4")
-    return [(s.data_hash, s.epochs, s.measures, s.model_version) for s in run.sessions[:sessions]]
+from helpers import add, advance, copy_workspace, outcome
 
 
 def test_the_default_schedule_is_the_papers(workspace):
@@ -52,7 +47,10 @@ def test_pool_gold_reaches_nothing_but_the_annotator(
     scrambled.settings_file.write_text(honest.settings_file.read_text())
     for workspace in (honest, scrambled):
         advance(workspace, "exp4")
-    (*same, measures, _), (*also, other_measures, _) = outcome(honest)[1], outcome(scrambled)[1]
+    (*same, measures, _), (*also, other_measures, _) = (
+        outcome(honest, "exp4")[1],
+        outcome(scrambled, "exp4")[1],
+    )
     assert same == also
     assert measures["queries"] == 40
     assert measures["labelled_f1"] != other_measures["labelled_f1"]  # Evaluation does see it.
@@ -70,7 +68,7 @@ def test_each_step_can_be_cut_short_and_run_again(workspace, finished, monkeypat
                 patch.setattr(draft, "_write", die)  # The work is done, and not noted as done.
                 step(str(workspace.root), "exp4")
             step(str(workspace.root), "exp4")
-    assert outcome(workspace) == outcome(finished, 2)
+    assert outcome(workspace, "exp4") == outcome(finished, "exp4", 2)
     assert len(workspace.answers.in_force("exp4/0")) == 40
     assert len(Registry(workspace, "exp4").client.search_model_versions()) == 2
 

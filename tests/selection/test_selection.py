@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -9,6 +10,7 @@ from corefloop.annotation.answers import Query
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
 from corefloop.corpus.document import Document
+from corefloop.errors import CorefloopError
 from corefloop.scores import NO_CANDIDATE, Scores
 from corefloop.selection.beliefs import beliefs
 from corefloop.selection.queries import select
@@ -80,3 +82,32 @@ def test_clusters_from_before_the_answers_never_bring_back_a_settled_question(sc
     assert (lagging.askable == beliefs(scores, known).askable).all()
     for cluster in known.clusters():
         assert len({lagging.outcome[scores.index[s]] for s in cluster if s in scores.index}) <= 1
+
+
+def test_pairwise_asks_the_pair_nearest_to_even_odds():
+    query = first(
+        scored({2: {0: 0.95}, 5: {3: 0.7, 4: 0.25}, 7: {6: 0.1}}), selector="pair-entropy"
+    )
+    assert (query.proform, query.candidate) == (word(5), word(3))
+
+
+def test_score_takes_turns_between_weak_links_and_near_misses():
+    scores, answers = scored({1: {0: 0.6}, 3: {2: 0.9}, 5: {4: 0.4}, 7: {6: 0.2}}), []
+    for _ in range(4):
+        query = first(scores, answers, "score")
+        answers.append(said(query.proform.start, query.candidate.start, "yes"))
+    assert [answer.proform.start for answer in answers] == [1, 5, 3, 7]
+
+
+def test_a_committee_asks_where_its_votes_differ_until_an_answer_unites_them():
+    agreed = {1: {0: 0.55}}
+    others = scored({**agreed, 4: {3: 0.99}}), scored({**agreed, 4: {2: 0.99}})
+    scores = replace(scored({**agreed, 4: {2: 0.99}}), committee=others)
+    query = first(scores, selector="qbc")
+    assert (query.proform, query.score) == (word(4), pytest.approx(0.6365, abs=1e-3))
+    assert first(scores, [said(3, 2, "yes")], "qbc").proform == word(1)
+
+
+def test_a_selector_that_gives_nonsense_is_told_so():
+    with pytest.raises(CorefloopError, match="a number for each span"):
+        select("d", scored({1: {0: 0.5}}), Constraints(), lambda *_: [1.0], Random(0))

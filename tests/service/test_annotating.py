@@ -7,7 +7,7 @@ import pytest
 from corefloop.corpus.document import Span
 from corefloop.corpus.tokenising import tokenise
 from helpers import ok, running
-from texts import as_range, contracts, from_gold, span_of
+from texts import as_range, contracts, from_gold, review_from_gold, span_of
 
 
 @pytest.fixture(scope="module")
@@ -145,3 +145,37 @@ def test_leases_expire_second_opinions_are_asked_and_the_pool_runs_out(team):
         assert status["agreement"]["questions"] == status["answers"] / 2 > 0
         assert status["agreement"]["observed"] == 1
         assert ok(client.get("/documents/a%2Fb%20%C3%A9%3F"))["text"] == text
+
+
+def passages(client, annotator, **more):
+    request = {"annotator": annotator, "kind": "passage", **more}
+    return ok(client.post("/select", json=request))["queries"]
+
+
+def test_passages_are_leased_best_first_and_stay_with_their_annotator(client):
+    assert ok(client.get("/status"))["query"] == "passage"
+    own = passages(client, "ana", count=3)
+    assert [query["score"] for query in own] == sorted((q["score"] for q in own), reverse=True)
+    assert {q["id"] for q in passages(client, "ana", count=3)} == {q["id"] for q in own}
+    others = passages(client, "ben", count=100)
+    assert len({query["id"] for query in own + others}) == len(own + others) == 10
+    assert passages(client, "cy") == passages(client, "ana", skip=[q["id"] for q in own]) == []
+
+
+def test_a_passages_answer_leaves_its_exempt_mentions_to_the_model(client, sample):
+    query = max(passages(client, "ana", count=10), key=lambda query: len(query["exempt"]))
+    gold = {document.id: document for document in contracts(sample)}
+    body = {**review_from_gold(gold, query), "annotator": "ana"}
+    assert client.post("/review", json={**body, "held_out": True}).status_code == 422
+    ok(client.post("/review", json=body))
+    document = ok(client.get(f"/documents/{query['document_id']}"))
+    shown, confirmed = ([m for c in document[key] for m in c] for key in ("clusters", "confirmed"))
+    assert any(mention in shown and mention not in confirmed for mention in query["exempt"])
+    assert query["id"] not in [other["id"] for other in passages(client, "ana", count=10)]
+
+
+def test_a_document_that_is_sent_gets_passages_too(client, sample):
+    request = {"document": {"id": 7, "text": sample.splits["dev"][0].text}, "kind": "passage"}
+    [query] = ok(client.post("/select", json=request))["queries"]
+    assert (query["document_id"], query["passage"]["start"]) == (7, 0)
+    assert ok(client.post("/select", json={**request, "skip": [query["id"]]}))["queries"] == []

@@ -17,7 +17,7 @@ from corefloop_pipelines.live.desk import Desk
 from corefloop_pipelines.live.ledger import Ledger, Page
 from corefloop_pipelines.live.serving import TOKENS_IN_MEMORY, ServedModel
 from corefloop_pipelines.store import leases
-from corefloop_pipelines.store.schema import Database
+from corefloop_pipelines.store.database import Database
 
 _TOKENS_A_LEASE = 200  # A longer passage is leased for longer, in proportion.
 _TOKENS_RANKED_AT_ONCE = 5_000  # What a request may wait for, if nothing is ranked yet.

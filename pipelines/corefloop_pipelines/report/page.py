@@ -1,11 +1,11 @@
 """The report's tables, and the page around them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from corefloop.annotation.cost import Measured, Times, measured_times
 from corefloop_pipelines.experiments import LIVE
-from corefloop_pipelines.report import curves
+from corefloop_pipelines.report import comparison, curves
 from corefloop_pipelines.runs import Run, read_runs
 from corefloop_pipelines.workspace import Workspace
 
@@ -15,7 +15,7 @@ _HEAD = """<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>corefloop report</title>
 <style>
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 66rem; margin: 2rem auto; padding: 0 1rem; }
 table { border-collapse: collapse; }
 td, th { padding: .3rem .6rem; border-bottom: 1px solid #d9dee5; text-align: right; }
 td:first-child, th:first-child { text-align: left; }
@@ -23,11 +23,17 @@ svg { max-width: 100%; height: auto; }
 pre { padding: .7rem; background: #f3f5f8; }
 </style>
 <h1>corefloop report</h1>"""
-_FIGURES = (
-    ("F1 against annotator time", curves.f1_by_hours, "Estimated annotator hours", "Dev F1"),
-    ("F1 by epoch", curves.f1_by_epoch, "Epoch, over all sessions", "Dev F1"),
-    ("Labels by session", curves.labels_by_session, "Session", "Labels so far"),
-)
+_FIGURES = {
+    "hours": "F1 against annotator time",
+    "epochs": "F1 by epoch (the paper's Figure 2)",
+    "labels": "Labels by session (the paper's Figure 3)",
+}
+_BASELINES = ("exp0", "whole-documents")
+_READING = """<p>Finished runs: the mean and standard deviation over seeds. A difference has the 95%
+interval of a paired bootstrap over test documents and shared seeds; with one seed, that leaves out
+the variation between trainings. The paper's figures are on OntoNotes, with another model.</p>"""
+_ASSUMING = """<p>Hours under other assumptions, none of them measured: the times of Li et al.
+(2020); reading at 250 words a minute; 3 s for a mention that the model had suggested.</p>"""
 _STEPS = {
     "question": "First question",
     "follow_up": "Follow-up",
@@ -37,13 +43,26 @@ _STEPS = {
 
 def report(workspace: Workspace) -> str:
     runs = sorted(read_runs(workspace), key=lambda run: (run.experiment, run.seed))
-    parts = [_HEAD, "<h2>Runs</h2>", _runs(runs) if runs else "<p>Nothing has run yet.</p>"]
-    if "sample" in " ".join(run.plan.measured_on for run in runs):
-        parts.append("<p>The sample is model-labelled: its scores are a demonstration only.</p>")
-    for heading, points, across, up in _FIGURES if runs else ():
-        parts += [f"<h2>{heading}</h2>", curves.figure(runs, points, across, up)]
+    parts = [_HEAD, *sections(runs, _BASELINES)]
     measured = measured_times(workspace.answers.in_force(LIVE).values())
     return "\n".join([*parts, "<h2>Your annotators' times</h2>", _times(measured), "</html>\n"])
+
+
+def sections(runs: Sequence[Run], baselines: Sequence[str]) -> Iterator[str]:
+    if not runs:
+        yield "<p>Nothing has run yet.</p>"
+        return
+    if "sample" in " ".join(run.plan.measured_on for run in runs):
+        yield "<p>The sample is model-labelled: its scores are a demonstration only.</p>"
+    headings, *rows = comparison.scores_table(runs, baselines, paper=True)
+    if rows:
+        yield from ("<h2>Experiments (the paper's Table 2)</h2>", _table(headings, rows), _READING)
+    for name, drawing in curves.figures(runs).items():
+        yield from (f"<h2>{_FIGURES[name]}</h2>", drawing)
+    headings, *rows = comparison.prices_table(runs)
+    if rows:
+        yield from ("<h2>Other prices</h2>", _table(headings, rows), _ASSUMING)
+    yield from ("<h2>Runs</h2>", _runs(runs))
 
 
 def _runs(runs: Sequence[Run]) -> str:
@@ -62,13 +81,7 @@ def _runs(runs: Sequence[Run]) -> str:
 
 
 def _row(run: Run) -> Sequence[object]:
-    counted, last = (
-        run.sessions[-1:] if run.experiment == LIVE else run.sessions,
-        run.sessions[-1].measures,
-    )
-    queries, labels = (
-        sum(s.measures.get(name, 0) for s in counted) for name in ("queries", "labels")
-    )
+    last, queries, labels = run.sessions[-1].measures, run.total("queries"), run.total("labels")
     return (
         run.experiment,
         run.seed,

@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from corefloop.files import write_atomically
+from corefloop_pipelines.faults import explained
 from corefloop_pipelines.registry import RESOLVER
 from corefloop_pipelines.runs import Run, Session
 from corefloop_pipelines.workspace import Workspace
@@ -53,8 +54,23 @@ def begin(workspace: Workspace, run: Run, session: Session) -> None:
             progress.session.flow_run = session.flow_run
             _write(folder, progress)
             return
-    shutil.rmtree(folder, ignore_errors=True)
+    discard(workspace, run.experiment)
     _write(folder, Progress(run=run, session=session))
+
+
+def being_registered(workspace: Workspace, experiment: str) -> Progress | None:
+    """An interrupted session that had come to its last step. Its version may exist already."""
+    with suppress(OSError, ValidationError):
+        if "evaluate" in (progress := _read(draft_folder(workspace, experiment))).steps_done:
+            return progress
+    return None
+
+
+def discard(workspace: Workspace, experiment: str) -> None:
+    """Its record goes first, so that what a kill leaves of it is never taken for a draft."""
+    folder = draft_folder(workspace, experiment)
+    (folder / "progress.json").unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def step(work: Callable[[Draft], None]) -> Callable[[str, str], None]:
@@ -69,9 +85,10 @@ def step(work: Callable[[Draft], None]) -> Callable[[str, str], None]:
         folder = draft_folder(workspace, experiment)
         progress = _read(folder)
         if work.__name__ not in progress.steps_done:
-            work(Draft(workspace, folder, progress.run, progress.session))
-            progress.steps_done.append(work.__name__)
-            _write(folder, progress)
+            with explained(root):
+                work(Draft(workspace, folder, progress.run, progress.session))
+                progress.steps_done.append(work.__name__)
+                _write(folder, progress)
 
     del resumable.__wrapped__  # Its signature is its own.
     return resumable

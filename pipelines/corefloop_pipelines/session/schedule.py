@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import shutil
 import time
 from collections.abc import Generator
 
@@ -12,7 +11,7 @@ from filelock import FileLock, Timeout
 from corefloop_pipelines.experiments import LIVE, load_experiment
 from corefloop_pipelines.registry import Registry
 from corefloop_pipelines.runs import Run, Session, choose_run
-from corefloop_pipelines.session.draft import begin, draft_folder
+from corefloop_pipelines.session.draft import begin, being_registered, discard
 from corefloop_pipelines.workspace import Workspace
 
 logger = logging.getLogger(__name__)
@@ -39,19 +38,31 @@ def sessions_due(
         logger.info("Waiting for another run of %s to end.", experiment)
         lock.acquire()
     try:
+        done = 0
+        if interrupted := being_registered(workspace, experiment):
+            # Finished first, whatever has changed since, so that no version is left unrecorded.
+            begin(
+                workspace,
+                interrupted.run,
+                interrupted.session.model_copy(update={"flow_run": flow_run}),
+            )
+            yield interrupted.session.name
+            discard(workspace, experiment)
+            is_meant = model is None or interrupted.run.settings.model == settings.model
+            if experiment != LIVE and seed in (None, interrupted.run.seed) and is_meant:
+                seed, done = interrupted.run.seed, int(interrupted.session.number > 0)
         run = choose_run(workspace, experiment, settings, seed, same_model=model is not None)
         if experiment != LIVE and run.settings != settings and not run.finished:
             logger.info(
                 "This run keeps the settings it began with. Give a new seed to use today's."
             )
-        done = 0
         while session := _next_session(workspace, run):
-            if done == count and session.number and not session.afresh:
+            if count is not None and done >= count and session.number and not session.afresh:
                 break
             session.flow_run = flow_run
             begin(workspace, run, session)
             yield session.name
-            shutil.rmtree(draft_folder(workspace, experiment))
+            discard(workspace, experiment)
             done += session.number > 0
             run = choose_run(workspace, experiment, settings, run.seed)
     finally:

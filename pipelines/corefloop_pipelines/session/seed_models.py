@@ -3,17 +3,16 @@
 import hashlib
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from filelock import FileLock
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 import corefloop
-from corefloop.files import drafted_folder, source_digest, write_atomically
+from corefloop.files import source_digest
 from corefloop.model.training import Epoch
-from corefloop_pipelines.parcels import Parcel, pack, unpack
+from corefloop_pipelines.caching import cached_folder
+from corefloop_pipelines.parcels import pack, unpack
 from corefloop_pipelines.session.draft import Draft
 
 Fit = Callable[[Draft, Path], tuple[list[Epoch], str]]
@@ -26,25 +25,19 @@ _TRAINING_CODE = [
 class _Note(BaseModel):
     epochs: list[Epoch]
     device: str
-    digest: str
 
 
 def fit_once(draft: Draft, folder: Path, fit: Fit) -> tuple[list[Epoch], str]:
-    """As `fit`, unless the cache holds its result, undamaged."""
-    kept = draft.workspace.cache / "seed-models" / _key(draft)
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(kept.with_suffix(".lock")):
-        with suppress(OSError, ValidationError):
-            note = _Note.model_validate_json(kept.with_suffix(".json").read_bytes())
-            if _digest(parcel := pack(kept)) == note.digest:
-                unpack(parcel, folder)
-                return note.epochs, note.device
-        epochs, device = fit(draft, folder)
-        with drafted_folder(kept) as copy:
-            unpack(parcel := pack(folder), copy)
-        note = _Note(epochs=epochs, device=device, digest=_digest(parcel))
-        write_atomically(kept.with_suffix(".json"), note.model_dump_json())
-        return epochs, device
+    """As `fit`, unless the cache holds its result."""
+
+    def fill(kept: Path) -> None:
+        epochs, device = fit(draft, kept / "model")
+        (kept / "note.json").write_text(_Note(epochs=epochs, device=device).model_dump_json())
+
+    kept = cached_folder(draft.workspace.cache / "seed-models" / _key(draft), fill)
+    unpack(pack(kept / "model"), folder)
+    note = _Note.model_validate_json((kept / "note.json").read_bytes())
+    return note.epochs, note.device
 
 
 def _key(draft: Draft) -> str:
@@ -62,8 +55,3 @@ def _key(draft: Draft) -> str:
         (source_digest(*_TRAINING_CODE), version("torch")),
     ]
     return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:24]
-
-
-def _digest(parcel: Parcel) -> str:
-    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in parcel.items()}
-    return hashlib.sha256(json.dumps(hashes).encode()).hexdigest()

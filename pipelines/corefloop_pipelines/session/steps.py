@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 import time
 from importlib.metadata import version
 
@@ -10,11 +9,11 @@ from corefloop.corpus.formats.jsonl import to_record
 from corefloop.files import drafted_folder, write_atomically
 from corefloop.model import training
 from corefloop.model.resolver import load_resolver
-from corefloop_pipelines import labelled_set, tracking, validation, versioning
+from corefloop_pipelines import labelled_set, parcels, tracking, validation, versioning
 from corefloop_pipelines.experiments import LIVE
 from corefloop_pipelines.registry import Registry
 from corefloop_pipelines.session.annotating import label
-from corefloop_pipelines.session.draft import Draft, step
+from corefloop_pipelines.session.draft import Draft, discard, step
 from corefloop_pipelines.session.fitting import fit
 from corefloop_pipelines.session.measuring import annotation_measures, model_measures, tallies
 from corefloop_pipelines.session.seed_models import fit_once
@@ -42,7 +41,7 @@ def validate(draft: Draft) -> None:
             splits, labelled_set.read_records(draft.data / labelled_set.CONSTRAINTS)
         )
     except validation.ValidationFailure:
-        shutil.rmtree(draft.folder)
+        discard(draft.workspace, draft.run.experiment)
         raise
     write_atomically(draft.report, json.dumps(report, indent=1))
 
@@ -88,16 +87,16 @@ def register(draft: Draft) -> None:
     """Log the session, register its model, and make that the champion if it is no worse on dev."""
     workspace, run, session = draft.workspace, draft.run, draft.session
     registry, tags = Registry(workspace, run.experiment), _lineage(draft)
-    run_id = tracking.log_session(registry.client, workspace, run, session, tags, draft.report)
-    settings = run.settings.model_dump_json()
-    session.model_version = registry.register(draft.model, run_id, {**tags, "settings": settings})
-    if session.measures["dev_f1"] >= _score_to_beat(draft, registry):
-        registry.crown(session.model_version)
-    session.ended = time.time()
-    run.model_copy(update={"sessions": [*run.sessions, session]}).save(workspace)
-    versioning.commit(
-        workspace, f"Record {run.experiment}, seed {run.seed}, {session.name}", run.folder
-    )
+    with versioning.lock(workspace):
+        run_id = tracking.log_session(registry.client, workspace, run, session, tags, draft.report)
+        tags["settings"] = run.settings.model_dump_json()
+        session.model_version = registry.register(draft.model, run_id, tags)
+        if session.measures["dev_f1"] >= _score_to_beat(draft, registry):
+            registry.crown(session.model_version)
+        session.ended = time.time()
+        run.model_copy(update={"sessions": [*run.sessions, session]}).save(workspace)
+        message = f"Record {run.experiment}, seed {run.seed}, {session.name}"
+        versioning.commit(workspace, message, run.folder)
     logger.info(
         "%s, %s: dev F1 %.1f, model version %d",
         run.experiment,
@@ -130,6 +129,7 @@ def _lineage(draft: Draft) -> dict[str, str]:
         "data_hash": session.data_hash,
         "data_commit": session.data_commit,
         "data_path": (run.folder / "data").as_posix(),
+        "model_hash": parcels.digest(parcels.pack(draft.model)),
         "dev_f1": session.measures["dev_f1"],
         "dev_set": run.plan.dev_hash,
         "measured_on": run.plan.measured_on,

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, Select, select
 
 from corefloop.annotation.answers import AnyAnswer, Review, answer_from_record, holds_out
-from corefloop_pipelines.store.schema import Database, log
+from corefloop_pipelines.store.database import Database
+from corefloop_pipelines.store.schema import log
 
 
 @dataclass(frozen=True)

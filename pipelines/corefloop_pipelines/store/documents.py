@@ -9,7 +9,8 @@ from sqlalchemy import Column, func, select
 
 from corefloop.corpus.document import Document, sorted_clusters
 from corefloop.corpus.formats.jsonl import from_record, to_record
-from corefloop_pipelines.store.schema import Database, documents
+from corefloop_pipelines.store.database import Database
+from corefloop_pipelines.store.schema import documents
 
 
 class Role(StrEnum):

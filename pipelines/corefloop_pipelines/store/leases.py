@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from sqlalchemy import Connection, select
 
 from corefloop.corpus.document import Span
-from corefloop_pipelines.store.schema import Database, leases
+from corefloop_pipelines.store.database import Database
+from corefloop_pipelines.store.schema import leases
 
 
 class DocumentLeases:

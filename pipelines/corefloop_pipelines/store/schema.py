@@ -1,16 +1,9 @@
-"""The tables, and connections that put a change on disk before they return."""
-
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+"""The tables. A change here needs a migration in `migrations/versions`."""
 
 from sqlalchemy import (
     JSON,
-    URL,
     Boolean,
     Column,
-    Connection,
     Float,
     ForeignKey,
     Index,
@@ -18,12 +11,9 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
-    create_engine,
-    event,
-    exc,
 )
 
-from corefloop.errors import CorefloopError
+from corefloop_pipelines.store.database import Database as Database
 
 metadata = MetaData()
 
@@ -61,6 +51,7 @@ leases = Table(
     Column("end", Integer, primary_key=True),
     Column("annotator", Text, nullable=False),
     Column("expires", Float, nullable=False),
+    Index("leases_by_annotator", "annotator"),
 )
 
 tokens = Table(
@@ -78,47 +69,3 @@ label_studio_annotations = Table(  # Which answer each one became.
     Column("updated", Float, nullable=False),  # By Label Studio's clock.
     Column("answer", Integer, index=True),  # None once it is skipped or deleted.
 )
-
-
-class Database:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": 60}
-        )
-        event.listen(self._engine, "connect", _configure)
-
-    def create(self) -> None:
-        metadata.create_all(self._engine)
-        with self.writing() as connection:
-            for change in ("UPDATE", "DELETE"):
-                connection.exec_driver_sql(
-                    f"CREATE TRIGGER log_refuses_{change.lower()} BEFORE {change} ON log "
-                    "BEGIN SELECT RAISE(ABORT, 'the answer log is append-only'); END"
-                )
-
-    def close(self) -> None:
-        self._engine.dispose()
-
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        try:
-            with self._engine.connect() as connection:
-                yield connection
-        except exc.DatabaseError as error:
-            raise CorefloopError(
-                f"Cannot use {self._path}: {error.orig}. Check the disk, or restore a backup."
-            ) from error
-
-    @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """One transaction. Writers take turns, so what it reads still holds when it writes."""
-        with self.reading() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
-            connection.commit()
-
-
-def _configure(connection: Any, _record: Any) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-        connection.execute(f"PRAGMA {pragma}")

@@ -6,7 +6,8 @@ import secrets
 from sqlalchemy import select
 
 from corefloop.errors import CorefloopError
-from corefloop_pipelines.store.schema import Database, tokens
+from corefloop_pipelines.store.database import Database
+from corefloop_pipelines.store.schema import tokens
 
 
 class TokenStore:

@@ -10,8 +10,8 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from corefloop.errors import CorefloopError
 from corefloop.settings import Settings, merged, read_yaml
-from corefloop_pipelines.creation import TEMPLATE
 from corefloop_pipelines.experiments import LIVE, NAME, Experiment, require_runnable
+from corefloop_pipelines.workspace import TEMPLATE
 
 Name = Annotated[str, Field(pattern=f"^{NAME}$")]
 
@@ -30,6 +30,7 @@ class Arm(Settings):
         like: The preset that it starts from. By default, the one of its own name.
         settings: Laid over the study's and the preset's.
         hours_of: Another arm. This one gets `share` of the time that it spent with the same seed.
+        drawn: Whether the figures show it.
     """
 
     seeds: tuple[NonNegativeInt, ...] = (0,)
@@ -38,6 +39,7 @@ class Arm(Settings):
     hours_of: Name | None = None
     share: PositiveFloat = 1
     subset: Subset | None = None
+    drawn: bool = True
 
 
 class Study(Settings):

@@ -26,7 +26,7 @@ from corefloop_pipelines.study.grid import Cell
 from corefloop_pipelines.workspace import MARKER, Workspace
 
 logger = logging.getLogger(__name__)
-_LIBRARY = ("annotation", "evaluation", "example.py", "model", "scores.py", "selection")
+_LIBRARY = ("annotation", "evaluation/metrics.py", "example.py", "model", "scores.py", "selection")
 _SESSION = ("plan.py", "session/annotating.py", "session/asking.py", "session/fitting.py")
 
 

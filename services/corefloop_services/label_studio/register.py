@@ -41,7 +41,8 @@ class Register:
                     connection.scalar(select(label_studio_annotations.c.answer).filter_by(**key))
                 )
                 row = {**key, "updated": updated, "answer": answer}
-                connection.execute(label_studio_annotations.insert().prefix_with("OR REPLACE"), row)
+                connection.execute(label_studio_annotations.delete().filter_by(**key))
+                connection.execute(label_studio_annotations.insert(), row)
             orphans = [
                 number
                 for number in earlier - {None}

@@ -26,6 +26,7 @@ def paired_difference(one: NDArray[np.float64], other: NDArray[np.float64]) -> D
     seed, the interval says nothing of the variation between trainings.
     """
     seeds, documents = one.shape[:2]
+    every_seed, every_document = np.arange(seeds), np.arange(documents)
     rng = np.random.default_rng(0)
 
     def gap(runs: NDArray[np.int64], chosen: NDArray[np.int64]) -> float:
@@ -36,7 +37,8 @@ def paired_difference(one: NDArray[np.float64], other: NDArray[np.float64]) -> D
         return float(np.mean(f1[0]) - np.mean(f1[1]))
 
     gaps = [
-        gap(rng.choice(seeds, seeds), rng.choice(documents, documents)) for _ in range(_RESAMPLES)
+        gap(rng.choice(every_seed, seeds), rng.choice(every_document, documents))
+        for _ in range(_RESAMPLES)
     ]
     low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
-    return Difference(gap(np.arange(seeds), np.arange(documents)), low, high)
+    return Difference(gap(every_seed, every_document), low, high)

@@ -1,13 +1,17 @@
 """How each tool's server is started for a workspace."""
 
 import os
+import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from importlib import import_module
 
 from filelock import FileLock
 
-from corefloop_cli.processes.server import LOOPBACK, Server, started
-from corefloop_pipelines.prefect_api import api_url
+from corefloop_cli.processes.server import LOOPBACK, Server, free_port, started
+from corefloop_pipelines.prefect_api import api_url, deployed, running_server
+from corefloop_pipelines.team_settings import with_driver
 from corefloop_pipelines.workspace import Workspace
 
 
@@ -20,6 +24,41 @@ def prefect_environment(workspace: Workspace, url: str) -> dict[str, str]:
         "PREFECT_LOGGING_EXTRA_LOGGERS": "corefloop,corefloop_pipelines",
         "NO_PROXY": ",".join(filter(None, [os.environ.get("NO_PROXY"), LOOPBACK])),
     }
+
+
+@contextmanager
+def prefect_in_use(workspace: Workspace, preload: str = "prefect") -> Iterator[None]:
+    """Point this process at the workspace's Prefect server, starting one if there is none.
+
+    The module `preload` is imported while that starts.
+    """
+    url = workspace.team.prefect or os.environ.get("PREFECT_API_URL") or running_server(workspace)
+    if workspace.team.prefect:
+        deployed(workspace.team.prefect)  # Fails clearly if it is down, or refuses the login.
+    port = free_port()
+    os.environ.update(prefect_environment(workspace, url or api_url(port)))
+    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    with ExitStack() as stack, ThreadPoolExecutor(1) as background:
+        loaded = background.submit(import_module, preload)
+        if not url:
+            print("Starting Prefect.", file=sys.stderr)
+            stack.enter_context(prefect_server(workspace, port, ui=False))
+        loaded.result()
+        stack.callback(_flush_logs)
+        yield
+
+
+@contextmanager
+def cluster_in_use(workspace: Workspace) -> Iterator[None]:
+    """Lend the team's Dask cluster, if it has one, to work that is not a session."""
+    if not workspace.team.dask:
+        yield
+        return
+    with prefect_in_use(workspace):
+        from corefloop_flows.cluster import lent
+
+        with lent(workspace.team.dask):
+            yield
 
 
 @contextmanager
@@ -36,6 +75,8 @@ def prefect_server(workspace: Workspace, port: int, *, ui: bool) -> Iterator[Ser
         "--ui" if ui else "--no-ui",
     ]
     environment = prefect_environment(workspace, api_url(port))
+    if database := workspace.team.prefect_database:
+        environment["PREFECT_SERVER_DATABASE_CONNECTION_URL"] = with_driver(database, "asyncpg")
     # By default any web page could call it, and it runs code.
     environment["PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS"] = (
         f"http://{LOOPBACK}:{port},http://localhost:{port}"
@@ -87,6 +128,15 @@ def service(
         **_half_the_cores(),
     }
     return started(workspace, "Service", arguments, environment)
+
+
+def _flush_logs() -> None:
+    """Prefect sends a run's log and events in the background: wait, while its server is there."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    APILogWorker.drain_all(timeout=10)
+    EventsWorker.drain_all(timeout=10)
 
 
 def _half_the_cores() -> dict[str, str]:

@@ -1,5 +1,12 @@
 # People answer, through the service. A session trains on all their answers so far.
-protocol:  # What the annotation page asks for.
+query: passage  # What the page opens on. With the settings below, this is the preset `best`.
+passage:
+  tokens: 1500
+  exempt_above: 0.97
+  order: corrections
+self_training:
+  epochs: 6
+protocol:  # What a pair question asks for.
   follow_up: true
   forward: true
   label_all: true

@@ -1,0 +1,98 @@
+from dataclasses import replace
+from itertools import chain
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import generators as some
+from corefloop.annotation.answers import PassageQuery, Review, answer_from_record
+from corefloop.annotation.assumptions import assumed_hours
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.cost import Times
+from corefloop.annotation.decoding import decode
+from corefloop.annotation.protocol import Protocol
+from corefloop.annotation.recipes import weighted
+from corefloop.annotation.simulation import SimulatedAnnotator
+from corefloop.corpus.document import Span, sorted_clusters, without_singletons
+from generators import DOCUMENT, reviewed, said, scored, word
+
+
+def entities(*groups):
+    return sorted_clusters(map(word, group) for group in groups)
+
+
+def review(gold, start, end, exempt=(), error_rate=0.0):
+    protocol = Protocol(error_rate=error_rate)
+    annotator = SimulatedAnnotator(
+        gold, protocol, singletons=False, candidates=some.SPANS, rng=Random(0)
+    )
+    return annotator.review(PassageQuery("d", Span(start, end), tuple(exempt)))
+
+
+def test_an_exempt_mention_is_neither_returned_nor_paid_for_nor_denied():
+    answer = review(entities([0, 2, 4], [1, 3]), 0, 8, [word(2), word(5)])
+    assert answer.clusters == entities([0, 4], [1, 3])
+    assert Times().estimate(answer) == pytest.approx(4 * 16.57)
+    known = Constraints([answer])
+    assert [known.rejects(word(n)) for n in (2, 5, 6)] == [False, False, True]
+    assert decode(scored({2: {0: 0.99}, 6: {0: 0.9}}), known) == entities([0, 2, 4], [1, 3])
+
+
+def test_an_anchor_is_the_nearest_earlier_mention_and_is_paid_for():
+    answer = review(entities([0, 1, 4, 7]), 3, 6)
+    assert answer.clusters == entities([1, 4])
+    assert Times().estimate(answer) == pytest.approx(2 * 16.57)
+
+
+def test_an_entity_without_an_anchor_starts_in_the_passage():
+    known = Constraints([review(entities([4, 5]), 3, 6)])
+    assert decode(scored({4: {0: 0.9}, 7: {5: 0.9}}), known) == entities([4, 5, 7])
+
+
+@given(some.clusterings(), st.integers(1, 7), st.booleans())
+def test_two_passages_in_either_order_give_the_gold(gold, cut, backwards):
+    gold = without_singletons(sorted_clusters([s for s in c if s.end - s.start == 1] for c in gold))
+    answers = [review(gold, 0, cut), review(gold, cut, 8)]
+    known = Constraints(answers[::-1] if backwards else answers)
+    assert (known.clusters(), known.conflicts) == (gold, [])
+
+
+@given(some.clusterings(), st.sets(some.spans))
+def test_the_annotator_tells_nothing_of_exempt_spans_but_anchors(gold, exempt):
+    for cluster in review(gold, 0, 8, sorted(exempt)).clusters:
+        assert not exempt.intersection(cluster[1:])
+        assert not exempt.issuperset(cluster)
+
+
+@given(some.clusterings(), st.floats(0, 1))
+def test_a_careless_review_lists_no_span_twice(gold, error_rate):
+    listed = list(chain(*review(gold, 0, 8, error_rate=error_rate).clusters))
+    assert len(listed) == len(set(listed))
+
+
+def test_training_trusts_a_review_over_what_it_left_to_the_model():
+    known = Constraints([review(entities([0, 2], [3, 7]), 0, 6, [word(2), word(5)])])
+    example = weighted(DOCUMENT, scored({2: {0: 0.99}}), known)
+    assert example.document.clusters == entities([0, 2], [3])
+    assert [example.weight(word(n)) for n in (0, 1, 2, 3, 5)] == [1, 1, 0.5, 1, 0]
+
+
+def test_a_review_from_format_1_reads_as_it_did():
+    record = reviewed(2, 6, [0, 3]).to_record()
+    del record["exempt"], record["anchored"]
+    answer = answer_from_record(record)
+    assert isinstance(answer, Review)
+    assert (answer.labels, answer.exempt) == ((word(3),), ())
+
+
+def test_other_prices():
+    whole, guessed = reviewed(0, 8, [0, 1, 2], [3, 4]), entities([0, 1, 3], [5, 6])
+    hours = assumed_hours(DOCUMENT, [whole], guessed, Times())
+    seconds = [5 * 15.57, 5 * 16.57 + 8 * 60 / 250, 2 * 3 + 3 * 16.57]
+    assert [3600 * value for value in hours.values()] == pytest.approx(seconds)
+    follow_up = said(3, 2, "no", [0])
+    for answer, price in ((follow_up, 3), (replace(follow_up, mentions=(word(4),)), 12.61)):
+        hours = assumed_hours(DOCUMENT, [answer], guessed, Times())
+        assert 3600 * hours["hours_accepting"] == pytest.approx(20.66 + price)

@@ -1,0 +1,91 @@
+"""Passage queries, time budgets, self-training and committees, through whole sessions."""
+
+import sys
+
+import pytest
+import yaml
+
+from corefloop.errors import CorefloopError
+from corefloop.model.committee import Committee
+from corefloop.settings import merged, read_yaml
+from corefloop_pipelines import labelled_set, outputs
+from corefloop_pipelines.experiments import load_experiment
+from corefloop_pipelines.registry import Registry
+from corefloop_pipelines.runs import chosen_run
+from corefloop_pipelines.session import asking, fitting
+from helpers import advance, problems
+
+
+def change(workspace, experiment, **settings):
+    path = workspace.experiments / f"{experiment}.yaml"
+    path.write_text(yaml.safe_dump(merged(read_yaml(path), settings)))
+
+
+def answers(workspace, experiment):
+    return list(workspace.answers.in_force(f"{experiment}/0").values())
+
+
+def test_live_is_the_preset_best(workspace):
+    live, best = (load_experiment(workspace, name).model_dump() for name in ("live", "best"))
+    assert {name for name in live if live[name] != best[name]} == {"protocol"}
+
+
+def test_every_kind_of_query_spends_its_hours_and_no_more(workspace, monkeypatch):
+    trained, train = [], fitting._train
+    monkeypatch.setattr(fitting, "_train", lambda *a: trained.append(a[1]) or train(*a))
+    for name in ("pairwise", "whole-documents"):
+        change(workspace, name, schedule={"hours": 1.0})
+        advance(workspace, name, sessions=None)
+        run = chosen_run(workspace, name)
+        assert 0.95 < run.total("annotator_hours") <= 1
+        assert 0.45 < run.sessions[1].measures["annotator_hours"] < 0.85
+    assert trained.count(0) == 1, "The seed model is trained once for both."
+    assert not any(answer.mentions for answer in answers(workspace, "pairwise"))
+    for review in answers(workspace, "whole-documents")[:-1]:
+        assert review.clusters == workspace.documents.labelled(review.document_id).clusters
+
+
+def test_best_self_trains_on_guesses_and_reads_only_the_gold_it_pays_for(
+    workspace, tmp_path, monkeypatch
+):
+    seen, annotator = set(), asking.Asking._annotator
+    monkeypatch.setattr(asking.Asking, "_annotator", lambda *a: seen.add(a[1]) or annotator(*a))
+    change(workspace, "best", passage={"tokens": 80}, self_training={"epochs": 1})
+    advance(workspace, "best", sessions=None)
+    run, asked = chosen_run(workspace, "best"), {a.document_id for a in answers(workspace, "best")}
+    assert len(seen - asked) <= 1  # The passage for which no time was left.
+    outputs.restore_training_data(workspace, "best", 4, tmp_path / "data")
+    guessed = {e.document.id: e.document for e in labelled_set.read_guessed(tmp_path / "data")}
+    assert guessed.keys() == {name for batch in run.plan.batches for name in batch}
+    for name in guessed.keys() - asked:
+        assert guessed[name].confirmed == ()
+        assert guessed[name].clusters != workspace.documents.labelled(name).clusters
+    trusted = [e.document.id for e in labelled_set.read_examples(tmp_path / "data")]
+    assert set(trusted) == {*run.plan.seed, *asked}
+    steps = Registry(workspace, "best").load(4).steps
+    assert steps == 40 + len(trusted) * len(run.sessions[-1].epochs)
+    assert problems(workspace) == []
+
+
+def test_a_committee_of_three_scores_one_list_of_spans(workspace, sample):
+    advance(workspace, "exp0-qbc")
+    model = Registry(workspace, "exp0-qbc").folder(2)
+    scores = Committee(model, workspace.cache).score(sample.splits["dev"][0])
+    assert [member.spans for member in scores.committee] == [scores.spans] * 2
+    assert len({member.links.tobytes() for member in (scores, *scores.committee)}) == 3
+
+
+def test_a_package_can_offer_a_selector(workspace, tmp_path, monkeypatch):
+    (workspace.experiments / "mine.yaml").write_text("selector: last\n")
+    with pytest.raises(CorefloopError, match=r"mine\.yaml.*'last'.*install"):
+        advance(workspace, "mine")
+    (tmp_path / "mine.py").write_text("def last(beliefs, rng):\n    return beliefs.scores.keys\n")
+    (info := tmp_path / "mine-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: mine\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[corefloop.selectors]\nlast = mine:last\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "path", [str(tmp_path), *sys.path])
+        advance(workspace, "mine")
+    proforms = [answer.proform for answer in answers(workspace, "mine")[:4]]
+    assert proforms == sorted(proforms, reverse=True)
+    assert chosen_run(workspace, "mine").settings.selector == "last"  # It opens without it.

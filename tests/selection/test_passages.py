@@ -1,0 +1,43 @@
+from random import Random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corefloop.annotation.constraints import Constraints
+from corefloop.corpus.document import Document, Span
+from corefloop.selection.passages import PassageSettings, open_passages, passage_queries
+from generators import reviewed, said, scored, word
+
+TWO_SENTENCES = Document("d", (tuple("abcdefghij"), tuple("klmnopqrst")))
+
+
+def queries(links, answers=(), **settings):
+    scores, chosen = scored(links, 20, singletons=True), PassageSettings(tokens=10, **settings)
+    return passage_queries(TWO_SENTENCES, scores, Constraints(answers), chosen, Random(0))
+
+
+def test_the_passage_in_most_doubt_comes_first_without_its_sure_links():
+    first, second = queries({1: {0: 0.99}, 11: {10: 0.6}, 13: {12: 0.5}, 15: {14: 0.98}})
+    assert (first.passage, first.exempt) == (Span(10, 20), (word(15),))
+    assert (second.passage, second.exempt) == (Span(0, 10), (word(1),))
+
+
+def test_nothing_is_exempt_from_the_control_or_against_an_answer():
+    assert {query.exempt for query in queries({1: {0: 1}}, exempt_above=1)} == {()}
+    assert {query.exempt for query in queries({1: {0: 1}}, [said(1, 0, "yes")])} == {()}
+
+
+def test_reviewed_text_is_not_asked_again():
+    assert [query.passage for query in queries({}, [reviewed(0, 10)])] == [Span(10, 20)]
+    assert queries({}, [reviewed(0, 20)]) == []
+
+
+@given(st.lists(st.integers(1, 30), max_size=12), st.none() | st.integers(10, 60), st.data())
+def test_passages_cover_each_unreviewed_word_once(lengths, size, data):
+    document = Document("d", tuple(("w",) * length for length in lengths))
+    bounds = st.lists(st.integers(0, len(document)), min_size=2, max_size=2).map(sorted)
+    done = [Span(*pair) for pair in data.draw(st.lists(bounds, max_size=3))]
+    covered = [
+        token for passage in open_passages(document, done, size) for token in range(*passage)
+    ]
+    assert covered == [n for n in range(len(document)) if not any(a <= n < b for a, b in done)]
