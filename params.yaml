@@ -11,21 +11,31 @@ efficiency:
     best: {seeds: [0, 1, 2], hours_of: exp0}
     best-half: {seeds: [0, 1, 2], like: best, hours_of: exp0, share: 0.5}
     best-10-percent-error:
-      {like: best, hours_of: exp0, settings: {protocol: {error_rate: 0.1}}}
-    best-no-self-training: {like: best, hours_of: exp0, settings: {self_training: {epochs: 0}}}
-    best-no-exemption: {like: best, hours_of: exp0, settings: {passage: {exempt_above: 1}}}
-    best-random-order: {like: best, hours_of: exp0, settings: {passage: {order: random}}}
+      like: best
+      hours_of: exp0
+      settings: {protocol: {error_rate: 0.1}}
+      drawn: false
+    # The steps from whole-documents to best.
+    ranked:
+      like: best
+      hours_of: exp0
+      settings: {passage: {exempt_above: 1}, self_training: {epochs: 0}}
+      drawn: false
+    ranked-exempt:
+      like: best
+      hours_of: exp0
+      settings: {self_training: {epochs: 0}}
+      drawn: false
 
 efficiency-litbank:
   corpus: litbank
   settings:
-    schedule: {seed_documents: 10, session_documents: 35, sessions: 2}
+    schedule: {seed_documents: 10, sessions: 1, hours: 12}
     stopping: {patience: 3, max_epochs: 30}
-  baselines: [exp0, whole-documents]
+  baselines: [whole-documents]
   arms:
-    exp0: {}
-    whole-documents: {hours_of: exp0}
-    best: {hours_of: exp0}
+    whole-documents: {}
+    best: {}
 
 paper:
   corpus: ontogum

@@ -67,7 +67,7 @@ services:
       - ./databases.sql:/docker-entrypoint-initdb.d/databases.sql:ro
     healthcheck:
       <<: *check
-      test: pg_isready --host postgres --port 5432 --username corefloop
+      test: pg_isready --host=postgres --port 5432 --username corefloop
 
   s3:
     image: chrislusf/seaweedfs:4.18
@@ -101,7 +101,7 @@ services:
 
   dask:
     <<: *image
-    command: dask scheduler --host dask --port 8786 --no-dashboard --dashboard-address 127.0.0.1:8787
+    command: dask scheduler --host=dask --port 8786 --no-dashboard --dashboard-address 127.0.0.1:8787
     environment: *quiet
     healthcheck:
       <<: *check

@@ -63,7 +63,7 @@ class Stack:
         self.services = json.loads(result.stdout)["services"]
 
     def local(self, text):
-        text = re.sub(rf"\b({HOSTS})(?=:\d)|(?<=--host )({HOSTS})|0\.0\.0\.0", "127.0.0.1", text)
+        text = re.sub(rf"\b({HOSTS})(?=:\d)|(?<=--host=)({HOSTS})|0\.0\.0\.0", "127.0.0.1", text)
         text = re.sub(r"\b\d{4}\b", lambda n: str(self.ports.get(int(n[0]), n[0])), text)
         for inside, outside in self.paths.items():
             text = re.sub(rf"(?<![\w/]){inside}\b", str(outside), text)
