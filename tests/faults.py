@@ -6,6 +6,7 @@ import os
 import resource
 import signal
 import sys
+import traceback
 
 from sqlalchemy import Engine, event
 
@@ -16,7 +17,22 @@ from corefloop_pipelines.workspace import Workspace
 
 _CHANGES = ("os.rename", "os.remove", "os.link", "shutil.rmtree", "subprocess.Popen")
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload([__name__, "corefloop.model.span_ranker", "torch._dynamo"])
+# Imported once, not by each process. The fork server cannot find this module itself.
+_processes.set_forkserver_preload(
+    [
+        "corefloop_pipelines.session.steps",
+        "corefloop.model.span_ranker",
+        "dvc.repo",
+        "great_expectations",
+        "mlflow.pyfunc",
+        "mlflow.store.model_registry.sqlalchemy_store",
+        "mlflow.store.tracking.sqlalchemy_store",
+        "torch._dynamo",
+        "transformers.models.bert.modeling_bert",
+        "transformers.models.auto.modeling_auto",
+        "transformers.models.auto.tokenization_auto",
+    ]
+)
 
 
 def attempt(workspace, experiment, sessions, step, *, die_at=None, largest_file=None):
@@ -31,8 +47,10 @@ def attempt(workspace, experiment, sessions, step, *, die_at=None, largest_file=
     process.join()
     if process.exitcode == -signal.SIGKILL:
         return "killed"
-    assert process.exitcode == 0
-    return reader.recv()
+    assert reader.poll(), f"It ended, with {process.exitcode}, before it came to {step}."
+    result = reader.recv()
+    assert not result.startswith("Traceback"), result
+    return result
 
 
 def _run(root, experiment, sessions, target, die_at, largest_file, writer):
@@ -50,6 +68,8 @@ def _run(root, experiment, sessions, target, die_at, largest_file, writer):
         sys.addaudithook(audit)
         event.listen(Engine, "commit", changed)
         if largest_file is not None:
+            for stream in (1, 2):  # pytest has made them files.
+                os.dup2(os.open(os.devnull, os.O_RDWR), stream)
             resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
 
     try:
@@ -63,4 +83,6 @@ def _run(root, experiment, sessions, target, die_at, largest_file, writer):
                     os._exit(0)  # As abruptly as a kill: not even the draft is cleared away.
     except CorefloopError as error:
         writer.send(str(error))
+    except Exception:
+        writer.send(traceback.format_exc())
     os._exit(0)

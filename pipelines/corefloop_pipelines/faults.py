@@ -7,7 +7,13 @@ from contextlib import contextmanager
 from corefloop.errors import CorefloopError
 
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_SIGNS_OF_FULL = ("disk is full", "No space left", "File too large", "quota exceeded")
+_SIGNS_OF_FULL = (
+    "disk is full",
+    "disk I/O error",  # SQLite's words when its shared memory file cannot grow.
+    "No space left",
+    "File too large",
+    "quota exceeded",
+)
 _TOOLS = {
     "MLflow": ("mlflow", "sqlalchemy", "alembic"),
     "The S3 storage": ("boto3", "botocore", "aiobotocore", "s3transfer"),
@@ -24,8 +30,8 @@ def explained(place: object = "the workspace") -> Iterator[None]:
         causes = list(_causes(error))
         if any(map(_is_full_disk, causes)):
             raise CorefloopError(
-                f"The disk of {place} is full. Free some space (its cache folder can go), "
-                "and run the command again: no work is lost."
+                f"The disk of {place} is full, or failing. Free some space (its cache folder can "
+                "go), and run the command again: no work is lost."
             ) from error
         if isinstance(error, CorefloopError):
             raise

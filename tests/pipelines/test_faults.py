@@ -61,7 +61,7 @@ def test_a_kill_while_mlflow_makes_its_database_does_no_harm(workspace, finished
 def test_a_full_disk_in_any_step_is_a_clear_error(workspace, finished):
     advance(workspace, "exp4", sessions=0)
     for name in (step.__name__ for step in STEPS):
-        assert "disk" in attempt(workspace, "exp4", 1, name, largest_file=1000), name
+        assert "is full" in attempt(workspace, "exp4", 1, name, largest_file=1000), name
     advance(workspace, "exp4")
     assert_undisturbed(workspace, finished, 2)
 
