@@ -193,6 +193,16 @@ def test_predictions_and_a_grid_run_on_the_cluster(suite, sample, quick, tmp_pat
     assert not (tmp_path / ".study" / "small").exists()
 
 
+def test_a_prefect_server_that_corefloop_starts_can_use_postgresql(suite, finished, tmp_path):
+    suite.stack.sql("CREATE DATABASE own_prefect")
+    workspace = copy_workspace(finished.root, tmp_path / "embedded")
+    address = suite.team.team.database.rpartition("/")[0] + "/own_prefect"
+    (workspace.root / "team.yaml").write_text(f"prefect_database: {address}")
+    corefloop("run", "exp4", "--seed", 0, "-w", workspace.root)
+    states = suite.stack.sql("SELECT state_type FROM flow_run", "own_prefect").stdout
+    assert states.split() == ["COMPLETED"]
+
+
 def test_an_unreachable_mlflow_is_a_clear_error_that_loses_nothing(suite):
     suite.stack.sql("ALTER DATABASE mlflow ALLOW_CONNECTIONS false")
     try:
