@@ -166,7 +166,7 @@ class Status(BaseModel):
     reviewed_tokens: int
     contradictions: int
     agreement: Agreement
-    times: dict[str, Measured] = Field(description="Seconds, from the `timing` of answers.")
+    times: dict[str, Measured] = Field(description="Seconds, from answers and reviews.")
     mlflow: str | None = Field(description="Its address on the service's machine.")
     problems: dict[str, str] = Field(description="Failures of the service's background work.")
 

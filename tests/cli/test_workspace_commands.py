@@ -5,7 +5,9 @@ import shutil
 import pytest
 import yaml
 
+from corefloop.annotation.answers import Review
 from corefloop.annotation.cost import Times
+from corefloop.corpus.document import Span
 from corefloop.corpus.formats import read_documents
 from corefloop.corpus.tokenising import tokenise
 from generators import said
@@ -58,15 +60,16 @@ def test_add_lists_every_problem_or_takes_the_rest(workspace, tmp_path):
 def test_the_report_gives_times_that_the_settings_take(finished, tmp_path):
     workspace = copy_workspace(finished.root, tmp_path / "copy")
     add(workspace, [tokenise("d", "The tenant signed the lease and read it.")])
+    review = Review("d", Span(0, 9), ((Span(3, 5), Span(7, 8)),), seconds=14)
     workspace.answers.append(
-        "live", [said(7, 4, "yes", timing=(3, 2)), said(4, 1, "no", timing=(5,))]
+        "live", [said(7, 4, "yes", timing=(3, 2)), said(4, 1, "no", timing=(5,)), review]
     )
     corefloop("report", "-w", workspace.root)
     page = (workspace.root / "report.html").read_text()
     assert page.count("<svg") == 3
     assert not re.search(r"""(src|href)=["'](?!#)""", page)
     setting = yaml.safe_load(re.search(r"(?s)<pre>(.*)</pre>", page)[1])
-    assert Times(**setting["times"]) == Times(question=4, follow_up=2)
+    assert Times(**setting["times"]) == Times(question=4, follow_up=2, mention=7)
 
 
 @pytest.mark.parametrize(

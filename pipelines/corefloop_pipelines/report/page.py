@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from corefloop.annotation.cost import Measured, Times, measured_times
+from corefloop.annotation.cost import Measured, Times
 from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.live.timing import IN_A_PASSAGE, as_setting, team_times
 from corefloop_pipelines.report import comparison, curves
 from corefloop_pipelines.runs import Run, read_runs
 from corefloop_pipelines.workspace import Workspace
@@ -38,13 +39,14 @@ _STEPS = {
     "question": "First question",
     "follow_up": "Follow-up",
     "mention": "Each mention, of several",
+    IN_A_PASSAGE: "Each mention, in a passage",
 }
 
 
 def report(workspace: Workspace) -> str:
     runs = sorted(read_runs(workspace), key=lambda run: (run.experiment, run.seed))
     parts = [_HEAD, *sections(runs, _BASELINES)]
-    measured = measured_times(workspace.answers.in_force(LIVE).values())
+    measured = team_times(workspace.answers.in_force(LIVE).values())
     return "\n".join([*parts, "<h2>Your annotators' times</h2>", _times(measured), "</html>\n"])
 
 
@@ -100,10 +102,12 @@ def _times(measured: dict[str, Measured]) -> str:
         return "<p>No answer has been timed yet. The annotation page times each one.</p>"
     paper = Times().model_dump()
     rows = [
-        (_STEPS[name], f"{m.mean:.2f}", f"{m.median:.2f}", m.answers, paper[name])
+        (_STEPS[name], f"{m.mean:.2f}", f"{m.median:.2f}", m.answers, paper.get(name, ""))
         for name, m in measured.items()
     ]
-    setting = "".join(f"\n  {name}: {m.mean:.2f}" for name, m in measured.items())
+    setting = "".join(
+        f"\n  {name}: {seconds:.2f}" for name, seconds in as_setting(measured).items()
+    )
     return (
         _table(
             ("Seconds, without idle time", "Mean", "Median", "Answers", "The paper's mean"), rows

@@ -18,6 +18,7 @@ const TIMES = {
   question: ["First question", 20.66],
   follow_up: ["Follow-up", 12.61],
   mention: ["Each mention, of several", 16.57],
+  passage_mention: ["Each mention, in a passage", "–"],
 };
 
 export class Overview {

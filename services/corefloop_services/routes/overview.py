@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter
 
-from corefloop.annotation.cost import measured_times
 from corefloop.annotation.disputes import agreement
 from corefloop.errors import CorefloopError
 from corefloop_pipelines.live.serving import ServedModel
+from corefloop_pipelines.live.timing import team_times
 from corefloop_pipelines.runs import Session, read_runs
 from corefloop_pipelines.workspace import Workspace
 from corefloop_services import replies
@@ -47,7 +47,7 @@ def status(office: TheOffice, owner: TokenOwner) -> replies.Status:
         reviewed_tokens=sum(page.reviewed_tokens for page in pages),
         contradictions=sum(len(page.conflicts) for page in pages),
         agreement=agreement(answers),
-        times=measured_times(answers),
+        times=team_times(answers),
         mlflow=office.mlflow,
         problems=dict(office.problems),
     )
