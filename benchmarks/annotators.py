@@ -70,7 +70,10 @@ def copies(documents: list[Document]) -> list[Document]:
 def main(folder: Path, scratch: Path) -> None:
     train = corpora.read("ontogum", folder).splits["train"]
     pool, words = copies(train), corpora.joined(train).tokens
-    with team.running("up", team.workspace(scratch, pool), *team.ports()) as service:
+    workspace = team.workspace(scratch, pool)
+    live = workspace.experiments / "live.yaml"  # A session that self-trains would only last longer.
+    live.write_text(live.read_text().replace("epochs: 6", "epochs: 0"))
+    with team.running("up", workspace, *team.ports()) as service:
         client, load = service.client, Load(service.url, {d.id: d for d in pool})
         [bento] = [
             p

@@ -1,4 +1,4 @@
-"""The live loop over HTTP: seed with the sample, answer on OntoGUM from its gold, and retrain.
+"""The live loop over HTTP: seed with the sample, label passages from OntoGUM's gold, retrain.
 
 python benchmarks/live.py ONTOGUM
 """
@@ -10,10 +10,11 @@ from random import Random
 
 import corpora
 import team
+from corefloop.annotation.cost import Times
 from corefloop_pipelines.study.records import hardware
-from team import eventually, from_gold, ok
+from team import eventually, ok, review_from_gold
 
-ROUNDS, ANSWERS = 3, 300
+ROUNDS, HOURS_A_ROUND = 2, 5
 
 
 def main(folder: Path, scratch: Path) -> None:
@@ -29,20 +30,22 @@ def main(folder: Path, scratch: Path) -> None:
             return status["retraining"] == "idle" and status["dev_f1"] == best
 
         print(hardware())
-        print("| Answers | Documents | Version served | Its dev F1 |\n|---:|---:|---:|---:|")
+        print("| Hours (estimate) | Passages | Version served | Its dev F1 |")
+        print("|---:|---:|---:|---:|")
+        hours = 0.0
         for done in range(ROUNDS + 1):
             status = ok(client.get("/status"))
-            row = status["answers"], status["documents_begun"], status["model"]["version"]
-            print(f"| {' | '.join(map(str, row))} | {status['dev_f1']:.1f} |", flush=True)
+            row = f"{hours:.1f} | {status['answers']} | {status['model']['version']}"
+            print(f"| {row} | {status['dev_f1']:.1f} |", flush=True)
             if done == ROUNDS:
                 break
-            for _ in range(ANSWERS):
-                [query] = ok(client.post("/select", json={"annotator": "gold"}))["queries"]
-                ok(
-                    client.post(
-                        "/answer", json=from_gold(gold[query["document_id"]], query, "gold")
-                    )
-                )
+            while hours < (done + 1) * HOURS_A_ROUND:
+                request = {"annotator": "gold", "kind": "passage"}
+                [query] = ok(client.post("/select", json=request))["queries"]
+                review = review_from_gold(gold, query)
+                ok(client.post("/review", json={**review, "annotator": "gold"}))
+                mentions = sum(map(len, review["clusters"]))
+                hours += max(Times().question, Times().mention * mentions) / 3600
             ok(client.post("/retrain"))
             eventually(has_trained, seconds=3600)
 

@@ -14,9 +14,9 @@ from corefloop_pipelines.workspace import Workspace
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from helpers import corefloop, eventually, free_port, ok, running
-from texts import from_gold
+from texts import from_gold, review_from_gold
 
-__all__ = ["corefloop", "eventually", "from_gold", "ok", "running"]
+__all__ = ["corefloop", "eventually", "from_gold", "ok", "review_from_gold", "running"]
 
 
 def workspace(
