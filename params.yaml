@@ -40,6 +40,7 @@ efficiency-litbank:
 paper:
   corpus: ontogum
   baselines: [exp0]
+  beside_the_paper: true
   arms:
     exp0: {seeds: [0, 1, 2]}
     exp4: {seeds: [0, 1, 2]}

@@ -71,6 +71,7 @@ def scores_table(runs: Iterable[Run], baselines: Sequence[str], *, paper: bool =
     baselines = [name for name in baselines if name in grouped]
     columns = {
         "labels_per_query": ("Labels a query", 2),
+        **({"success_rate": ("Success rate", 2)} if paper else {}),
         "annotator_hours": ("Hours (estimate)", 1),
         "dev_f1": ("Dev F1", 1),
         "test_f1": ("Test F1", 1),

@@ -43,11 +43,16 @@ class Arm(Settings):
 
 
 class Study(Settings):
-    """`baselines` are the arms that the others are compared with."""
+    """
+    Attributes:
+        baselines: The arms that the others are compared with.
+        beside_the_paper: Whether its table has the paper's figures too.
+    """
 
     corpus: str
     settings: dict[str, Any] = Field(default_factory=dict)
     baselines: tuple[Name, ...] = ()
+    beside_the_paper: bool = False
     arms: dict[Name, Arm]
 
 

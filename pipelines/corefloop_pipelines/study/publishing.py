@@ -43,7 +43,8 @@ def publish(bench: Bench) -> tuple[int, list[grid.Cell]]:
 
 def _write_summary(bench: Bench, name: str, study: grid.Study, runs: Sequence[Run]) -> None:
     folder = bench.results / "summaries"
-    tables = (comparison.scores_table(runs, study.baselines), comparison.prices_table(runs))
+    scores = comparison.scores_table(runs, study.baselines, paper=study.beside_the_paper)
+    tables = (scores, comparison.prices_table(runs))
     write_atomically(folder / f"{name}.md", "\n".join(map(_markdown, tables)))
     drawn = [run for run in runs if study.arms[run.experiment].drawn]
     for figure, drawing in curves.figures(drawn or runs).items():
