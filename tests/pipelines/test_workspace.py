@@ -9,7 +9,7 @@ from corefloop.corpus.tokenising import tokenise
 from corefloop.errors import CorefloopError
 from corefloop_pipelines.experiments import load_experiment
 from corefloop_pipelines.store.documents import Role
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace import FORMAT, Workspace
 from generators import reviewed, said
 from helpers import add
 
@@ -88,6 +88,6 @@ def test_settings_read_the_same_however_they_were_saved(workspace, encoding):
 
 def test_a_workspace_of_a_newer_format_is_refused(workspace):
     marker = workspace.root / "workspace.json"
-    marker.write_text(json.dumps({"format": 2}))
+    marker.write_text(json.dumps({"format": FORMAT + 1}))
     with pytest.raises(CorefloopError, match="Upgrade corefloop"):
         Workspace.open(workspace.root)

@@ -198,7 +198,7 @@ def test_a_prefect_server_that_corefloop_starts_can_use_postgresql(suite, finish
     workspace = copy_workspace(finished.root, tmp_path / "embedded")
     address = suite.team.team.database.rpartition("/")[0] + "/own_prefect"
     (workspace.root / "team.yaml").write_text(f"prefect_database: {address}")
-    corefloop("run", "exp4", "--seed", 0, "-w", workspace.root)
+    corefloop("run", "exp0", "--sessions", 0, "-w", workspace.root)
     states = suite.stack.sql("SELECT state_type FROM flow_run", "own_prefect").stdout
     assert states.split() == ["COMPLETED"]
 
