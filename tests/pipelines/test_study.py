@@ -124,3 +124,13 @@ def test_ontonotes_gets_the_papers_schedule(tmp_path):
     assert (
         len(simulated_plan(workspace, load_experiment(workspace, "full").schedule, 0).seed) == 2802
     )
+
+
+@pytest.mark.parametrize("page", ["efficiency", "paper"])
+def test_the_docs_quote_the_published_tables(page):
+    summaries = (CHECKOUT / "results/summaries").glob(f"{page}*.md")
+    published = {row for path in summaries for row in path.read_text().splitlines()}
+    text = (CHECKOUT / f"docs/{page}.md").read_text()
+    tables = re.findall(r"^\| Experiment \|.*\n(?:\|.*\n)+", text, re.MULTILINE)
+    assert tables
+    assert set("".join(tables).splitlines()) <= published
