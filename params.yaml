@@ -17,13 +17,11 @@ efficiency:
       drawn: false
     # The steps from whole-documents to best.
     ranked:
-      seeds: [0, 1, 2]
       like: best
       hours_of: exp0
       settings: {passage: {exempt_above: 1}, self_training: {epochs: 0}}
       drawn: false
     ranked-exempt:
-      seeds: [0, 1, 2]
       like: best
       hours_of: exp0
       settings: {self_training: {epochs: 0}}
