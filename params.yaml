@@ -56,6 +56,6 @@ paper-allennlp:
   corpus: ontogum
   settings:
     schedule: {seed_share: 0.5, session_share: 0.25, sessions: 2}
-    stopping: {max_epochs: 4}
+    stopping: {max_epochs: 2}
   arms:
     exp4-allennlp: {subset: {train: 8, dev: 3, test: 3}}
