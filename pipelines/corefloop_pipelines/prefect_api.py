@@ -1,7 +1,9 @@
 """Finding a workspace's Prefect server, and asking it for a session."""
 
 import os
+import time
 import tomllib
+import uuid
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,8 @@ from corefloop_pipelines.workspace import Workspace
 
 DEFAULT_PORT = 4200
 FLOW = "al-session"
+_BUSY = (429, 502, 503)  # Prefect sends 503 whenever two writers meet in its database.
+_PAUSES = (0.1, 0.2, 0.5, 1, 2, 4, 8, 16)
 
 
 def api_url(port: int) -> str:
@@ -52,7 +56,8 @@ def deployment_url(api: str, experiment: str) -> str:
 def request_session(api: str, experiment: str) -> str:
     """As `prefect deployment run` does, without Prefect's slow import. Gives the flow run's id."""
     deployment = _call("GET", deployment_url(api, experiment))
-    return _call("POST", f"{api}/deployments/{deployment['id']}/create_flow_run", json={})["id"]
+    once = {"idempotency_key": str(uuid.uuid4())}  # However often the request is sent.
+    return _call("POST", f"{api}/deployments/{deployment['id']}/create_flow_run", json=once)["id"]
 
 
 def deployed(api: str) -> list[str]:
@@ -81,10 +86,16 @@ def responds(url: str) -> bool:
 
 
 def _call(method: str, url: str, **arguments: Any) -> Any:
+    """Asks again for half a minute while the server says that it is busy."""
     if login := os.environ.get("PREFECT_API_AUTH_STRING"):
         arguments["auth"] = tuple(login.partition(":")[::2])
     try:
-        return _client().request(method, url, timeout=60, **arguments).raise_for_status().json()
+        for pause in (0, *_PAUSES):
+            time.sleep(pause)
+            response = _client().request(method, url, timeout=60, **arguments)
+            if response.status_code not in _BUSY:
+                break
+        return response.raise_for_status().json()
     except httpx.HTTPError as error:
         raise CorefloopError(
             f"Prefect did not answer {url}: {error}. Check its server, or restart `corefloop up`."

@@ -2,7 +2,10 @@
 
 import json
 import os
+import sqlite3
 import subprocess
+import threading
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import httpx
@@ -57,6 +60,18 @@ def prefect(workspace, experiment):
     )
 
 
+@contextmanager
+def prefect_busy(workspace, seconds=2):
+    """While another connection writes to its database, Prefect refuses a new flow run with 503."""
+    database = workspace.root / ".prefect" / "prefect.db"
+    writer = sqlite3.connect(database, timeout=60, check_same_thread=False)
+    writer.execute("BEGIN IMMEDIATE")
+    done = threading.Timer(seconds, writer.close)
+    done.start()
+    yield
+    done.join()
+
+
 def serves(client, version):
     """Every one of these requests must succeed, whatever the service is in the middle of."""
     return ok(client.post("/predict", json={"text": "She read it."}))["model"]["version"] == version
@@ -79,7 +94,8 @@ def test_answers_train_a_version_that_is_served_and_can_be_rolled_back(up, tmp_p
 
     Registry(up.workspace, "live").crown(1)
     eventually(lambda: serves(client, 1))
-    flow_run = ok(client.post("/retrain"))["flow_run"]
+    with prefect_busy(up.workspace):
+        flow_run = ok(client.post("/retrain"))["flow_run"]
     eventually(lambda: serves(client, 3))
     tags = Registry(up.workspace, "live").version(3).tags
     assert (tags["parent_version"], tags["prefect_flow_run"]) == ("1", flow_run)
