@@ -13,7 +13,11 @@ from helpers import running
 
 @pytest.fixture
 def asked(blank, served, document, at):
-    """The page, whose first question is whether "her" is "She", whatever the model is unsure of."""
+    """The page, whose first question is whether "her" is "She", whatever the model is unsure of.
+
+    Routes are set before the page loads and stay: Chromium takes a moment to start or to stop
+    intercepting, and a request made in that moment goes astray.
+    """
 
     def open_at(query=None, text=document, **more):
         spans = [] if query else [at("Mara Quill"), at("her", 1), at("she")]
@@ -23,7 +27,11 @@ def asked(blank, served, document, at):
                 rendering.query(text, query, Suggestions(spans, spans, spans), **more).model_dump()
             ]
         }
-        blank.route("**/select", lambda route: route.fulfill(json=reply), times=1)
+        unsent = [reply]
+        blank.route(
+            "**/select",
+            lambda route: route.fulfill(json=unsent.pop()) if unsent else route.continue_(),
+        )
         sign_in(blank, served.url)
         return blank
 
@@ -143,21 +151,26 @@ def test_a_reload_keeps_an_answer_in_the_making(asked, log, at):
 
 
 @pytest.mark.parametrize("reaches_the_service", [False, True])
-def test_a_failed_request_is_kept_through_a_reload_and_sent_once(asked, log, reaches_the_service):
-    page = asked()
+def test_a_failed_request_is_kept_through_a_reload_and_sent_once(
+    asked, blank, log, reaches_the_service
+):
+    is_connected = False
 
-    def fail(route):
+    def carry(route):
+        if is_connected:
+            return route.continue_()
         if reaches_the_service:
             route.fetch()
-        route.abort()
+        return route.abort()
 
-    page.route("**/answer?*", fail)
+    blank.route("**/answer?*", carry)
+    page = asked()
     page.keyboard.press("x")
     expect(page.get_by_role("alert")).to_contain_text("Your work is kept")
     page.reload()
     expect(page.get_by_role("alert")).to_be_visible()
     assert len(log()) == reaches_the_service
-    page.unroute_all(behavior="wait")
+    is_connected = True
     expect(page.get_by_text("1 answer in this sitting")).to_be_visible()
     assert [answer.verdict for answer in log()] == [Verdict.NOT_A_MENTION]
 

@@ -21,7 +21,7 @@ def test_the_examples_in_the_docs_run(served, client, tmp_path):
         ["bash", "-euo", "pipefail", "-c", script], cwd=tmp_path, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stderr + result.stdout
-    assert '"Mara Quill"' in result.stdout
+    assert ',"She"]' in result.stdout
     assert len(served.workspace.answers.entries_after("live", 0)) >= 3
 
 

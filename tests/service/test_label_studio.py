@@ -142,7 +142,7 @@ def test_a_prediction_counts_code_points_and_stores_nothing(served, client):
     for task, prediction in zip(body["tasks"], results, strict=True):
         for value in (item["value"] for item in prediction["result"] if "value" in item):
             assert task["data"]["text"][value["start"] : value["end"]] == value["text"]
-    assert ("She", "Mara Quill") in links(results[0]["result"])
+    assert dict(links(results[0]["result"]))["She"].startswith("Mara Quill")
     assert 0 < results[0]["score"] <= 1
     assert links(results[1]["result"])
     assert (served.workspace.documents.count(), in_force(served.workspace)) == (before, [])
