@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := demo
 
-.PHONY: install demo up test test-cuda lint allennlp servers data study bento
+.PHONY: install demo up test test-cuda golden lint allennlp servers data study bento
 
 install: .venv/installed
 
@@ -28,6 +28,9 @@ up: $(DEMO)/workspace.json
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not cuda' $(TESTS)
+
+golden: install
+	$(BIN)/python tests/golden_run.py
 
 test-cuda: install
 	$(BIN)/pytest -m cuda

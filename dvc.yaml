@@ -13,27 +13,15 @@ stages:
       cmd: corefloop study run ${item}
       deps:
         - results/corpora.json
-        - src/corefloop/annotation
-        - src/corefloop/evaluation/metrics.py
-        - src/corefloop/model
-        - src/corefloop/selection
-        - src/corefloop/example.py
-        - src/corefloop/scores.py
-        - pipelines/corefloop_pipelines/plan.py
-        - pipelines/corefloop_pipelines/session/annotating.py
-        - pipelines/corefloop_pipelines/session/asking.py
-        - pipelines/corefloop_pipelines/session/fitting.py
         - pipelines/corefloop_pipelines/template/experiments
       params:
         - ${item}
+        - pipelines/corefloop_pipelines/results_version.py: [RESULTS_VERSION]
       outs:
         - results/runs/${item}: {cache: false, persist: true} # So that a study resumes.
   publish:
     cmd: corefloop study publish
-    deps:
-      - results/runs
-      - pipelines/corefloop_pipelines/report
-      - pipelines/corefloop_pipelines/study/publishing.py
+    deps: [results/runs]
     params:
       - params.yaml:
     outs:

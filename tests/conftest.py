@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from helpers import make_tiny_encoder
+
 pytest_plugins = ["workspaces"]
 settings.register_profile(
     "seeded",
@@ -43,19 +45,7 @@ def sample():
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory, sample):
-    """The folder of a small BERT with random weights, which knows the sample's words."""
-    import torch
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    folder = tmp_path_factory.mktemp("encoder")
-    words = sorted({t.lower() for split in sample.splits.values() for d in split for t in d.tokens})
-    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "##s", "##ing", *words]
-    BertTokenizer(vocab={word: n for n, word in enumerate(vocabulary)}).save_pretrained(folder)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
-    config = BertConfig(vocab_size=len(vocabulary), num_hidden_layers=2, **sizes)
-    BertModel(config).save_pretrained(folder)
-    return folder
+    return make_tiny_encoder(tmp_path_factory.mktemp("encoder"), sample)
 
 
 @pytest.fixture(scope="session")

@@ -28,6 +28,21 @@ def copy_workspace(source, target, **settings):
     return Workspace.open(target)
 
 
+def make_tiny_encoder(folder, sample):
+    """The folder of a small BERT with random weights, which knows the sample's words."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = sorted({t.lower() for split in sample.splits.values() for d in split for t in d.tokens})
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "##s", "##ing", *words]
+    BertTokenizer(vocab={word: n for n, word in enumerate(vocabulary)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = BertConfig(vocab_size=len(vocabulary), num_hidden_layers=2, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
 def add(workspace, documents, role="pool", **options):
     from corefloop.corpus.formats import Reading
     from corefloop_pipelines.adding import add_documents

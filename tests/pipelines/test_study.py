@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ from corefloop_pipelines import tracking, tracking_store
 from corefloop_pipelines.creation import create_workspace, load_corpus
 from corefloop_pipelines.experiments import load_experiment
 from corefloop_pipelines.plan import simulated_plan
-from corefloop_pipelines.study import grid, publishing
+from corefloop_pipelines.study import corpora, grid, publishing, records, running
 from corefloop_pipelines.study.running import Bench
 from helpers import BIN, CHECKOUT, copy_workspace, corefloop, outcome
 
@@ -33,8 +34,7 @@ def dvc(folder, *arguments):
 
 
 def test_dvc_repro_runs_a_grid_and_resumes_it(quick, finished, tmp_path):
-    for name in ("src", "pipelines"):
-        shutil.copytree(CHECKOUT / name, tmp_path / name, ignore=shutil.ignore_patterns("__py*"))
+    shutil.copytree(CHECKOUT / "pipelines", tmp_path / "pipelines")
     stages = yaml.safe_load((CHECKOUT / "dvc.yaml").read_text())
     stages["stages"]["run"]["foreach"] = ["small"]
     arms = {"exp4": {}, "half": {"like": "whole-documents", "hours_of": "exp4", "share": 0.5}}
@@ -85,6 +85,27 @@ def test_the_fetched_corpora_have_the_hash_in_data_dvc(test_data, tmp_path):
     dvc(tmp_path, "config", "core.check_update", "false")
     dvc(tmp_path, "add", "data")
     assert (tmp_path / "data.dvc").read_text() == (CHECKOUT / "data.dvc").read_text()
+
+
+@pytest.mark.parametrize("name", list(grid.read_studies(CHECKOUT / "params.yaml")))
+def test_the_published_records_are_current_until_the_version_changes(test_data, name, monkeypatch):
+    bench = Bench(CHECKOUT)
+    cells = list(grid.cells(name, grid.read_studies(bench.params)[name], bench.params))
+    corpus = corpora.read(test_data / "corpora", cells[0].corpus)
+    assert [cell for cell in cells if running.due_job(bench, cell, corpus)] == []
+    monkeypatch.setattr(records, "RESULTS_VERSION", records.RESULTS_VERSION + 1)
+    assert running.due_job(bench, cells[0], corpus)
+
+
+def test_a_record_is_out_of_date_under_other_settings_or_data():
+    bench = Bench(CHECKOUT)
+    cell = next(grid.cells("paper", grid.read_studies(bench.params)["paper"], bench.params))
+    record = records.read_record(bench.results, cell)
+    digest = json.loads((bench.results / "corpora.json").read_text())[cell.corpus]["sha256"]
+    other = replace(cell, settings=cell.settings.model_copy(update={"selector": "random"}))
+    assert record.is_current(cell, digest)
+    assert not record.is_current(other, digest)
+    assert not record.is_current(cell, "another corpus")
 
 
 def test_the_published_tables_follow_from_the_records(tmp_path):

@@ -8,18 +8,13 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-import corefloop
-from corefloop.files import source_digest
 from corefloop.model.training import Epoch
 from corefloop_pipelines.caching import cached_folder
 from corefloop_pipelines.parcels import pack, unpack
+from corefloop_pipelines.results_version import RESULTS_VERSION
 from corefloop_pipelines.session.draft import Draft
 
 Fit = Callable[[Draft, Path], tuple[list[Epoch], str]]
-_TRAINING_CODE = [
-    Path(corefloop.__file__).parent / name
-    for name in ("model", "annotation/decoding.py", "evaluation/metrics.py")
-]
 
 
 class _Note(BaseModel):
@@ -52,6 +47,6 @@ def _key(draft: Draft) -> str:
             run.seed,
             dev,
         ),
-        (source_digest(*_TRAINING_CODE), version("torch")),
+        (RESULTS_VERSION, version("torch")),
     ]
     return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:24]

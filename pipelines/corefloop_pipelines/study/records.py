@@ -1,23 +1,29 @@
 """A finished run of a study, as it is kept under `results/`."""
 
+import hashlib
+import json
 import os
 import platform
 import re
 import subprocess
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 import corefloop
 from corefloop.errors import CorefloopError
 from corefloop.files import write_atomically
+from corefloop_pipelines.results_version import RESULTS_VERSION
 from corefloop_pipelines.runs import Run
 from corefloop_pipelines.study.grid import Cell
 
+_VERSION_1 = "6f202cf2a0dcaf8d"  # Stored keys of version 1 hold this hash of its source code.
+
 
 class Record(BaseModel):
-    """`key` is a hash of the settings, the seed, the corpus and the code that can change scores."""
+    """`key` is a hash of the settings, the seed, the corpus and `RESULTS_VERSION`."""
 
     study: str
     corpus: str
@@ -25,6 +31,17 @@ class Record(BaseModel):
     commit: str
     hardware: str
     run: Run
+
+    def is_current(self, cell: Cell, corpus_digest: str) -> bool:
+        """A setting that was added since the run counts as unchanged while it has its default."""
+        stored = self.run.settings.model_dump(mode="json", exclude_unset=True)
+        has_key = self.key == result_key(stored, cell.seed, corpus_digest)
+        return has_key and self.run.settings == cell.settings
+
+
+def result_key(settings: dict[str, Any], seed: int, corpus_digest: str) -> str:
+    inputs = [settings, seed, corpus_digest, {1: _VERSION_1}.get(RESULTS_VERSION, RESULTS_VERSION)]
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16]
 
 
 def read_record(results: Path, cell: Cell) -> Record | None:

@@ -1,7 +1,5 @@
 """Running a study: each run in a workspace of its own, where it resumes if it is cut short."""
 
-import hashlib
-import json
 import logging
 import tempfile
 from collections.abc import Sequence
@@ -11,11 +9,9 @@ from pathlib import Path
 import yaml
 from filelock import FileLock, Timeout
 
-import corefloop
-import corefloop_pipelines
 from corefloop.corpus.splits import Corpus
 from corefloop.errors import CorefloopError
-from corefloop.files import source_digest, write_atomically
+from corefloop.files import write_atomically
 from corefloop_pipelines import fan_out
 from corefloop_pipelines.creation import create_workspace
 from corefloop_pipelines.runs import read_runs
@@ -26,8 +22,6 @@ from corefloop_pipelines.study.grid import Cell
 from corefloop_pipelines.workspace import MARKER, Workspace
 
 logger = logging.getLogger(__name__)
-_LIBRARY = ("annotation", "evaluation/metrics.py", "example.py", "model", "scores.py", "selection")
-_SESSION = ("plan.py", "session/annotating.py", "session/asking.py", "session/fitting.py")
 
 
 @dataclass(frozen=True)
@@ -62,7 +56,7 @@ def run_cells(bench: Bench, cells: Sequence[Cell]) -> int:
             names = {cell.experiment for cell in waiting}
             wave = [cell for cell in waiting if cell.arm.hours_of not in names]
             waiting = [cell for cell in waiting if cell not in wave]
-            due = [job for cell in wave if (job := _job(bench, cell, corpus))]
+            due = [job for cell in wave if (job := due_job(bench, cell, corpus))]
             for (cell, *_), record in zip(due, cluster(run_remotely, due), strict=True):
                 records.write_record(bench.results, cell, record)
             done += len(due)
@@ -90,13 +84,13 @@ def _run_here(bench: Bench, cell: Cell, corpus: Corpus, timeout: int) -> bool:
         with lock(cell.arm.hours_of):
             pass
     with lock(cell.experiment):
-        if job := _job(bench, cell, corpus):
+        if job := due_job(bench, cell, corpus):
             logger.info("Running %s.", cell)
             records.write_record(bench.results, cell, _run(*job, bench.work))
         return job is not None
 
 
-def _job(bench: Bench, cell: Cell, corpus: Corpus) -> tuple[Cell, Corpus, str] | None:
+def due_job(bench: Bench, cell: Cell, corpus: Corpus) -> tuple[Cell, Corpus, str] | None:
     """None if its record is up to date."""
     if cell.arm.hours_of:
         other = replace(cell, experiment=cell.arm.hours_of)
@@ -106,14 +100,14 @@ def _job(bench: Bench, cell: Cell, corpus: Corpus) -> tuple[Cell, Corpus, str] |
         schedule = cell.settings.schedule.model_copy(update={"hours": hours})
         cell = replace(cell, settings=cell.settings.model_copy(update={"schedule": schedule}))
     corpus = corpora.subset_of(corpus, cell.arm.subset)
-    code = source_digest(
-        *(Path(corefloop.__file__).parent / name for name in _LIBRARY),
-        *(Path(corefloop_pipelines.__file__).parent / name for name in _SESSION),
+    digest, record = corpora.digest(corpus), records.read_record(bench.results, cell)
+    if record and record.is_current(cell, digest):
+        return None
+    return (
+        cell,
+        corpus,
+        records.result_key(cell.settings.model_dump(mode="json"), cell.seed, digest),
     )
-    inputs = [cell.settings.model_dump(mode="json"), cell.seed, corpora.digest(corpus), code]
-    key = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16]
-    record = records.read_record(bench.results, cell)
-    return None if record and record.key == key else (cell, corpus, key)
 
 
 def _run(cell: Cell, corpus: Corpus, key: str, work: Path) -> records.Record:

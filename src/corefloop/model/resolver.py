@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, Protocol
 
 from corefloop.corpus.document import Document, Span
@@ -13,6 +14,11 @@ from corefloop.scores import Scores
 
 FORMAT = 1
 _DESCRIPTION = "resolver.json"
+BACK_ENDS = {  # By preset. They are named, not imported: torch takes seconds to load.
+    "fast": "corefloop.model.span_ranker:SpanRanker",
+    "accurate": "corefloop.model.span_ranker:SpanRanker",
+    "allennlp": "corefloop.model.allennlp_resolver:AllenNlpResolver",
+}
 
 
 class Resolver(Protocol):
@@ -73,11 +79,4 @@ def describe(resolver: Resolver, folder: Path, **more: object) -> None:
 
 
 def _back_end(settings: ModelSettings) -> Any:
-    """Imported late: torch takes seconds to load."""
-    if settings.preset == "allennlp":
-        from corefloop.model.allennlp_resolver import AllenNlpResolver
-
-        return AllenNlpResolver
-    from corefloop.model.span_ranker import SpanRanker
-
-    return SpanRanker
+    return resolve_name(BACK_ENDS[settings.preset])
