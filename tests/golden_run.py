@@ -48,6 +48,9 @@ def make_workspace(folder):
     workspace = create_workspace(folder, replace(sample, splits=splits))
     workspace.settings_file.write_text(yaml.safe_dump(SETTINGS))
     (workspace.experiments / "hours.yaml").write_text(yaml.safe_dump(HOURS))
+    for name in ("exp1", "exp0-qbc"):  # They differ from exp0 only in the less obvious queries.
+        with (workspace.experiments / f"{name}.yaml").open("a") as settings:
+            settings.write("schedule: {queries_per_document: 25}\n")
     own = sample.splits["train"][8:11]
     add(workspace, [document.unlabelled() for document in own])
     workspace.answers.append("live", peoples_answers(*own))

@@ -20,7 +20,7 @@ from corefloop_pipelines.runs import chosen_run
 from corefloop_pipelines.store import database, schema
 from corefloop_pipelines.upkeep.backup import create_backup, restore_backup
 from corefloop_pipelines.workspace import FORMAT, Workspace
-from helpers import advance, copy_workspace, corefloop, outcome, problems
+from helpers import CHECKOUT, advance, copy_workspace, corefloop, outcome, problems
 
 
 @pytest.fixture
@@ -103,7 +103,7 @@ def test_a_database_from_a_newer_release_is_refused(workspace):
 
 def test_a_workspace_of_format_1_opens_whole_and_goes_on(tmp_path, sample):
     """Release 0.1.0 made the archive from six of the sample's documents, with a small network."""
-    shutil.unpack_archive(Path(__file__).with_name("format-1.tar.xz"), tmp_path, filter="data")
+    shutil.unpack_archive(CHECKOUT / "tests/released/format-1.tar.xz", tmp_path, filter="data")
     workspace = Workspace.open(tmp_path / "workspace")
     assert json.loads((workspace.root / "workspace.json").read_text())["format"] == FORMAT
     pair, review = workspace.answers.in_force("live").values()
