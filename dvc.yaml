@@ -13,10 +13,10 @@ stages:
       cmd: corefloop study run ${item}
       deps:
         - results/corpora.json
-        - pipelines/corefloop_pipelines/template/experiments
+        - pipelines/corefloop_pipelines/workspace/template/experiments
       params:
         - ${item}
-        - pipelines/corefloop_pipelines/results_version.py: [RESULTS_VERSION]
+        - pipelines/corefloop_pipelines/settings/results_version.py: [RESULTS_VERSION]
       outs:
         - results/runs/${item}: {cache: false, persist: true} # So that a study resumes.
   publish:

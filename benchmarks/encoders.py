@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 import corpora
+from corefloop.annotation.example import Example
 from corefloop.corpus.splits import Corpus
-from corefloop.example import Example
 from corefloop.model.resolver import new_resolver
 from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.training import train

@@ -12,16 +12,17 @@ from pathlib import Path
 import corpora
 from corefloop.annotation.decoding import decode
 from corefloop.corpus.tokenising import tokenise
-from corefloop_pipelines.registry import Registry
-from corefloop_pipelines.runs import chosen_run
+from corefloop.model.resolver import load_resolver
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.study.records import hardware
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace.folder import Workspace
 
 
 def measure(root: Path, text: str) -> str:
     workspace = Workspace.open(root)
     registry = Registry(workspace, chosen_run(workspace, None).experiment)
-    resolver = registry.load(registry.require_champion(), cached=False)
+    resolver = load_resolver(registry.folder(registry.require_champion()), quantised=True)
     resolver.score(tokenise("warm-up", text[:2000]))
     start = time.perf_counter()
     document = tokenise("long", text)

@@ -11,9 +11,9 @@ from itertools import chain
 
 from corefloop.corpus.sample import read_sample
 from corefloop.evaluation.metrics import evaluate
-from corefloop_pipelines.outputs import predict
+from corefloop_pipelines.admin.outputs import predict
 from corefloop_pipelines.store.documents import Role
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace.folder import Workspace
 
 
 def main(workspace: Workspace) -> None:

@@ -20,13 +20,13 @@ from pathlib import Path
 
 from corefloop.corpus.document import Document, sorted_clusters
 from corefloop.corpus.sample import read_sample
-from corefloop_pipelines.creation import create_workspace
-from corefloop_pipelines.runs import read_runs
+from corefloop_pipelines.admin.creation import create_workspace
+from corefloop_pipelines.runs.records import read_runs
 from corefloop_pipelines.session import steps
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.study.records import hardware
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace.folder import Workspace
 
 SETTINGS = "schedule: {seed_share: 1, sessions: 1, hours: 1}\nstopping: {max_epochs: 3}\n"
 

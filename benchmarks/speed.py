@@ -15,8 +15,8 @@ from statistics import median
 
 import corpora
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.example import Example
 from corefloop.corpus.document import Document
-from corefloop.example import Example
 from corefloop.model.resolver import load_resolver, new_resolver
 from corefloop.model.settings import ModelSettings
 from corefloop_pipelines.study.records import hardware
@@ -37,7 +37,7 @@ def speeds(preset: str, documents: Sequence[Document], rounds: int) -> tuple[flo
         epochs = resolver.epochs(list(map(Example, documents)), seed=0)
         first, *later = [seconds(epochs.__next__) for _ in range(1 + rounds)]
         resolver.save(folder)
-        loaded = load_resolver(folder)
+        loaded = load_resolver(folder, quantised=True)
         loaded.score(Document("warm-up", documents[0].sentences[:3]))
         predicting = seconds(lambda: [decode(loaded.score(d.unlabelled())) for d in documents])
     return tokens / first, tokens / median(later), tokens / predicting

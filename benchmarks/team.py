@@ -8,9 +8,9 @@ import yaml
 
 from corefloop.corpus.document import Document
 from corefloop.corpus.sample import read_sample
-from corefloop_pipelines.creation import create_workspace
+from corefloop_pipelines.admin.creation import create_workspace
 from corefloop_pipelines.store.documents import Role
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace.folder import Workspace
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from helpers import corefloop, eventually, free_port, ok, running

@@ -10,10 +10,10 @@ import traceback
 
 from sqlalchemy import Engine, event
 
-from corefloop.errors import CorefloopError
+from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.session.steps import STEPS
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace.folder import Workspace
 
 _CHANGES = ("os.rename", "os.remove", "os.link", "shutil.rmtree", "subprocess.Popen")
 _processes = multiprocessing.get_context("forkserver")
@@ -21,7 +21,7 @@ _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(
     [
         "corefloop_pipelines.session.steps",
-        "corefloop.model.span_ranker",
+        "corefloop.model.span_ranker.ranker",
         "dvc.repo",
         "great_expectations",
         "mlflow.pyfunc",

@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from corefloop.annotation.answers import Answer, Review, Scope, Verdict
+from corefloop.annotation.scores import NO_CANDIDATE, Scores
 from corefloop.corpus.document import Document, Span, sorted_clusters
-from corefloop.scores import NO_CANDIDATE, Scores
 
 SPANS = sorted([*(Span(n, n + 1) for n in range(8)), Span(0, 2), Span(1, 3), Span(4, 7)])
 DOCUMENT = Document("d", (tuple("abcdefgh"),))

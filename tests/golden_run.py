@@ -14,18 +14,18 @@ from unittest import mock
 import yaml
 
 from corefloop.annotation.answers import Answer, Review, Verdict
+from corefloop.annotation.example import Example
 from corefloop.corpus.document import Span
 from corefloop.corpus.sample import read_sample
-from corefloop.example import Example
 from corefloop.model import resolver
 from corefloop.model.settings import ModelSettings
-from corefloop_pipelines import labelled_set
-from corefloop_pipelines.creation import create_workspace
-from corefloop_pipelines.results_version import RESULTS_VERSION
-from corefloop_pipelines.runs import chosen_run
+from corefloop_pipelines.admin.creation import create_workspace
+from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.session.draft import draft_folder
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.session.steps import STEPS
+from corefloop_pipelines.settings.results_version import RESULTS_VERSION
 from helpers import add, make_tiny_encoder
 
 FOLDER = Path(__file__).with_name("golden")

@@ -20,7 +20,7 @@ CHECKOUT = Path(__file__).parents[1]
 
 def copy_workspace(source, target, **settings):
     """Open a copy, with these sections of corefloop.yaml replaced."""
-    from corefloop_pipelines.workspace import Workspace
+    from corefloop_pipelines.workspace.folder import Workspace
 
     shutil.copytree(source, target)
     path = target / "corefloop.yaml"
@@ -45,8 +45,8 @@ def make_tiny_encoder(folder, sample):
 
 def add(workspace, documents, role="pool", **options):
     from corefloop.corpus.formats import Reading
-    from corefloop_pipelines.adding import add_documents
     from corefloop_pipelines.store.documents import Role
+    from corefloop_pipelines.workspace.adding import add_documents
 
     reading = Reading(tuple(documents), tuple(Path(f"{d.id}.txt") for d in documents))
     return add_documents(workspace, reading, Role(role), **options)
@@ -67,14 +67,14 @@ def advance(workspace, experiment, sessions=1, seed=None):
 
 def outcome(workspace, experiment, sessions=None):
     """What must not depend on where a run ran, or on how often it was interrupted."""
-    from corefloop_pipelines.runs import chosen_run
+    from corefloop_pipelines.runs.records import chosen_run
 
     done = chosen_run(workspace, experiment).sessions[:sessions]
     return [(s.data_hash, s.epochs, s.measures, s.model_version) for s in done]
 
 
 def problems(workspace):
-    from corefloop_pipelines.upkeep.doctor import examine
+    from corefloop_pipelines.admin.doctor import examine
 
     return [problem for finding in examine(workspace) for problem in finding.problems]
 
@@ -139,3 +139,11 @@ def running(command, workspace, *arguments, port=None):
 def ok(response):
     assert response.is_success, response.text
     return response.json()
+
+
+def schema_changes(workspace):
+    from alembic.autogenerate import compare_metadata
+    from alembic.migration import MigrationContext
+
+    with workspace.database.reading() as connection:
+        return compare_metadata(MigrationContext.configure(connection), schema.metadata)

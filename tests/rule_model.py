@@ -8,10 +8,10 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from corefloop.annotation.scores import NO_CANDIDATE, Scores
 from corefloop.corpus.document import Span
 from corefloop.corpus.pronouns import PRONOUN_KINDS
-from corefloop.model.resolver import describe
-from corefloop.scores import NO_CANDIDATE, Scores
+from corefloop.model.interface import describe
 
 CANDIDATES = 6
 ARTICLES = ("the", "a", "an")

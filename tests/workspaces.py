@@ -6,8 +6,8 @@ import shutil
 import pytest
 from filelock import FileLock
 
-from corefloop_pipelines.creation import create_workspace
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.admin.creation import create_workspace
+from corefloop_pipelines.workspace.folder import Workspace
 from helpers import add, advance, copy_workspace, running
 from texts import contracts
 

@@ -1,3 +1,8 @@
 """Prefect flows and deployments. They order a session's steps, and say where those run."""
 
-import corefloop_pipelines  # noqa: F401 - turns Prefect's telemetry off before it is imported
+import logging
+
+import corefloop_pipelines.integrations.prefect  # noqa: F401 - turns Prefect's telemetry off
+
+for _package in ("corefloop", "corefloop_pipelines"):  # So that progress reaches the run's log.
+    logging.getLogger(_package).setLevel(logging.INFO)

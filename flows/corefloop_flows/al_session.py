@@ -8,12 +8,12 @@ from prefect.cache_policies import NO_CACHE
 from prefect.runtime import flow_run
 from pydantic import Field
 
-from corefloop_flows.cluster import lent
-from corefloop_flows.orphans import signed_in
-from corefloop_pipelines.prefect_api import FLOW
+from corefloop_flows.cluster import using_dask
+from corefloop_flows.orphans import marked_alive
+from corefloop_pipelines.integrations.prefect.client import FLOW
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.session.steps import STEPS
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace.folder import Workspace
 
 TASKS = [task(name=step.__name__, cache_policy=NO_CACHE)(step) for step in STEPS]
 
@@ -39,7 +39,7 @@ def al_session(
     done = []
     opened = Workspace.open(workspace)
     due = sessions_due(opened, experiment, seed, count, model, str(flow_run.id))
-    with signed_in(opened, str(flow_run.id)), lent(opened.team.dask), closing(due):
+    with marked_alive(opened, str(flow_run.id)), using_dask(opened.team.dask), closing(due):
         for session in due:
             for step in TASKS:
                 step.with_options(task_run_name=f"{session}: {step.name}")(workspace, experiment)

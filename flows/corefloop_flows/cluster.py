@@ -11,8 +11,8 @@ from typing import Any
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from corefloop.errors import CorefloopError
-from corefloop_pipelines import fan_out
+from corefloop.common.errors import CorefloopError
+from corefloop_pipelines.cluster import fan_out
 
 logger = logging.getLogger(fan_out.__name__)
 _JOBS_A_WORKER = 2  # In flight at a time, which bounds memory.
@@ -32,7 +32,7 @@ def job(sealed: Sealed) -> Sealed:
 
 
 @contextmanager
-def lent(address: str | None) -> Iterator[None]:
+def using_dask(address: str | None) -> Iterator[None]:
     """Within the block, work that fans out goes to the cluster, if there is one."""
     if address is None:
         yield
@@ -48,7 +48,7 @@ def lent(address: str | None) -> Iterator[None]:
             ) from None
         if not workers:
             logger.info("The Dask cluster at %s has no workers. Waiting for one.", address)
-        with fan_out.lending(partial(_map, runner)):
+        with fan_out.using_cluster(partial(_map, runner)):
             yield
 
 

@@ -16,8 +16,8 @@ from prefect.workers.process import ProcessWorker
 
 from corefloop_flows.al_session import al_session
 from corefloop_flows.orphans import mark_orphans
-from corefloop_pipelines.experiments import experiment_names
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace.experiments import experiment_names
+from corefloop_pipelines.workspace.folder import Workspace
 
 
 def deployments(workspace: Workspace) -> list[RunnerDeployment]:

@@ -11,15 +11,15 @@ from prefect.client.schemas import filters
 from prefect.client.schemas.objects import StateType
 from prefect.states import Crashed
 
-from corefloop_pipelines.prefect_api import FLOW
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.integrations.prefect.client import FLOW
+from corefloop_pipelines.workspace.folder import Workspace
 
-_TIME_TO_SIGN_IN = timedelta(seconds=60)
+_TIME_TO_BE_MARKED = timedelta(seconds=60)
 _MESSAGE = "Its process died. The next run of the experiment goes on from there."
 
 
 @contextmanager
-def signed_in(workspace: Workspace, flow_run: str) -> Iterator[None]:
+def marked_alive(workspace: Workspace, flow_run: str) -> Iterator[None]:
     """Hold a lock that shows that this flow run is alive. Only a kill leaves its note behind."""
     note = _note(workspace, flow_run)
     with FileLock(note.with_suffix(".lock")):
@@ -46,13 +46,13 @@ def mark_orphans(workspace: Workspace) -> None:
         )
         for run in runs:
             note = _note(workspace, str(run.id))
-            never_signed_in = (
+            never_marked = (
                 run.parameters.get("workspace") == str(workspace.root)
                 and not note.exists()
-                and datetime.now(UTC) - (run.start_time or datetime.now(UTC)) > _TIME_TO_SIGN_IN
+                and datetime.now(UTC) - (run.start_time or datetime.now(UTC)) > _TIME_TO_BE_MARKED
                 and _is_free(workspace.scratch(f"{run.parameters.get('experiment')}.run.lock"))
             )
-            if note.stem in dead or never_signed_in:
+            if note.stem in dead or never_marked:
                 tasks = {"flow_run_id": {"any_": [run.id]}, "state": running}
                 for step in client.read_task_runs(
                     task_run_filter=filters.TaskRunFilter.model_validate(tasks)

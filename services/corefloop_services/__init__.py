@@ -1,3 +1,8 @@
 """The BentoML service."""
 
-import corefloop_pipelines  # noqa: F401 - turns BentoML's telemetry off before it is imported
+import os
+
+import corefloop  # noqa: F401 - keeps released names working
+
+# Nothing phones home. BentoML reads this when it is imported.
+os.environ.update(BENTOML_DO_NOT_TRACK="true")

@@ -5,11 +5,11 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from corefloop.errors import CorefloopError
-from corefloop_services import replies
+from corefloop.common.errors import CorefloopError
 from corefloop_services.label_studio import routes as label_studio
-from corefloop_services.refusal import Refusal
 from corefloop_services.routes import answering, asking, documents, overview, page
+from corefloop_services.schemas import replies
+from corefloop_services.schemas.refusal import Refusal
 
 _PROBLEMS_SHOWN = 5
 

@@ -3,8 +3,8 @@
 import bentoml
 
 from corefloop_services.api import api
-from corefloop_services.guard import Guard
-from corefloop_services.office import office
+from corefloop_services.app.guard import Guard
+from corefloop_services.app.state import service_state
 
 # Metrics are labelled by path, and these paths hold ids without number.
 _UNMEASURED = [
@@ -26,15 +26,15 @@ _UNMEASURED = [
 @bentoml.asgi_app(api, path="/")
 class Corefloop:
     def __init__(self) -> None:
-        office().open()
+        service_state().start()
 
     def __is_ready__(self) -> bool:
-        return office().champion.model is not None
+        return service_state().champion.model is not None
 
     def __metrics__(self, measured: str) -> str:
-        model = office().champion.model
+        model = service_state().champion.model
         gauges = {
-            "answers": office().ledger.count(),
+            "answers": service_state().answers.count(),
             "model_version": model.version if model else 0,
         }
         return measured + "".join(
@@ -43,4 +43,4 @@ class Corefloop:
         )
 
 
-Corefloop.add_asgi_middleware(Guard, office=office)  # type: ignore[attr-defined]
+Corefloop.add_asgi_middleware(Guard, service=service_state)  # type: ignore[attr-defined]

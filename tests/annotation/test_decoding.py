@@ -8,7 +8,7 @@ from corefloop.annotation.decoding import decode
 from corefloop.annotation.recipes import corrected, weighted
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats.jsonl import to_record
-from corefloop_pipelines.validation_tables import constraint_rows
+from corefloop_pipelines.integrations.great_expectations.tables import constraint_rows
 from generators import DOCUMENT, reviewed, said, scored, word
 
 

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 import generators as some
 from corefloop.annotation.answers import Query, Scope, Verdict
 from corefloop.annotation.constraints import Constraints
-from corefloop.annotation.cost import Measured, Times, measured_times
+from corefloop.annotation.cost import Times
 from corefloop.annotation.measures import measure_answers
 from corefloop.annotation.protocol import Protocol
 from corefloop.annotation.simulation import SimulatedAnnotator
+from corefloop.annotation.timing import Measured, team_times
 from corefloop.corpus.document import Span, without_singletons
 from corefloop.selection.queries import interview
 from corefloop.selection.selectors import SELECTORS
@@ -23,7 +24,9 @@ GOLD = (tuple(map(word, (0, 2, 4, 6))), tuple(map(word, (3, 5, 7))), (Span(8, 10
 
 
 def annotator(experiment, gold=GOLD, singletons=False):
-    preset = files("corefloop_pipelines") / "template" / "experiments" / f"{experiment}.yaml"
+    preset = (
+        files("corefloop_pipelines.workspace") / "template" / "experiments" / f"{experiment}.yaml"
+    )
     protocol = Protocol(**yaml.safe_load(preset.read_text())["protocol"])
     return SimulatedAnnotator(
         gold, protocol, singletons=singletons, candidates=[word(30)], rng=Random(0)
@@ -98,7 +101,7 @@ def test_measured_times_follow_the_rows_of_table_1():
         said(4, 2, "skip", timing=(100,)),
         said(4, 2, "yes"),
     ]
-    assert measured_times(answers) == {
+    assert team_times(answers) == {
         "question": Measured(3, 5, 4),
         "follow_up": Measured(1, 5, 5),
         "mention": Measured(1, 3, 3),

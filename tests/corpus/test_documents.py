@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.passages import Passages
 from corefloop.corpus.tokenising import TooManyTokens, tokenise
-from corefloop.errors import CorefloopError
 
 
 @given(st.text())

@@ -5,8 +5,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.published import SOURCES, Source, download, read_corpus
-from corefloop.errors import CorefloopError
 
 FILES = {
     name: f"#begin document ({name}); part 000\n{name} 0 0 {name} (0)\n"

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import Reading
-from corefloop.errors import CorefloopError
 from corefloop.evaluation.pairing import pair_documents
 
 

@@ -3,15 +3,15 @@ import logging
 import numpy as np
 import pytest
 
+from corefloop.annotation.example import Example
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
-from corefloop.errors import CorefloopError
-from corefloop.example import Example
-from corefloop.model.allennlp_resolver import environment
+from corefloop.model.allennlp.resolver import environment
 from corefloop.model.resolver import load_resolver, new_resolver
 from corefloop.model.settings import ModelSettings
-from corefloop_pipelines.creation import create_workspace, load_corpus
-from corefloop_pipelines.registry import Registry
-from corefloop_pipelines.runs import chosen_run
+from corefloop_pipelines.admin.creation import create_workspace, load_corpus
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs.records import chosen_run
 from helpers import add, advance
 
 needs_allennlp = pytest.mark.skipif(
@@ -66,5 +66,6 @@ def test_it_takes_a_glove_file_and_is_the_same_after_loading(openings, tmp_path)
     ]
     assert [0.5, 0.25, 1] in table.tolist()
     assert np.allclose(
-        load_resolver(tmp_path).score(openings[1]).links, resolver.score(openings[1]).links
+        load_resolver(tmp_path, quantised=False).score(openings[1]).links,
+        resolver.score(openings[1]).links,
     )

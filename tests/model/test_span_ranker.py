@@ -10,16 +10,16 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
 
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.example import Example
+from corefloop.common.errors import CorefloopError
+from corefloop.common.settings import merged
 from corefloop.corpus.document import Document, Span
-from corefloop.errors import CorefloopError
-from corefloop.example import Example
-from corefloop.model import word_vectors
-from corefloop.model.encoder import Encoder, plan_windows
-from corefloop.model.precision import lower_precision
 from corefloop.model.resolver import load_resolver, new_resolver
 from corefloop.model.settings import ModelSettings, Stopping
+from corefloop.model.span_ranker import word_vectors
+from corefloop.model.span_ranker.encoder import Encoder, plan_windows
+from corefloop.model.span_ranker.precision import lower_precision
 from corefloop.model.training import evaluate_resolver, train
-from corefloop.settings import merged
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,9 @@ def test_it_overfits_a_tiny_set_and_is_the_same_after_loading(trained, documents
     assert evaluate_resolver(resolver, documents).conll_f1 > 90
     resolver.save(tmp_path)
     assert {path.suffix for path in tmp_path.iterdir()} == {".json", ".safetensors"}
-    assert same(load_resolver(tmp_path).score(documents[0]), resolver.score(documents[0]))
+    assert same(
+        load_resolver(tmp_path, quantised=False).score(documents[0]), resolver.score(documents[0])
+    )
 
 
 def test_it_learns_singletons_where_the_scheme_has_them(trained, documents):
@@ -161,7 +163,7 @@ def test_a_model_fine_tuned_in_mixed_precision_loads_on_a_cpu(
 
     expected = resolver.score(documents[0])
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    loaded = load_resolver(tmp_path)
+    loaded = load_resolver(tmp_path, quantised=False)
     assert loaded.device == "cpu"
     assert len(set(loaded.score(documents[0]).spans) & set(expected.spans)) > 0.8 * len(
         expected.spans
@@ -175,7 +177,7 @@ def test_a_model_whose_settings_name_a_gpu_loads_without_one(
     trained(documents, 1).save(tmp_path)
     description = tmp_path / "resolver.json"
     description.write_text(description.read_text().replace('"cpu"', '"cuda"'))
-    assert load_resolver(tmp_path).score(documents[0]).spans
+    assert load_resolver(tmp_path, quantised=False).score(documents[0]).spans
     with pytest.raises(CorefloopError, match="finds no GPU"):
         trained(documents, device="cuda")
 
@@ -187,7 +189,7 @@ def test_an_encoder_that_has_changed_is_refused(trained, documents, tiny_encoder
     save_file({name: 2 * weight for name, weight in weights.items()}, encoder / "model.safetensors")
     word_vectors._frozen_encoder.cache_clear()  # As in a new process.
     with pytest.raises(CorefloopError, match="not those that this model was trained on"):
-        load_resolver(tmp_path).score(documents[0])
+        load_resolver(tmp_path, quantised=False).score(documents[0])
 
 
 def test_a_wrong_encoder_setting_is_named(trained, documents, tmp_path):

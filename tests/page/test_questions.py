@@ -7,7 +7,7 @@ from browser import drag, press, settled, sign_in, token
 from corefloop.annotation.answers import Answer, Query, Scope, Verdict
 from corefloop.corpus.document import Span
 from corefloop.selection.suggestions import Suggestions
-from corefloop_services import rendering
+from corefloop_services.schemas import rendering
 from helpers import running
 
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from browser import drag, press, settled, token
 from corefloop.annotation.answers import Answer, Review, Verdict
 from corefloop.corpus.document import Span, sorted_clusters
-from corefloop_pipelines.experiments import Schedule
-from corefloop_pipelines.plan import live_plan
+from corefloop_pipelines.runs.plan import live_plan
+from corefloop_pipelines.settings.experiment import Schedule
 
 
 def open_review(page):

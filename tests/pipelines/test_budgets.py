@@ -5,14 +5,17 @@ import sys
 import pytest
 import yaml
 
-from corefloop.errors import CorefloopError
+from corefloop.common.errors import CorefloopError
+from corefloop.common.settings import merged
 from corefloop.model.committee import Committee
-from corefloop.settings import merged, read_yaml
-from corefloop_pipelines import labelled_set, outputs
-from corefloop_pipelines.experiments import load_experiment
-from corefloop_pipelines.registry import Registry
-from corefloop_pipelines.runs import chosen_run
-from corefloop_pipelines.session import asking, fitting
+from corefloop_pipelines.admin import outputs
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.queries import simulation
+from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.session import fitting
+from corefloop_pipelines.settings.yaml_files import read_yaml
+from corefloop_pipelines.workspace.experiments import load_experiment
 from helpers import advance, problems
 
 
@@ -48,8 +51,10 @@ def test_every_kind_of_query_spends_its_hours_and_no_more(workspace, monkeypatch
 def test_best_self_trains_on_guesses_and_reads_only_the_gold_it_pays_for(
     workspace, tmp_path, monkeypatch
 ):
-    seen, annotator = set(), asking.Asking._annotator
-    monkeypatch.setattr(asking.Asking, "_annotator", lambda *a: seen.add(a[1]) or annotator(*a))
+    seen, annotator = set(), simulation.SimulatedSession.annotator
+    monkeypatch.setattr(
+        simulation.SimulatedSession, "annotator", lambda *a: seen.add(a[1]) or annotator(*a)
+    )
     change(workspace, "best", passage={"tokens": 80}, self_training={"epochs": 1})
     advance(workspace, "best", sessions=None)
     run, asked = chosen_run(workspace, "best"), {a.document_id for a in answers(workspace, "best")}

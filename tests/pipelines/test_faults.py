@@ -8,8 +8,8 @@ from itertools import count
 
 from corefloop.annotation.answers import Answer, Verdict
 from corefloop.corpus.document import Span
-from corefloop_pipelines.registry import Registry
-from corefloop_pipelines.runs import chosen_run
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.session.steps import STEPS
 from corefloop_pipelines.store.documents import Role
 from faults import attempt

@@ -3,7 +3,7 @@
 import pytest
 
 import golden_run
-from corefloop_pipelines.results_version import RESULTS_VERSION
+from corefloop_pipelines.settings.results_version import RESULTS_VERSION
 
 ADVICE = "Behaviour changed. If that is meant, raise RESULTS_VERSION and run `make golden`."
 

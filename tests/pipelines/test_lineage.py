@@ -4,13 +4,14 @@ import shutil
 import mlflow
 import pytest
 
-from corefloop.errors import CorefloopError
+from corefloop.common.errors import CorefloopError
 from corefloop.model import training
-from corefloop_pipelines import labelled_set, outputs
-from corefloop_pipelines.registry import Registry
-from corefloop_pipelines.runs import chosen_run
-from corefloop_pipelines.tracking_store import tracking_uri
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.admin import outputs
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.integrations.mlflow.tracking_store import tracking_uri
+from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.workspace.folder import Workspace
 from helpers import advance, copy_workspace, corefloop
 
 MEASURES = {

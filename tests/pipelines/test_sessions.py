@@ -4,17 +4,18 @@ import pytest
 
 from corefloop.annotation.answers import Answer, Review, Verdict
 from corefloop.annotation.simulation import SimulatedAnnotator
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Span
-from corefloop.errors import CorefloopError
-from corefloop_pipelines import labelled_set, outputs
-from corefloop_pipelines.creation import create_workspace, load_corpus
-from corefloop_pipelines.experiments import Schedule
-from corefloop_pipelines.plan import simulated_plan
-from corefloop_pipelines.registry import Registry
-from corefloop_pipelines.runs import chosen_run, read_runs
+from corefloop_pipelines.admin import outputs
+from corefloop_pipelines.admin.creation import create_workspace, load_corpus
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.runs.plan import simulated_plan
+from corefloop_pipelines.runs.records import chosen_run, read_runs
 from corefloop_pipelines.session import draft
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.session.steps import STEPS
+from corefloop_pipelines.settings.experiment import Schedule
 from corefloop_pipelines.store.documents import Role
 from helpers import add, advance, copy_workspace, outcome
 

@@ -12,15 +12,15 @@ from pathlib import Path
 import pytest
 import yaml
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats import write_documents
-from corefloop.errors import CorefloopError
-from corefloop_pipelines import tracking, tracking_store
-from corefloop_pipelines.creation import create_workspace, load_corpus
-from corefloop_pipelines.experiments import load_experiment
-from corefloop_pipelines.plan import simulated_plan
+from corefloop_pipelines.admin.creation import create_workspace, load_corpus
+from corefloop_pipelines.integrations.mlflow import tracking, tracking_store
+from corefloop_pipelines.runs.plan import simulated_plan
 from corefloop_pipelines.study import corpora, grid, publishing, records, running
-from corefloop_pipelines.study.running import Bench
+from corefloop_pipelines.study.running import StudyFolders
+from corefloop_pipelines.workspace.experiments import load_experiment
 from helpers import BIN, CHECKOUT, copy_workspace, corefloop, outcome
 
 
@@ -89,19 +89,19 @@ def test_the_fetched_corpora_have_the_hash_in_data_dvc(test_data, tmp_path):
 
 @pytest.mark.parametrize("name", list(grid.read_studies(CHECKOUT / "params.yaml")))
 def test_the_published_records_are_current_until_the_version_changes(test_data, name, monkeypatch):
-    bench = Bench(CHECKOUT)
-    cells = list(grid.cells(name, grid.read_studies(bench.params)[name], bench.params))
+    folders = StudyFolders(CHECKOUT)
+    cells = list(grid.cells(name, grid.read_studies(folders.params)[name], folders.params))
     corpus = corpora.read(test_data / "corpora", cells[0].corpus)
-    assert [cell for cell in cells if running.due_job(bench, cell, corpus)] == []
+    assert [cell for cell in cells if running.due_job(folders, cell, corpus)] == []
     monkeypatch.setattr(records, "RESULTS_VERSION", records.RESULTS_VERSION + 1)
-    assert running.due_job(bench, cells[0], corpus)
+    assert running.due_job(folders, cells[0], corpus)
 
 
 def test_a_record_is_out_of_date_under_other_settings_or_data():
-    bench = Bench(CHECKOUT)
-    cell = next(grid.cells("paper", grid.read_studies(bench.params)["paper"], bench.params))
-    record = records.read_record(bench.results, cell)
-    digest = json.loads((bench.results / "corpora.json").read_text())[cell.corpus]["sha256"]
+    folders = StudyFolders(CHECKOUT)
+    cell = next(grid.cells("paper", grid.read_studies(folders.params)["paper"], folders.params))
+    record = records.read_record(folders.results, cell)
+    digest = json.loads((folders.results / "corpora.json").read_text())[cell.corpus]["sha256"]
     other = replace(cell, settings=cell.settings.model_copy(update={"selector": "random"}))
     assert record.is_current(cell, digest)
     assert not record.is_current(other, digest)
@@ -111,7 +111,7 @@ def test_a_record_is_out_of_date_under_other_settings_or_data():
 def test_the_published_tables_follow_from_the_records(tmp_path):
     shutil.copy(CHECKOUT / "params.yaml", tmp_path)
     shutil.copytree(CHECKOUT / "results/runs", tmp_path / "results/runs")
-    publishing.publish(Bench(tmp_path))
+    publishing.publish(StudyFolders(tmp_path))
     for path in (tmp_path / "results").rglob("*"):
         if path.suffix in (".csv", ".md"):
             assert path.read_text() == (CHECKOUT / path.relative_to(tmp_path)).read_text()

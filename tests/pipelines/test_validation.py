@@ -2,7 +2,10 @@ import pytest
 
 from corefloop.annotation.answers import Scope
 from corefloop.annotation.constraints import Constraints
-from corefloop_pipelines.validation import ValidationFailure, validate
+from corefloop_pipelines.integrations.great_expectations.validation import (
+    ValidationFailure,
+    validate,
+)
 from generators import reviewed, said
 
 SOUND = {

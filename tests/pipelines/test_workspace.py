@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.tokenising import tokenise
-from corefloop.errors import CorefloopError
-from corefloop_pipelines.experiments import load_experiment
 from corefloop_pipelines.store.documents import Role
-from corefloop_pipelines.workspace import FORMAT, Workspace
+from corefloop_pipelines.workspace.experiments import load_experiment
+from corefloop_pipelines.workspace.folder import FORMAT, Workspace
 from generators import reviewed, said
 from helpers import add
 

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 PACKAGES = ("", "_cli", "_flows", "_pipelines", "_services")
-SCRIPTS = ("allennlp_worker", "worker", "migrations")  # They are run, and cannot be imported.
+SCRIPTS = ("worker", "migrations")  # They are run, and cannot be imported.
 
 
 def public_names():
@@ -78,8 +78,8 @@ def surface():
     import typer
 
     from corefloop_cli.main import app
-    from corefloop_pipelines.experiments import WorkspaceSettings
-    from corefloop_pipelines.team_settings import TeamSettings
+    from corefloop_pipelines.settings.experiment import WorkspaceSettings
+    from corefloop_pipelines.settings.team import TeamSettings
     from corefloop_services.api import api
 
     yield from _flags("corefloop", typer.main.get_command(app))

@@ -15,7 +15,7 @@ from pathlib import Path
 import yaml
 
 from corefloop.corpus.sample import read_sample
-from corefloop_pipelines.creation import create_workspace
+from corefloop_pipelines.admin.creation import create_workspace
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from helpers import add, advance, corefloop, ok, running

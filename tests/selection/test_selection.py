@@ -9,9 +9,9 @@ import generators as some
 from corefloop.annotation.answers import Query
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.scores import NO_CANDIDATE, Scores
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
-from corefloop.errors import CorefloopError
-from corefloop.scores import NO_CANDIDATE, Scores
 from corefloop.selection.beliefs import beliefs
 from corefloop.selection.queries import select
 from corefloop.selection.selectors import SELECTORS

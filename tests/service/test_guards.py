@@ -3,7 +3,7 @@ import json
 import httpx
 import pytest
 
-from corefloop_services import limits
+from corefloop_services.schemas import limits
 from helpers import corefloop, free_port, ok, running
 
 JSON = {"content-type": "application/json"}

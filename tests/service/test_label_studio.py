@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from corefloop.corpus.document import Document
-from corefloop_services import limits
+from corefloop_services.schemas import limits
 from helpers import add, ok, running
 
 EXCHANGES = {

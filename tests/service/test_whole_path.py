@@ -13,9 +13,9 @@ import psutil
 import pytest
 import yaml
 
-from corefloop_pipelines.registry import Registry
-from corefloop_pipelines.runs import chosen_run
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.workspace.folder import Workspace
 from helpers import BIN, corefloop, eventually, free_port, ok, running
 from texts import contracts, from_gold
 
@@ -92,7 +92,7 @@ def test_answers_train_a_version_that_is_served_and_can_be_rolled_back(up, tmp_p
     assert chosen_run(up.workspace, "live").sessions[1].measures["queries"] == 30
     ok(client.post("/answer", json=from_the_old_model))
 
-    Registry(up.workspace, "live").crown(1)
+    Registry(up.workspace, "live").promote(1)
     eventually(lambda: serves(client, 1))
     with prefect_busy(up.workspace):
         flow_run = ok(client.post("/retrain"))["flow_run"]

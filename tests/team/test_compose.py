@@ -15,15 +15,14 @@ import yaml
 from distributed import Client
 
 from corefloop.annotation.answers import Review
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats import write_documents
-from corefloop.errors import CorefloopError
-from corefloop_pipelines import outputs
-from corefloop_pipelines.registry import Registry
+from corefloop_pipelines.admin import backup, moving, outputs
+from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.study.grid import cells, read_studies
 from corefloop_pipelines.study.records import read_record
-from corefloop_pipelines.upkeep import backup, moving
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace.folder import Workspace
 from helpers import BIN, add, advance, copy_workspace, corefloop, eventually, ok, outcome, problems
 from stack import SERVERS, compose, composed
 from texts import contracts, review_from_gold
@@ -166,7 +165,7 @@ def test_answers_through_the_gateway_train_the_embedded_model_in_a_work_pool(sui
     pools = "SELECT p.name FROM flow_run r JOIN work_queue q ON q.id = r.work_queue_id "
     pools += "JOIN work_pool p ON p.id = q.work_pool_id"
     assert suite.stack.sql(pools, "prefect").stdout.split() == ["gpu"]
-    Registry(suite.team, "live").crown(2)
+    Registry(suite.team, "live").promote(2)
     for port in (3001, 3002):
         with client(suite, port) as replica:
             eventually(lambda: ok(replica.get("/status"))["model"]["version"] == 2)

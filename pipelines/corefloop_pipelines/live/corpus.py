@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.recipes import corrected
+from corefloop.annotation.scores import Scores
+from corefloop.common.progress import track
 from corefloop.corpus.document import Document
-from corefloop.progress import track
-from corefloop.scores import Scores
-from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.store.answers import by_document
 from corefloop_pipelines.store.documents import Role
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace.folder import Workspace
 
 
 def live_corpus(

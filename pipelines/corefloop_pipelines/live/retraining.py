@@ -3,11 +3,16 @@
 import threading
 from typing import Literal
 
-from corefloop.errors import CorefloopError
-from corefloop_pipelines import prefect_api
-from corefloop_pipelines.experiments import LIVE
-from corefloop_pipelines.runs import read_runs
-from corefloop_pipelines.workspace import Workspace
+from corefloop.common.errors import CorefloopError
+from corefloop_pipelines.integrations.prefect.client import (
+    has_succeeded,
+    is_waiting,
+    request_session,
+)
+from corefloop_pipelines.integrations.prefect.server import running_server
+from corefloop_pipelines.runs.records import read_runs
+from corefloop_pipelines.settings.experiment import LIVE
+from corefloop_pipelines.workspace.folder import Workspace
 
 State = Literal["unavailable", "idle", "running"]
 
@@ -27,23 +32,23 @@ class Retrainer:
 
     def request(self, answers: int) -> str:
         """The id of the flow run that will do it. One that is still waiting to start serves."""
-        if (api := prefect_api.running_server(self._workspace)) is None:
+        if (api := running_server(self._workspace)) is None:
             raise CorefloopError(
                 "Retraining from the service needs `corefloop up`. Or run `corefloop run live`."
             )
         with self._lock:
-            if not (self._flow_run and prefect_api.is_waiting(api, self._flow_run)):
-                self._flow_run = prefect_api.request_session(api, LIVE)
+            if not (self._flow_run and is_waiting(api, self._flow_run)):
+                self._flow_run = request_session(api, LIVE)
             self._answers_when_asked, self._has_ended, self._state = answers, False, "running"
             return self._flow_run
 
     def follow(self) -> None:
         """Note how the last session asked for is doing. Raises for as long as that has failed."""
-        api = prefect_api.running_server(self._workspace)
+        api = running_server(self._workspace)
         with self._lock:
             try:
                 if api and self._flow_run and not self._has_ended:
-                    self._has_ended = prefect_api.has_succeeded(api, self._flow_run)
+                    self._has_ended = has_succeeded(api, self._flow_run)
             except CorefloopError:
                 self._state = "idle"
                 raise

@@ -1,24 +1,25 @@
 """The champion, loaded; and replaced, without a pause, when the alias moves."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from cachetools import LRUCache, cached
 
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Document
 from corefloop.model.committee import Committee
-from corefloop.scores import Scores
-from corefloop_pipelines.live.ledger import Page
-from corefloop_pipelines.runs import chosen_run
-from corefloop_pipelines.workspace import Workspace
+from corefloop.model.resolver import load_resolver
+from corefloop_pipelines.queries.leasing import TOKENS_IN_MEMORY
+from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.store.answer_index import DocumentState
+from corefloop_pipelines.workspace.folder import Workspace
 
 if TYPE_CHECKING:
-    from corefloop_pipelines.registry import Registry
+    from corefloop_pipelines.integrations.mlflow.registry import Registry
 
-TOKENS_IN_MEMORY = 1_000_000
 _DOCUMENTS_DECODED = 64
 _LONG = 10_000
 _MOST_LAG = 3
@@ -33,15 +34,20 @@ class ServedModel:
         self.dev_f1 = float(registry.version(version).tags["dev_f1"])
         self._documents = workspace.documents
         self._for_pool = Committee(registry.folder(version), workspace.cache)
-        self._for_requests = registry.load(version, cached=False)  # Callers' text is never stored.
+        # Without a cache, so that callers' text is never stored.
+        self._for_requests = load_resolver(registry.folder(version), quantised=True)
         self._for_requests.score(_WARM_UP)
         memory: LRUCache = LRUCache(TOKENS_IN_MEMORY, getsizeof=lambda read: len(read[0]) + 1)
-        self.read = cached(memory, condition=threading.Condition())(self._read)
-        self._decoded: LRUCache[str, tuple[Page, Clusters]] = LRUCache(_DOCUMENTS_DECODED)
+        self.read: Callable[[str], tuple[Document, Scores]] = cached(
+            memory, condition=threading.Condition()
+        )(self._read)
+        self._decoded: LRUCache[str, tuple[DocumentState, Clusters]] = LRUCache(_DOCUMENTS_DECODED)
         self._lock = threading.Lock()
 
-    def clusters(self, document_id: str, page: Page, *, may_lag: bool = False) -> Clusters:
-        """A stored document's, under the answers on `page`.
+    def clusters(
+        self, document_id: str, state: DocumentState, *, may_lag: bool = False
+    ) -> Clusters:
+        """A stored document's, under the answers in `state`.
 
         Decoding a long document is too slow to wait for between questions. With `may_lag`, its
         clusters from a few answers ago will do; selection applies the latest answers itself.
@@ -50,8 +56,8 @@ class ServedModel:
         with self._lock:
             known = self._decoded.get(document_id)
         allowed = _MOST_LAG if may_lag and len(document) > _LONG else 0
-        if known is None or not page.follows(known[0], by_at_most=allowed):
-            known = page, decode(scores, page.constraints())
+        if known is None or not state.follows(known[0], by_at_most=allowed):
+            known = state, decode(scores, state.constraints())
             with self._lock:
                 self._decoded[document_id] = known
         return known[1]
@@ -83,7 +89,7 @@ class Champion:
     def refresh(self, documents_in_use: Iterable[str] = ()) -> None:
         """Take up a new champion, once it has read the documents that people are working on."""
         # Late, since BentoML's supervisor imports the service too, and has no use for MLflow.
-        from corefloop_pipelines.registry import Registry
+        from corefloop_pipelines.integrations.mlflow.registry import Registry
 
         name = chosen_run(self._workspace, self._experiment).experiment
         if name not in self._registries:

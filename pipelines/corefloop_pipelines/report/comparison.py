@@ -7,7 +7,7 @@ import numpy as np
 
 from corefloop.annotation.assumptions import ASSUMPTIONS
 from corefloop.evaluation.intervals import Difference, paired_difference
-from corefloop_pipelines.runs import Run
+from corefloop_pipelines.runs.records import Run
 
 # Table 2 of Espeland, Alex and Bach (2020): labels a query, and test F1 on OntoNotes. The
 # baseline's F1 is that of query by committee.

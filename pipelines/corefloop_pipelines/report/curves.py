@@ -8,9 +8,8 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from corefloop_pipelines.experiments import LIVE
 from corefloop_pipelines.report.comparison import by_experiment
-from corefloop_pipelines.runs import Run
+from corefloop_pipelines.runs.records import Run
 
 Points = list[tuple[float, float]]
 
@@ -25,7 +24,7 @@ def labels_by_session(run: Run) -> Points:
     points, total = [], 0.0
     for session in run.sessions:
         labels = session.measures.get("labels", 0)
-        total = labels if run.experiment == LIVE else total + labels
+        total = labels if run.is_open_ended else total + labels
         points += [] if session.afresh else [(float(session.number), total)]
     return points
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from corefloop.annotation.cost import Measured, Times
-from corefloop_pipelines.experiments import LIVE
-from corefloop_pipelines.live.timing import IN_A_PASSAGE, as_setting, team_times
+from corefloop.annotation.answers.passage import IN_A_PASSAGE
+from corefloop.annotation.cost import Times
+from corefloop.annotation.timing import Measured, as_setting, team_times
 from corefloop_pipelines.report import comparison, curves
-from corefloop_pipelines.runs import Run, read_runs
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.runs.records import Run, read_runs
+from corefloop_pipelines.settings.experiment import LIVE
+from corefloop_pipelines.workspace.folder import Workspace
 
 _HEAD = """<!doctype html>
 <html lang="en">

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from corefloop.files import write_atomically
-from corefloop_pipelines.faults import explained
-from corefloop_pipelines.registry import RESOLVER
-from corefloop_pipelines.runs import Run, Session
-from corefloop_pipelines.workspace import Workspace
+from corefloop.common.files import write_atomically
+from corefloop_pipelines.integrations.faults import explained
+from corefloop_pipelines.integrations.mlflow.registry import RESOLVER
+from corefloop_pipelines.runs.records import Run, Session
+from corefloop_pipelines.workspace.folder import Workspace
 
 
 class Progress(BaseModel):

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from corefloop.annotation.example import Example
 from corefloop.corpus.document import Document
-from corefloop.example import Example
 from corefloop.model import committee, training
 from corefloop.model.resolver import load_resolver, new_resolver
 from corefloop.model.training import Epoch
-from corefloop_pipelines import fan_out, labelled_set
-from corefloop_pipelines.experiments import Experiment
-from corefloop_pipelines.parcels import Parcel, pack, unpack, unpacked
-from corefloop_pipelines.registry import Registry
+from corefloop_pipelines.cluster import fan_out
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.session.draft import Draft
+from corefloop_pipelines.settings.experiment import Experiment
+from corefloop_pipelines.workspace.packing import PackedFolder, pack, unpack, unpacked
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingData:
     """All that a member's training depends on, but for its seed and its starting point."""
 
     settings: Experiment
@@ -36,46 +37,46 @@ def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
     )
     gold = examples[: len(run.plan.seed)] if guessed else []
     dev = run.plan.dev_documents(workspace)
-    lesson = Lesson(run.settings, workspace.singletons, examples, dev, gold + guessed)
+    data = TrainingData(run.settings, workspace.singletons, examples, dev, gold + guessed)
     asks_again = run.length is None or session.number < len(run.plan.batches)
     members = range(committee.SIZE if run.settings.has_committee and asks_again else 1)
     starts = [None if guessed else _starting_point(draft, member) for member in members]
     seeds = [1000 * run.seed + session.number + 10**6 * member for member in members]
     if (cluster := fan_out.cluster()) and len(members) > 1:
         jobs = (
-            (lesson, seed, start and pack(start)) for seed, start in zip(seeds, starts, strict=True)
+            (data, seed, start and pack(start)) for seed, start in zip(seeds, starts, strict=True)
         )
         results = []
-        for member, (parcel, result) in enumerate(cluster(train_member, jobs)):
-            unpack(parcel, committee.member_folder(folder, member))
+        for member, (packed, result) in enumerate(cluster(train_member, jobs)):
+            unpack(packed, committee.member_folder(folder, member))
             results.append(result)
         return results[0]
     results = [
-        _train(lesson, seed, start, committee.member_folder(folder, member), workspace.cache)
+        _train(data, seed, start, committee.member_folder(folder, member), workspace.cache)
         for member, seed, start in zip(members, seeds, starts, strict=True)
     ]
     return results[0]
 
 
 def train_member(
-    lesson: Lesson, seed: int, start: Parcel | None
-) -> tuple[Parcel, tuple[list[Epoch], str]]:
+    data: TrainingData, seed: int, start: PackedFolder | None
+) -> tuple[PackedFolder, tuple[list[Epoch], str]]:
     """A worker's job."""
     with unpacked(start or {}) as parent, unpacked({}) as target, unpacked({}) as cache:
-        result = _train(lesson, seed, parent if start else None, target, cache)
+        result = _train(data, seed, parent if start else None, target, cache)
         return pack(target), result
 
 
 def _train(
-    lesson: Lesson, seed: int, start: Path | None, target: Path, cache: Path
+    data: TrainingData, seed: int, start: Path | None, target: Path, cache: Path
 ) -> tuple[list[Epoch], str]:
-    settings = lesson.settings
-    resolver = load_resolver(start, cache) if start else None
+    settings = data.settings
+    resolver = load_resolver(start, cache, quantised=False) if start else None
     if resolver is None or resolver.settings != settings.model:  # Those of `live` can change.
-        resolver = new_resolver(settings.model, lesson.singletons, cache)
-    if lesson.self_training:
-        training.pretrain(resolver, lesson.self_training, settings.self_training.epochs, seed)
-    epochs = training.train(resolver, lesson.examples, lesson.dev, settings.stopping, seed)
+        resolver = new_resolver(settings.model, data.singletons, cache)
+    if data.self_training:
+        training.pretrain(resolver, data.self_training, settings.self_training.epochs, seed)
+    epochs = training.train(resolver, data.examples, data.dev, settings.stopping, seed)
     target.mkdir(parents=True, exist_ok=True)
     resolver.save(target)
     return epochs, resolver.device

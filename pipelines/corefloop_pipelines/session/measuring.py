@@ -7,12 +7,11 @@ import numpy as np
 
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.measures import measure_answers
+from corefloop.common.progress import track
 from corefloop.corpus.document import Document
 from corefloop.evaluation.metrics import evaluate, summarise, tally
-from corefloop.model.resolver import Resolver
-from corefloop.progress import track
-from corefloop_pipelines import labelled_set
-from corefloop_pipelines.experiments import LIVE
+from corefloop.model.interface import Resolver
+from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.session.draft import Draft
 
 Tallies = dict[str, list[list[float]]]
@@ -41,7 +40,7 @@ def model_measures(counts: Tallies, split: str) -> dict[str, float]:
 
 
 def annotation_measures(draft: Draft) -> dict[str, float]:
-    """Of this session's answers; for `live`, where any may be undone, of all in force."""
+    """Of this session's answers; in an open-ended run, where any may be undone, of all in force."""
     run, session = draft.run, draft.session
     answers = labelled_set.read_answers(draft.data)
     examples = labelled_set.read_examples(draft.data)
@@ -60,7 +59,7 @@ def annotation_measures(draft: Draft) -> dict[str, float]:
         pairs = [(gold[d.id], d.clusters or ()) for d in asked if d.id in gold]
         measures["labelled_f1"] = evaluate(pairs, singletons=draft.workspace.singletons).conll_f1
     if session.number and not session.afresh:
-        if run.experiment != LIVE:
+        if not run.is_open_ended:
             answers = answers[round(run.total("queries")) :]
         measures |= measure_answers(answers, gold, run.settings.times)
     return measures

@@ -1,18 +1,17 @@
 """Which run to advance, and which of its sessions are due."""
 
-import hashlib
-import json
 import logging
-import time
 from collections.abc import Generator
 
 from filelock import FileLock, Timeout
 
-from corefloop_pipelines.experiments import LIVE, load_experiment
-from corefloop_pipelines.registry import Registry
-from corefloop_pipelines.runs import Run, Session, choose_run
+from corefloop.common.errors import CorefloopError
+from corefloop_pipelines.runs.records import Run
 from corefloop_pipelines.session.draft import begin, being_registered, discard
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.session.sources import answer_source
+from corefloop_pipelines.settings.experiment import Experiment
+from corefloop_pipelines.workspace.experiments import load_experiment
+from corefloop_pipelines.workspace.folder import Workspace
 
 logger = logging.getLogger(__name__)
 
@@ -49,14 +48,18 @@ def sessions_due(
             yield interrupted.session.name
             discard(workspace, experiment)
             is_meant = model is None or interrupted.run.settings.model == settings.model
-            if experiment != LIVE and seed in (None, interrupted.run.seed) and is_meant:
+            if (
+                not interrupted.run.is_open_ended
+                and seed in (None, interrupted.run.seed)
+                and is_meant
+            ):
                 seed, done = interrupted.run.seed, int(interrupted.session.number > 0)
         run = choose_run(workspace, experiment, settings, seed, same_model=model is not None)
-        if experiment != LIVE and run.settings != settings and not run.finished:
+        if run.settings != settings and not run.finished:
             logger.info(
                 "This run keeps the settings it began with. Give a new seed to use today's."
             )
-        while session := _next_session(workspace, run):
+        while session := answer_source(experiment).next_session(workspace, run):
             if count is not None and done >= count and session.number and not session.afresh:
                 break
             session.flow_run = flow_run
@@ -69,30 +72,15 @@ def sessions_due(
         lock.release()
 
 
-def _next_session(workspace: Workspace, run: Run) -> Session | None:
-    if run.finished:
-        return None
-    number, answers = len(run.sessions), []
-    given = [run.model_dump_json(exclude={"sessions"})]
-    if run.experiment == LIVE:
-        answers = list(workspace.answers.in_force(LIVE)) if number else []
-        given.append(str(answers))
-        if number and run.sessions[-1].inputs == _hash(*given, number - 1):
-            return None
-        afresh, parent = False, Registry(workspace, LIVE).require_champion() if number else None
-    else:
-        afresh = number > len(run.plan.batches)
-        parent = run.sessions[-1].model_version if number else None
-    return Session(
-        number=number,
-        started=time.time(),
-        afresh=afresh,
-        inputs=_hash(*given, number),
-        answers_seen=len(answers),
-        measured_on=run.plan.measured_on,
-        parent_version=parent,
-    )
-
-
-def _hash(*values: object) -> str:
-    return hashlib.sha256(json.dumps(values).encode()).hexdigest()
+def choose_run(
+    workspace: Workspace,
+    experiment: str,
+    settings: Experiment,
+    seed: int | None,
+    *,
+    same_model: bool = False,
+) -> Run:
+    """The run to advance. With `same_model`, an unfinished one of another model is passed over."""
+    if seed is not None and seed < 0:
+        raise CorefloopError(f"The seed cannot be {seed}. Give a whole number from 0.")
+    return answer_source(experiment).choose_run(workspace, experiment, settings, seed, same_model)

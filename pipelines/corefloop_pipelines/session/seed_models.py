@@ -9,10 +9,10 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from corefloop.model.training import Epoch
-from corefloop_pipelines.caching import cached_folder
-from corefloop_pipelines.parcels import pack, unpack
-from corefloop_pipelines.results_version import RESULTS_VERSION
 from corefloop_pipelines.session.draft import Draft
+from corefloop_pipelines.settings.results_version import RESULTS_VERSION
+from corefloop_pipelines.workspace.caching import cached_folder
+from corefloop_pipelines.workspace.packing import pack, unpack
 
 Fit = Callable[[Draft, Path], tuple[list[Epoch], str]]
 

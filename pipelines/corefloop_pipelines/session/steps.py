@@ -5,18 +5,23 @@ import logging
 import time
 from importlib.metadata import version
 
+from corefloop.common.files import drafted_folder, write_atomically
 from corefloop.corpus.formats.jsonl import to_record
-from corefloop.files import drafted_folder, write_atomically
 from corefloop.model import training
 from corefloop.model.resolver import load_resolver
-from corefloop_pipelines import labelled_set, parcels, tracking, validation, versioning
-from corefloop_pipelines.experiments import LIVE
-from corefloop_pipelines.registry import Registry
-from corefloop_pipelines.session.annotating import label
+from corefloop_pipelines.integrations.dvc import versioning
+from corefloop_pipelines.integrations.great_expectations import validation
+from corefloop_pipelines.integrations.mlflow import tracking
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.session.annotating import Labelled, gold_examples
 from corefloop_pipelines.session.draft import Draft, discard, step
 from corefloop_pipelines.session.fitting import fit
 from corefloop_pipelines.session.measuring import annotation_measures, model_measures, tallies
 from corefloop_pipelines.session.seed_models import fit_once
+from corefloop_pipelines.session.sources import answer_source
+from corefloop_pipelines.workspace import packing
+from corefloop_pipelines.workspace.locks import repository_lock
 
 logger = logging.getLogger(__name__)
 
@@ -50,9 +55,7 @@ def validate(draft: Draft) -> None:
 def snapshot(draft: Draft) -> None:
     """Log the simulated answers, and version the labelled set and constraints."""
     run, session = draft.run, draft.session
-    if run.experiment != LIVE:
-        answers = labelled_set.read_answers(draft.data)
-        draft.workspace.answers.extend_to(run.stream, answers)
+    answer_source(run.experiment).record(draft)
     message = f"Snapshot the data of {run.experiment}, seed {run.seed}, {session.name}"
     session.data_hash, session.data_commit = versioning.snapshot(
         draft.workspace, draft.data, run.folder / "data", message
@@ -74,7 +77,7 @@ def train(draft: Draft) -> None:
 def evaluate(draft: Draft) -> None:
     """Score the saved model on dev; and on test, if it is the run's last."""
     run, session, documents = draft.run, draft.session, draft.workspace.documents
-    resolver = load_resolver(draft.model, draft.workspace.cache)
+    resolver = load_resolver(draft.model, draft.workspace.cache, quantised=False)
     dev = tallies(resolver, run.plan.dev_documents(draft.workspace))
     session.measures |= model_measures(dev, "dev") | annotation_measures(draft)
     if session.number + 1 == run.length and run.plan.test:
@@ -87,12 +90,12 @@ def register(draft: Draft) -> None:
     """Log the session, register its model, and make that the champion if it is no worse on dev."""
     workspace, run, session = draft.workspace, draft.run, draft.session
     registry, tags = Registry(workspace, run.experiment), _lineage(draft)
-    with versioning.lock(workspace):
+    with repository_lock(workspace):
         run_id = tracking.log_session(registry.client, workspace, run, session, tags, draft.report)
         tags["settings"] = run.settings.model_dump_json()
         session.model_version = registry.register(draft.model, run_id, tags)
         if session.measures["dev_f1"] >= _score_to_beat(draft, registry):
-            registry.crown(session.model_version)
+            registry.promote(session.model_version)
         session.ended = time.time()
         run.model_copy(update={"sessions": [*run.sessions, session]}).save(workspace)
         message = f"Record {run.experiment}, seed {run.seed}, {session.name}"
@@ -109,8 +112,15 @@ def register(draft: Draft) -> None:
 STEPS = (annotate, validate, snapshot, train, evaluate, register)
 
 
+def label(draft: Draft) -> Labelled:
+    """All that the session trains on, and all the answers behind it."""
+    if draft.session.parent_version is None:
+        return Labelled(gold_examples(draft.workspace, draft.run.plan.seed), [])
+    return answer_source(draft.run.experiment).label(draft)
+
+
 def _score_to_beat(draft: Draft, registry: Registry) -> float:
-    """The champion's F1 on this session's dev set, which may not be the one it was crowned on."""
+    """The champion's F1 on this session's dev set, which may not be the one it was promoted on."""
     if (champion := registry.champion()) is None:
         return 0.0
     tags = registry.version(champion).tags
@@ -129,7 +139,7 @@ def _lineage(draft: Draft) -> dict[str, str]:
         "data_hash": session.data_hash,
         "data_commit": session.data_commit,
         "data_path": (run.folder / "data").as_posix(),
-        "model_hash": parcels.digest(parcels.pack(draft.model)),
+        "model_hash": packing.digest(packing.pack(draft.model)),
         "dev_f1": session.measures["dev_f1"],
         "dev_set": run.plan.dev_hash,
         "measured_on": run.plan.measured_on,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, Select, select
 
-from corefloop.annotation.answers import AnyAnswer, Review, answer_from_record, holds_out
+from corefloop.annotation.answers import AnyAnswer, answer_from_record, holds_out
 from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.schema import log
 
@@ -115,7 +115,7 @@ def _repeated(earlier: dict[int, AnyAnswer], answer: AnyAnswer) -> int | None:
     for number, other in reversed(earlier.items()):
         if other == answer:
             return number
-        if isinstance(other, Review):
+        if other.query.replaced:
             break
     return None
 

@@ -4,7 +4,7 @@ import warnings
 
 from sqlalchemy import JSON, Connection, MetaData, Table, func, select
 
-from corefloop.errors import CorefloopError
+from corefloop.common.errors import CorefloopError
 
 _ROWS_AT_ONCE = 500
 

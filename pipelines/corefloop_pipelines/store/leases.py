@@ -1,44 +1,59 @@
-"""Who holds which question. A lease is on a passage, or on a proform with any candidate."""
+"""Who holds which query, until when."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from corefloop.annotation.answers import QUERY_TYPES, AnyQuery
 from corefloop.corpus.document import Span
 from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.schema import leases
 
 
-class DocumentLeases:
-    """`holders` maps each leased proform to its annotator."""
+@dataclass(frozen=True)
+class Lease:
+    query: AnyQuery
+    annotator: str
 
+
+class DocumentLeases:
     def __init__(self, connection: Connection, document_id: str) -> None:
         self._connection, self._document_id = connection, document_id
         self._here = leases.c.document_id == document_id
-        rows = connection.execute(select(leases).where(self._here, leases.c.expires > time.time()))
-        self.holders = {Span(row.start, row.end): row.annotator for row in rows}
 
-    def grant(self, proforms: Iterable[Span], annotator: str, seconds: float) -> None:
-        for start, end in proforms:
-            same = (leases.c.start == start) & (leases.c.end == end)
-            self._connection.execute(
-                leases.delete().where(self._here, same | (leases.c.expires < time.time()))
+    def in_force(self) -> list[Lease]:
+        found = []
+        current = select(leases).where(self._here, leases.c.expires > time.time())
+        for row in self._connection.execute(current):
+            spans = (Span(*span) for span in ((row.start, row.end), *(row.other_spans or ())))
+            found.append(Lease(QUERY_TYPES[row.kind](row.document_id, *spans), row.annotator))
+        return found
+
+    def add(self, query: AnyQuery, annotator: str, seconds: float) -> None:
+        """It takes the place of any lease on the same first span."""
+        (start, end), *others = query.spans
+        same = (leases.c.start == start) & (leases.c.end == end)
+        self._connection.execute(
+            leases.delete().where(self._here, same | (leases.c.expires < time.time()))
+        )
+        self._connection.execute(
+            leases.insert().values(
+                document_id=self._document_id,
+                start=start,
+                end=end,
+                kind=query.kind,
+                other_spans=others,
+                annotator=annotator,
+                expires=time.time() + seconds,
             )
-            self._connection.execute(
-                leases.insert().values(
-                    document_id=self._document_id,
-                    start=start,
-                    end=end,
-                    annotator=annotator,
-                    expires=time.time() + seconds,
-                )
-            )
+        )
 
 
 def held_by(database: Database, annotator: str) -> list[tuple[str, Span]]:
-    """Documents and spans, the lease that ends last first."""
+    """Documents and first spans, the lease that ends last first."""
     query = select(leases).where(leases.c.annotator == annotator, leases.c.expires > time.time())
     with database.reading() as connection:
         rows = connection.execute(query.order_by(leases.c.expires.desc()))

@@ -13,8 +13,6 @@ from sqlalchemy import (
     Text,
 )
 
-from corefloop_pipelines.store.database import Database as Database
-
 metadata = MetaData()
 
 documents = Table(
@@ -47,10 +45,12 @@ leases = Table(
     "leases",
     metadata,
     Column("document_id", Text, ForeignKey("documents.id"), primary_key=True),
-    Column("start", Integer, primary_key=True),  # The proform's.
+    Column("start", Integer, primary_key=True),  # Of the query's first span.
     Column("end", Integer, primary_key=True),
     Column("annotator", Text, nullable=False),
     Column("expires", Float, nullable=False),
+    Column("kind", Text, nullable=False, server_default="passage"),
+    Column("other_spans", JSON),
     Index("leases_by_annotator", "annotator"),
 )
 

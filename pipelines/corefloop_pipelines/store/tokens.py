@@ -5,7 +5,7 @@ import secrets
 
 from sqlalchemy import select
 
-from corefloop.errors import CorefloopError
+from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.schema import tokens
 

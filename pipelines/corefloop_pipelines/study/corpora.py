@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus import published
 from corefloop.corpus.splits import Corpus
-from corefloop.errors import CorefloopError
-from corefloop_pipelines.creation import load_corpus
+from corefloop_pipelines.admin.creation import load_corpus
 from corefloop_pipelines.study.grid import Subset
 
 

@@ -8,10 +8,11 @@ from typing import Annotated, Any
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from corefloop.errors import CorefloopError
-from corefloop.settings import Settings, merged, read_yaml
-from corefloop_pipelines.experiments import LIVE, NAME, Experiment, require_runnable
-from corefloop_pipelines.workspace import TEMPLATE
+from corefloop.common.errors import CorefloopError
+from corefloop.common.settings import Settings, merged
+from corefloop_pipelines.settings.experiment import LIVE, NAME, Experiment, require_runnable
+from corefloop_pipelines.settings.yaml_files import read_yaml
+from corefloop_pipelines.workspace.folder import TEMPLATE
 
 Name = Annotated[str, Field(pattern=f"^{NAME}$")]
 

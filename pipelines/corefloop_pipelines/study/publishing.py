@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import mean
 
 from corefloop.annotation.assumptions import ASSUMPTIONS
-from corefloop.files import write_atomically
+from corefloop.common.files import write_atomically
 from corefloop_pipelines.report import comparison, curves
-from corefloop_pipelines.runs import Run
+from corefloop_pipelines.runs.records import Run
 from corefloop_pipelines.study import grid
 from corefloop_pipelines.study.records import Record, read_record
-from corefloop_pipelines.study.running import Bench
+from corefloop_pipelines.study.running import StudyFolders
 
 _FIGURES = (
     *("labels_per_query", "success_rate", "annotator_hours", "dev_f1", "test_f1"),
@@ -21,12 +21,14 @@ _FIGURES = (
 _METRICS = ("test_f1", "dev_f1", "annotator_hours")
 
 
-def publish(bench: Bench) -> tuple[int, list[grid.Cell]]:
+def publish(folders: StudyFolders) -> tuple[int, list[grid.Cell]]:
     """Gives the number of runs published, and the runs that have no record yet."""
     records: list[Record] = []
     missing, metrics = [], {}
-    for name, study in grid.read_studies(bench.params).items():
-        found = [(c, read_record(bench.results, c)) for c in grid.cells(name, study, bench.params)]
+    for name, study in grid.read_studies(folders.params).items():
+        found = [
+            (c, read_record(folders.results, c)) for c in grid.cells(name, study, folders.params)
+        ]
         missing += [cell for cell, record in found if record is None]
         own = [
             record for arm in study.arms for c, record in found if record and c.experiment == arm
@@ -34,15 +36,17 @@ def publish(bench: Bench) -> tuple[int, list[grid.Cell]]:
         records += own
         if runs := [record.run for record in own]:
             metrics[name] = _metrics(runs)
-            _write_summary(bench, name, study, runs)
-    write_atomically(bench.results / "runs.csv", _csv(map(_row, records), ("study",)))
-    write_atomically(bench.results / "curves.csv", _csv(_points(records), ("run",)))
-    write_atomically(bench.results / "metrics.json", json.dumps(metrics, indent=1) + "\n")
+            _write_summary(folders, name, study, runs)
+    write_atomically(folders.results / "runs.csv", _csv(map(_row, records), ("study",)))
+    write_atomically(folders.results / "curves.csv", _csv(_points(records), ("run",)))
+    write_atomically(folders.results / "metrics.json", json.dumps(metrics, indent=1) + "\n")
     return len(records), missing
 
 
-def _write_summary(bench: Bench, name: str, study: grid.Study, runs: Sequence[Run]) -> None:
-    folder = bench.results / "summaries"
+def _write_summary(
+    folders: StudyFolders, name: str, study: grid.Study, runs: Sequence[Run]
+) -> None:
+    folder = folders.results / "summaries"
     scores = comparison.scores_table(runs, study.baselines, paper=study.beside_the_paper)
     tables = (scores, comparison.prices_table(runs))
     write_atomically(folder / f"{name}.md", "\n".join(map(_markdown, tables)))

@@ -13,10 +13,10 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 import corefloop
-from corefloop.errors import CorefloopError
-from corefloop.files import write_atomically
-from corefloop_pipelines.results_version import RESULTS_VERSION
-from corefloop_pipelines.runs import Run
+from corefloop.common.errors import CorefloopError
+from corefloop.common.files import write_atomically
+from corefloop_pipelines.runs.records import Run
+from corefloop_pipelines.settings.results_version import RESULTS_VERSION
 from corefloop_pipelines.study.grid import Cell
 
 _VERSION_1 = "6f202cf2a0dcaf8d"  # Stored keys of version 1 hold this hash of its source code.

@@ -9,23 +9,23 @@ from pathlib import Path
 import yaml
 from filelock import FileLock, Timeout
 
+from corefloop.common.errors import CorefloopError
+from corefloop.common.files import write_atomically
 from corefloop.corpus.splits import Corpus
-from corefloop.errors import CorefloopError
-from corefloop.files import write_atomically
-from corefloop_pipelines import fan_out
-from corefloop_pipelines.creation import create_workspace
-from corefloop_pipelines.runs import read_runs
+from corefloop_pipelines.admin.creation import create_workspace
+from corefloop_pipelines.cluster import fan_out
+from corefloop_pipelines.runs.records import read_runs
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.session.steps import STEPS
 from corefloop_pipelines.study import corpora, records
 from corefloop_pipelines.study.grid import Cell
-from corefloop_pipelines.workspace import MARKER, Workspace
+from corefloop_pipelines.workspace.folder import MARKER, Workspace
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Bench:
+class StudyFolders:
     """A study's folders: `data/` to read, `results/` to write, and `.study/` to work in."""
 
     root: Path
@@ -47,24 +47,24 @@ class Bench:
         return self.root / ".study"
 
 
-def run_cells(bench: Bench, cells: Sequence[Cell]) -> int:
+def run_cells(folders: StudyFolders, cells: Sequence[Cell]) -> int:
     """Run those whose record is missing or out of date, and say how many that was."""
-    corpus, done = corpora.read(bench.data, cells[0].corpus), 0
+    corpus, done = corpora.read(folders.data, cells[0].corpus), 0
     if cluster := fan_out.cluster():
         waiting = list(cells)
         while waiting:  # In waves: an arm's hours may be those that another spent.
             names = {cell.experiment for cell in waiting}
             wave = [cell for cell in waiting if cell.arm.hours_of not in names]
             waiting = [cell for cell in waiting if cell not in wave]
-            due = [job for cell in wave if (job := due_job(bench, cell, corpus))]
+            due = [job for cell in wave if (job := due_job(folders, cell, corpus))]
             for (cell, *_), record in zip(due, cluster(run_remotely, due), strict=True):
-                records.write_record(bench.results, cell, record)
+                records.write_record(folders.results, cell, record)
             done += len(due)
         return done
     for timeout in (0, -1):  # First what no other process has begun; then wait for the rest.
         for cell in cells:
             try:
-                done += _run_here(bench, cell, corpus, timeout)
+                done += _run_here(folders, cell, corpus, timeout)
             except Timeout:
                 logger.info("%s depends on a run under way in another process.", cell)
     return done
@@ -76,31 +76,31 @@ def run_remotely(cell: Cell, corpus: Corpus, key: str) -> records.Record:
         return _run(cell, corpus, key, Path(scratch))
 
 
-def _run_here(bench: Bench, cell: Cell, corpus: Corpus, timeout: int) -> bool:
+def _run_here(folders: StudyFolders, cell: Cell, corpus: Corpus, timeout: int) -> bool:
     def lock(experiment: str) -> FileLock:
-        return FileLock(bench.work / f"{replace(cell, experiment=experiment)}.lock", timeout)
+        return FileLock(folders.work / f"{replace(cell, experiment=experiment)}.lock", timeout)
 
     if cell.arm.hours_of:
         with lock(cell.arm.hours_of):
             pass
     with lock(cell.experiment):
-        if job := due_job(bench, cell, corpus):
+        if job := due_job(folders, cell, corpus):
             logger.info("Running %s.", cell)
-            records.write_record(bench.results, cell, _run(*job, bench.work))
+            records.write_record(folders.results, cell, _run(*job, folders.work))
         return job is not None
 
 
-def due_job(bench: Bench, cell: Cell, corpus: Corpus) -> tuple[Cell, Corpus, str] | None:
+def due_job(folders: StudyFolders, cell: Cell, corpus: Corpus) -> tuple[Cell, Corpus, str] | None:
     """None if its record is up to date."""
     if cell.arm.hours_of:
         other = replace(cell, experiment=cell.arm.hours_of)
-        if (lender := records.read_record(bench.results, other)) is None:
+        if (earlier := records.read_record(folders.results, other)) is None:
             raise CorefloopError(f"{cell} takes its hours from {other}. Run that first.")
-        hours = cell.arm.share * lender.run.total("annotator_hours")
+        hours = cell.arm.share * earlier.run.total("annotator_hours")
         schedule = cell.settings.schedule.model_copy(update={"hours": hours})
         cell = replace(cell, settings=cell.settings.model_copy(update={"schedule": schedule}))
     corpus = corpora.subset_of(corpus, cell.arm.subset)
-    digest, record = corpora.digest(corpus), records.read_record(bench.results, cell)
+    digest, record = corpora.digest(corpus), records.read_record(folders.results, cell)
     if record and record.is_current(cell, digest):
         return None
     return (

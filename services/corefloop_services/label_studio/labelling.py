@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 from corefloop.corpus.formats.source import quoted
 from corefloop.corpus.formats.standoff import names_coreference
-from corefloop_services.refusal import Refusal
-from corefloop_services.requests import DocumentIn
+from corefloop_services.schemas.refusal import Refusal
+from corefloop_services.schemas.requests import DocumentIn
 
 _VARIABLE = re.compile(r"\$([^\s$]+)")
 

@@ -6,15 +6,15 @@ from itertools import accumulate, pairwise
 
 from corefloop.corpus.document import Document
 from corefloop_pipelines.store.documents import Listing, Role
-from corefloop_services.office import Office
-from corefloop_services.refusal import Refusal
+from corefloop_services.app.state import ServiceState
+from corefloop_services.schemas.refusal import Refusal
 
 ANSWERABLE = (Role.POOL, Role.TRAIN)
 
 
-def find(office: Office, sent: Document) -> Listing | None:
+def find(service: ServiceState, sent: Document) -> Listing | None:
     """Of several with that text, one that takes no answers prevails."""
-    twins = office.workspace.documents.listings(text_hash=sent.text_hash)
+    twins = service.workspace.documents.listings(text_hash=sent.text_hash)
     return min(twins, key=lambda entry: entry.role in ANSWERABLE, default=None)
 
 

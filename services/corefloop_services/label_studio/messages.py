@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field, StrictInt, model_validator
 
-from corefloop_services import limits
-from corefloop_services.requests import Seconds, Text
+from corefloop_services.schemas import limits
+from corefloop_services.schemas.requests import Seconds, Text
 
 SUBMITTED = ("ANNOTATION_CREATED", "ANNOTATION_UPDATED")
 DELETED = "ANNOTATIONS_DELETED"

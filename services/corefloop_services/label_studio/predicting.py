@@ -5,26 +5,28 @@ from statistics import fmean
 
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Document, Span
-from corefloop.scores import Scores
 from corefloop_pipelines.live.serving import ServedModel
+from corefloop_services.app.state import ServiceState
 from corefloop_services.label_studio.labelling import Labelling
 from corefloop_services.label_studio.matching import ANSWERABLE, find, laid_over
 from corefloop_services.label_studio.messages import Marked, Prediction, Region, Relation
-from corefloop_services.office import Office
 
 
 def version(model: ServedModel) -> str:
     return f"{model.name}-{model.version}"
 
 
-def prediction(office: Office, model: ServedModel, names: Labelling, sent: Document) -> Prediction:
+def prediction(
+    service: ServiceState, model: ServedModel, names: Labelling, sent: Document
+) -> Prediction:
     """Each mention points back to the one before it in its entity."""
-    entry = find(office, sent)
+    entry = find(service, sent)
     if entry and entry.role in ANSWERABLE:
-        (stored, scores), page = model.read(entry.id), office.ledger.page(entry.id)
-        document, constraints = laid_over(stored, sent), page.constraints()
-        clusters = model.clusters(entry.id, page)
+        (stored, scores), state = model.read(entry.id), service.answers.state(entry.id)
+        document, constraints = laid_over(stored, sent), state.constraints()
+        clusters = model.clusters(entry.id, state)
     else:
         document, scores, constraints = sent, model.score(sent), Constraints()
         clusters = decode(scores)

@@ -6,24 +6,24 @@ from pathlib import Path
 from corefloop.annotation.answers import Review
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats import Reading
-from corefloop_pipelines.adding import add_documents
-from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.store.documents import Role
-from corefloop_services import translation
+from corefloop_pipelines.workspace.adding import add_documents
+from corefloop_services.app.state import ServiceState
 from corefloop_services.label_studio.labelling import read_config
 from corefloop_services.label_studio.matching import ANSWERABLE, find, laid_over
 from corefloop_services.label_studio.messages import Annotation, Outcome, Project, Task
 from corefloop_services.label_studio.regions import read_clusters
 from corefloop_services.label_studio.register import FOR_GOOD, registering
-from corefloop_services.office import Office
-from corefloop_services.refusal import Refusal
+from corefloop_services.schemas import translation
+from corefloop_services.schemas.refusal import Refusal
 
 
 def submit(
-    office: Office, sender: str, project: Project, task: Task, annotation: Annotation
+    service: ServiceState, sender: str, project: Project, task: Task, annotation: Annotation
 ) -> Outcome:
     updated = annotation.updated_at.timestamp()
-    with registering(office.workspace, _key(sender, project)) as register:
+    with registering(service.workspace, _key(sender, project)) as register:
         if (known := register.entry(annotation.id)) and known.updated >= updated:
             note = "This version of the annotation, or a later one, has come before."
             return Outcome(outcome="ignored", answer_id=known.answer, notes=[note])
@@ -32,16 +32,16 @@ def submit(
             count = register.replace([annotation.id], updated, None)
             note = "It was skipped." if annotation.was_cancelled else "It marks nothing."
             return Outcome(outcome="retracted" if count else "ignored", notes=[note])
-        review, notes = _review(office, sender, project, task, annotation)
-        [answer_id] = office.workspace.answers.append(LIVE, [review])
+        review, notes = _review(service, sender, project, task, annotation)
+        [answer_id] = service.workspace.answers.append(LIVE, [review])
         register.replace([annotation.id], updated, answer_id)
     return Outcome(
         outcome="recorded", answer_id=answer_id, document_id=review.document_id, notes=notes
     )
 
 
-def delete(office: Office, sender: str, project: Project, annotations: list[int]) -> Outcome:
-    with registering(office.workspace, _key(sender, project)) as register:
+def delete(service: ServiceState, sender: str, project: Project, annotations: list[int]) -> Outcome:
+    with registering(service.workspace, _key(sender, project)) as register:
         count = register.replace(annotations, FOR_GOOD, None)
     return Outcome(outcome="retracted" if count else "ignored")
 
@@ -52,20 +52,20 @@ def _key(sender: str, project: Project) -> str:
 
 
 def _review(
-    office: Office, sender: str, project: Project, task: Task, annotation: Annotation
+    service: ServiceState, sender: str, project: Project, task: Task, annotation: Annotation
 ) -> tuple[Review, list[str]]:
     """A new text joins the pool, but only once its annotation has been found sound."""
     names = read_config(project.label_config)
     [sent] = translation.documents([names.text(task.data)])
     if not len(sent):
         raise Refusal(422, "The task's text has no words. Delete the task.")
-    stored = _stored(office, sent)
+    stored = _stored(service, sent)
     name = f"label-studio-{project.id}-{task.id or 0}-{sent.fingerprint[:8]}"
     document = stored or replace(sent, id=name)
     clusters, notes = read_clusters(document, annotation.result or [], names)
     if not stored:
         reading = Reading((document,), (Path("Label Studio"),))
-        added = add_documents(office.workspace, reading, Role.POOL, skip_bad=True)
+        added = add_documents(service.workspace, reading, Role.POOL, skip_bad=True)
         if not added.count:
             raise Refusal(409, " ".join([*added.problems, *added.notes, "Nothing was recorded."]))
     person = annotation.completed_by
@@ -73,14 +73,14 @@ def _review(
         document.id,
         Span(0, len(document)),
         clusters,
-        office.ledger.page(document.id).held_out,
+        service.answers.state(document.id).held_out,
         sender if person is None else f"{sender}/user-{person}",
         annotation.lead_time,
     ), notes
 
 
-def _stored(office: Office, sent: Document) -> Document | None:
-    if (entry := find(office, sent)) is None:
+def _stored(service: ServiceState, sent: Document) -> Document | None:
+    if (entry := find(service, sent)) is None:
         return None
     if entry.role not in ANSWERABLE:
         raise Refusal(
@@ -88,4 +88,4 @@ def _stored(office: Office, sent: Document) -> Document | None:
             f"The task has the text of {entry.id!r} in {entry.role}, which takes no answers. "
             "Delete the task.",
         )
-    return laid_over(office.workspace.documents.unlabelled(entry.id), sent)
+    return laid_over(service.workspace.documents.unlabelled(entry.id), sent)

@@ -6,13 +6,13 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Clusters, Document, Span, sorted_clusters
 from corefloop.corpus.formats.label_studio import read_task
 from corefloop.corpus.formats.source import Source, quoted
-from corefloop.errors import CorefloopError
-from corefloop_services import limits
 from corefloop_services.label_studio.labelling import Labelling
-from corefloop_services.refusal import Refusal
+from corefloop_services.schemas import limits
+from corefloop_services.schemas.refusal import Refusal
 
 Item = dict[str, Any]
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from filelock import FileLock
 from sqlalchemy import Row, select
 
-from corefloop_pipelines.experiments import LIVE
+from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.store.schema import label_studio_annotations
-from corefloop_pipelines.workspace import Workspace
+from corefloop_pipelines.workspace.folder import Workspace
 
 FOR_GOOD = math.inf
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from fastapi import APIRouter
 from starlette.responses import FileResponse
 
-from corefloop_services import translation
+from corefloop_services.app.state import ServiceState
 from corefloop_services.label_studio import messages, recording
 from corefloop_services.label_studio.labelling import read_config
 from corefloop_services.label_studio.predicting import prediction, version
-from corefloop_services.office import Office
-from corefloop_services.refusal import Refusal
-from corefloop_services.routes.common import TheOffice, TokenOwner
+from corefloop_services.routes.common import CurrentState, TokenOwner
 from corefloop_services.routes.overview import retrain
+from corefloop_services.schemas import translation
+from corefloop_services.schemas.refusal import Refusal
 
 logger = logging.getLogger(__name__)
 router = APIRouter(prefix="/label-studio", tags=["Label Studio"])
@@ -37,36 +37,36 @@ def health() -> messages.Health:
 
 
 @router.post("/setup")
-def setup(request: messages.SetupIn, office: TheOffice) -> messages.Version:
+def setup(request: messages.SetupIn, service: CurrentState) -> messages.Version:
     """Check the labelling config. Nothing is kept, since every later request brings it again."""
     try:
         read_config(request.config)
     except Refusal as refusal:
         logger.warning("%s: %s", _PROBLEM, refusal)  # Label Studio shows only the status code.
         raise
-    return messages.Version(model_version=version(office.model))
+    return messages.Version(model_version=version(service.model))
 
 
 @router.get("/versions")
-def versions(office: TheOffice) -> messages.Versions:
-    return messages.Versions(versions=[version(office.model)])
+def versions(service: CurrentState) -> messages.Versions:
+    return messages.Versions(versions=[version(service.model)])
 
 
 @router.post("/predict")
-def predict(request: messages.TasksIn, office: TheOffice) -> messages.Results:
+def predict(request: messages.TasksIn, service: CurrentState) -> messages.Results:
     """Mentions and relations, in task order. On a pool document they respect the answers."""
     names = read_config(request.label_config)
     documents = translation.documents([names.text(task.data) for task in request.tasks])
-    model = office.model
-    return messages.Results(results=[prediction(office, model, names, d) for d in documents])
+    model = service.model
+    return messages.Results(results=[prediction(service, model, names, d) for d in documents])
 
 
 @router.post("/webhook")
-def webhook(event: messages.EventIn, office: TheOffice, owner: TokenOwner) -> messages.Outcome:
+def webhook(event: messages.EventIn, service: CurrentState, owner: TokenOwner) -> messages.Outcome:
     """Record a submitted annotation as a review, retract a deleted one, or start training."""
     sender, project = owner or "label-studio", event.project
     if event.action == "START_TRAINING":
-        retrain(office)
+        retrain(service)
         return messages.Outcome(outcome="retraining")
     if event.action not in (*messages.SUBMITTED, messages.DELETED):
         return messages.Outcome(outcome="ignored")
@@ -74,18 +74,18 @@ def webhook(event: messages.EventIn, office: TheOffice, owner: TokenOwner) -> me
         deleted = [annotation.id for annotation in event.annotations]
         with _REPORTING:
             for key in {_subject(project, number) for number in deleted}:
-                office.problems.pop(key, None)
-        return recording.delete(office, sender, project, deleted)
+                service.problems.pop(key, None)
+        return recording.delete(service, sender, project, deleted)
     if event.action == messages.DELETED or not (project and event.task and event.annotation):
         raise Refusal(422, 'The event lacks its payload. Turn on "Send payload" for the webhook.')
     subject = _subject(project, event.annotation.id)
     try:
-        outcome = recording.submit(office, sender, project, event.task, event.annotation)
+        outcome = recording.submit(service, sender, project, event.task, event.annotation)
     except Refusal as refusal:
-        _report(office, subject, f"Not recorded, on task {event.task.id}. {refusal}")
+        _report(service, subject, f"Not recorded, on task {event.task.id}. {refusal}")
         raise
     if outcome.outcome == "recorded":
-        _report(office, subject, "; ".join(outcome.notes[:_NOTES_SHOWN]))
+        _report(service, subject, "; ".join(outcome.notes[:_NOTES_SHOWN]))
     return outcome
 
 
@@ -93,13 +93,13 @@ def _subject(project: messages.Project, annotation: int) -> str:
     return f"{_PROBLEM} project {project.id}, annotation {annotation}"
 
 
-def _report(office: Office, subject: str, problem: str) -> None:
+def _report(service: ServiceState, subject: str, problem: str) -> None:
     """Label Studio shows nobody a webhook's reply, so the log and /status have to."""
     with _REPORTING:
-        office.problems.pop(subject, None)
+        service.problems.pop(subject, None)
         if problem:
-            office.problems[subject] = f"{subject}: {problem}"
-            logger.warning("%s", office.problems[subject])
-        ours = [key for key in list(office.problems) if key.startswith(_PROBLEM)]
+            service.problems[subject] = f"{subject}: {problem}"
+            logger.warning("%s", service.problems[subject])
+        ours = [key for key in list(service.problems) if key.startswith(_PROBLEM)]
         for key in ours[:-_PROBLEMS_KEPT]:
-            del office.problems[key]
+            del service.problems[key]

@@ -5,23 +5,23 @@ from typing import Annotated, Literal
 from fastapi import Depends, Query, Request
 
 from corefloop.annotation.disputes import opposing
+from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
-from corefloop.scores import Scores
 from corefloop_pipelines.live.serving import ServedModel
-from corefloop_services import rendering, replies
-from corefloop_services.office import Office, office
-from corefloop_services.refusal import Refusal
+from corefloop_services.app.state import ServiceState, service_state
+from corefloop_services.schemas import rendering, replies
+from corefloop_services.schemas.refusal import Refusal
 
 
-async def _office() -> Office:
-    return office()
+async def _service() -> ServiceState:
+    return service_state()
 
 
 async def _token_owner(request: Request) -> str | None:
     return request.state.annotator
 
 
-TheOffice = Annotated[Office, Depends(_office)]
+CurrentState = Annotated[ServiceState, Depends(_service)]
 TokenOwner = Annotated[str | None, Depends(_token_owner)]
 Detail = Annotated[
     Literal["all", "confirmed"],
@@ -47,16 +47,16 @@ def read(model: ServedModel, document_id: str) -> tuple[Document, Scores]:
 
 
 def receipt(
-    office: Office, model: ServedModel, document_id: str, answer_id: int, detail: str
+    service: ServiceState, model: ServedModel, document_id: str, answer_id: int, detail: str
 ) -> replies.Receipt:
-    page = office.ledger.page(document_id)
+    state = service.answers.state(document_id)
     document, scores = read(model, document_id)
     if detail == "confirmed":
-        shown = page.constraints().clusters(singletons=scores.singletons)
+        shown = state.constraints().clusters(singletons=scores.singletons)
     else:
-        shown = model.clusters(document_id, page)
+        shown = model.clusters(document_id, state)
     return replies.Receipt(
         answer_id=answer_id,
         clusters=rendering.clusters(document, shown),
-        contradicts=opposing(page.answers, answer_id) if answer_id in page.conflicts else [],
+        contradicts=opposing(state.answers, answer_id) if answer_id in state.conflicts else [],
     )

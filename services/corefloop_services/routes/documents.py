@@ -9,50 +9,57 @@ from starlette.responses import Response
 
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats import write_documents
-from corefloop_pipelines.experiments import LIVE
 from corefloop_pipelines.live.corpus import live_corpus
-from corefloop_pipelines.live.ledger import Page
+from corefloop_pipelines.settings.experiment import LIVE
+from corefloop_pipelines.store.answer_index import DocumentState
 from corefloop_pipelines.store.documents import Role
-from corefloop_services import limits, rendering, replies, requests, translation
-from corefloop_services.office import Office
-from corefloop_services.refusal import Refusal
-from corefloop_services.routes.common import Detail, TheOffice, TokenOwner, annotator, read, receipt
+from corefloop_services.app.state import ServiceState
+from corefloop_services.routes.common import (
+    CurrentState,
+    Detail,
+    TokenOwner,
+    annotator,
+    read,
+    receipt,
+)
+from corefloop_services.schemas import limits, rendering, replies, requests, translation
+from corefloop_services.schemas.refusal import Refusal
 
 router = APIRouter()
 
 
 @router.get("/documents")
 def listing(
-    office: TheOffice,
+    service: CurrentState,
     search: Annotated[str, Query(description="A part of the id.")] = "",
     offset: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=limits.DOCUMENTS)] = 100,
 ) -> replies.Listing:
     """The pool, in the order it was added."""
-    pool, pages = office.desk.pool(), office.ledger.pages()
+    pool, states = service.documents.lengths(), service.answers.states()
     names = [name for name in pool if search.casefold() in name.casefold()]
-    shown = {name: pages.get(name, Page()) for name in names[offset : offset + limit]}
+    shown = {name: states.get(name, DocumentState()) for name in names[offset : offset + limit]}
     entries = [
         replies.Entry(
             id=name,
             tokens=pool[name],
-            answers=len(page.answers),
-            reviewed_tokens=page.reviewed_tokens,
-            held_out=page.held_out,
+            answers=len(state.answers),
+            reviewed_tokens=state.reviewed_tokens,
+            held_out=state.held_out,
         )
-        for name, page in shown.items()
+        for name, state in shown.items()
     ]
     return replies.Listing(total=len(names), documents=entries)
 
 
 @router.get("/documents/{document_id:path}")
-def document(document_id: str, office: TheOffice, clusters: Detail = "all") -> replies.Document:
+def document(document_id: str, service: CurrentState, clusters: Detail = "all") -> replies.Document:
     """A stored document, with the model's clusters as the answers correct them. Never its gold."""
-    model, page = office.model, office.ledger.page(document_id)
+    model, state = service.model, service.answers.state(document_id)
     found, scores = read(model, document_id)
-    constraints = page.constraints()
+    constraints = state.constraints()
     confirmed = constraints.clusters(singletons=scores.singletons)
-    shown = confirmed if clusters == "confirmed" else model.clusters(document_id, page)
+    shown = confirmed if clusters == "confirmed" else model.clusters(document_id, state)
     text, offsets = found.surface
     return replies.Document(
         id=found.id,
@@ -63,36 +70,37 @@ def document(document_id: str, office: TheOffice, clusters: Detail = "all") -> r
         speakers=list(found.speakers) if found.speakers else None,
         clusters=rendering.clusters(found, shown),
         confirmed=rendering.clusters(found, confirmed),
-        reviewed=[rendering.passage(found, passage) for passage in page.reviewed],
+        reviewed=[rendering.passage(found, passage) for passage in state.reviewed],
         lone=rendering.mentions(found, sorted(constraints.marked.difference(*shown))),
-        held_out=page.held_out,
+        held_out=state.held_out,
     )
 
 
 @router.post("/review")
 def review(
-    request: requests.ReviewIn, office: TheOffice, owner: TokenOwner, clusters: Detail = "all"
+    request: requests.ReviewIn, service: CurrentState, owner: TokenOwner, clusters: Detail = "all"
 ) -> replies.Receipt:
     """Give every mention of a passage. It replaces what was known inside that passage."""
     name = annotator(owner, request.annotator)
-    if not office.desk.takes_answers_on(request.document_id):
+    if not service.documents.takes_answers_on(request.document_id):
         raise Refusal(404, f"The pool has no document {request.document_id!r}. See GET /documents.")
-    found = office.workspace.documents.unlabelled(request.document_id)
+    found = service.workspace.documents.unlabelled(request.document_id)
     given = translation.review(found, request, name)
     if given.held_out:
         is_whole = given.passage == Span(0, len(found)) and not given.exempt
-        _require_fit_for_dev(office, given.document_id, is_whole)
-    model = office.model
-    [answer_id] = office.workspace.answers.append(LIVE, [given])
-    return receipt(office, model, found.id, answer_id, clusters)
+        _require_fit_for_dev(service, given.document_id, is_whole)
+    model = service.model
+    [answer_id] = service.workspace.answers.append(LIVE, [given])
+    return receipt(service, model, found.id, answer_id, clusters)
 
 
 @router.get("/export", response_class=Response)
 def export(
-    office: TheOffice, format: Literal["jsonl", "conll", "conllu", "tsv", "csv", "html"] = "jsonl"
+    service: CurrentState,
+    format: Literal["jsonl", "conll", "conllu", "tsv", "csv", "html"] = "jsonl",
 ) -> Response:
     """The file that `corefloop export --experiment live` writes."""
-    documents = live_corpus(office.workspace, office.model.read)
+    documents = live_corpus(service.workspace, service.model.read)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, f"labelled.{format}")
         write_documents(documents, path)
@@ -100,13 +108,13 @@ def export(
         return Response(path.read_bytes(), headers=headers, media_type="application/octet-stream")
 
 
-def _require_fit_for_dev(office: Office, document_id: str, is_whole: bool) -> None:
+def _require_fit_for_dev(service: ServiceState, document_id: str, is_whole: bool) -> None:
     if not is_whole:
         raise Refusal(
             422, "Only a whole document can be held out. Leave out `passage` and `exempt`."
         )
-    own = {entry.id for entry in office.workspace.documents.listings(Role.POOL)}
-    if document_id not in own or office.workspace.answers.has_been_for_training(LIVE, document_id):
+    own = {entry.id for entry in service.workspace.documents.listings(Role.POOL)}
+    if document_id not in own or service.workspace.answers.has_been_for_training(LIVE, document_id):
         raise Refusal(
             409,
             "A model may have trained on this document, so it cannot score models. Hold out one "

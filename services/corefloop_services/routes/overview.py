@@ -3,28 +3,28 @@
 from fastapi import APIRouter
 
 from corefloop.annotation.disputes import agreement
-from corefloop.errors import CorefloopError
+from corefloop.annotation.timing import team_times
+from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.live.serving import ServedModel
-from corefloop_pipelines.live.timing import team_times
-from corefloop_pipelines.runs import Session, read_runs
-from corefloop_pipelines.workspace import Workspace
-from corefloop_services import replies
-from corefloop_services.refusal import Refusal
-from corefloop_services.routes.common import TheOffice, TokenOwner, identify
+from corefloop_pipelines.runs.records import Session, read_runs
+from corefloop_pipelines.workspace.folder import Workspace
+from corefloop_services.routes.common import CurrentState, TokenOwner, identify
+from corefloop_services.schemas import replies
+from corefloop_services.schemas.refusal import Refusal
 
 router = APIRouter()
 
 
 @router.get("/status")
-def status(office: TheOffice, owner: TokenOwner) -> replies.Status:
+def status(service: CurrentState, owner: TokenOwner) -> replies.Status:
     """The model in use, and how far the annotation has come. `answers` counts those in force."""
-    model, pages = office.champion.model, office.ledger.pages().values()
-    answers = [answer for page in pages for answer in page.answers.values()]
+    model, states = service.champion.model, service.answers.states().values()
+    answers = [answer for state in states for answer in state.answers.values()]
     return replies.Status(
-        workspace=office.workspace.id,
+        workspace=service.workspace.id,
         annotator=owner,
-        query=office.live.query,
-        protocol=office.live.protocol,
+        query=service.live.query,
+        protocol=service.live.protocol,
         model=identify(model) if model else None,
         dev_f1=model.dev_f1 if model else None,
         measured_on=model.measured_on if model else None,
@@ -36,20 +36,20 @@ def status(office: TheOffice, owner: TokenOwner) -> replies.Status:
                 answers=round(session.measures.get("queries", 0)),
                 model_version=session.model_version,
             )
-            for session in (_sessions(office.workspace, model) if model else [])
+            for session in (_sessions(service.workspace, model) if model else [])
         ],
-        retraining=office.retrainer.state(),
+        retraining=service.retrainer.state(),
         answers=len(answers),
-        pool_documents=len(office.desk.pool()),
-        documents_begun=sum(bool(page.answers) for page in pages),
-        questions_left=office.desk.questions_left(),
-        pool_tokens=sum(office.desk.pool().values()),
-        reviewed_tokens=sum(page.reviewed_tokens for page in pages),
-        contradictions=sum(len(page.conflicts) for page in pages),
+        pool_documents=len(service.documents.lengths()),
+        documents_begun=sum(bool(state.answers) for state in states),
+        questions_left=service.documents.questions_left(),
+        pool_tokens=sum(service.documents.lengths().values()),
+        reviewed_tokens=sum(state.reviewed_tokens for state in states),
+        contradictions=sum(len(state.conflicts) for state in states),
         agreement=agreement(answers),
         times=team_times(answers),
-        mlflow=office.mlflow,
-        problems=dict(office.problems),
+        mlflow=service.mlflow,
+        problems=dict(service.problems),
     )
 
 
@@ -62,9 +62,9 @@ def _sessions(workspace: Workspace, model: ServedModel) -> list[Session]:
 
 
 @router.post("/retrain", status_code=202)
-def retrain(office: TheOffice) -> replies.Retraining:
+def retrain(service: CurrentState) -> replies.Retraining:
     """Queue a session of `live`. A version that is no worse on dev is then served."""
     try:
-        return replies.Retraining(flow_run=office.retrainer.request(office.ledger.count()))
+        return replies.Retraining(flow_run=service.retrainer.request(service.answers.count()))
     except CorefloopError as error:
         raise Refusal(409, str(error)) from None

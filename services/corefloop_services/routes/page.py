@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter
 from starlette.responses import FileResponse
 
-from corefloop_services.refusal import Refusal
+from corefloop_services.schemas.refusal import Refusal
 
 router = APIRouter(include_in_schema=False)
 _FOLDER = Path(__file__).parent.with_name("page")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from corefloop.annotation.answers import AnyAnswer, Review
+from corefloop.annotation.answers import AnyAnswer
 from corefloop.annotation.cost import Times
 from corefloop.corpus.document import Clusters, Document, Span
 
@@ -15,7 +15,7 @@ ASSUMPTIONS = ("hours_li", "hours_reading", "hours_accepting")
 def assumed_hours(
     document: Document, answers: Sequence[AnyAnswer], guessed: Clusters, times: Times
 ) -> dict[str, float]:
-    """For one sitting's answers on a document, where the model had `guessed` those clusters."""
+    """For one session's answers on a document, where the model had `guessed` those clusters."""
     seconds = sum(map(times.estimate, answers))
     totals = (
         sum(map(LI.estimate, answers)),
@@ -27,26 +27,20 @@ def assumed_hours(
 
 def _words_read(document: Document, answers: Sequence[AnyAnswer]) -> int:
     """Each word once: a review's passage, or the whole document for any question on it."""
-    read = {a.passage if isinstance(a, Review) else Span(0, len(document)) for a in answers}
+    read = {answer.query.replaced or Span(0, len(document)) for answer in answers}
     tokens = {token for passage in read for token in range(*passage)}
     return sum(any(map(str.isalnum, document.tokens[token])) for token in tokens)
 
 
 def _with_suggestions(answer: AnyAnswer, guessed: Clusters, times: Times) -> float:
     """A mention is suggested if the guessed cluster most like its entity holds it."""
-    if isinstance(answer, Review):
-        accepted = len(_suggested(answer.clusters, guessed).intersection(answer.labels))
-        return max(times.question, _price(len(answer.labels), accepted, times.mention))
-    given = len(answer.mentions)
-    if not given:
-        return times.estimate(answer)
-    entity = (answer.subject, *answer.labels)
-    accepted = len(_suggested([entity], guessed).intersection(answer.mentions))
-    return times.question + _price(given, accepted, times.mention if given > 1 else times.follow_up)
-
-
-def _price(given: int, accepted: int, each: float) -> float:
-    return accepted * min(SECONDS_TO_ACCEPT, each) + (given - accepted) * each
+    accepted = _suggested(answer.groups, guessed).intersection(answer.mentions)
+    share = len(accepted) / max(1, len(answer.mentions))
+    follow_up, mention = (
+        share * min(SECONDS_TO_ACCEPT, seconds) + (1 - share) * seconds
+        for seconds in (times.follow_up, times.mention)
+    )
+    return answer.price(times.question, follow_up, mention)
 
 
 def _suggested(entities: Sequence[Sequence[Span]], guessed: Clusters) -> set[Span]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters
-from corefloop.scores import Scores
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,8 @@
 """All that one document's answers imply. Closure is implicit in the entities."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
-from typing import Any
+from typing import Any, ClassVar
 
 from corefloop.annotation.answers import Answer, AnyAnswer, Review, Scope, Verdict
 from corefloop.annotation.entities import END, START, Entities
@@ -38,7 +38,7 @@ class Constraints:
 
     def add(self, answer: AnyAnswer) -> bool:
         """Take in an answer. False if it is a contradiction."""
-        held = self._review(answer) if isinstance(answer, Review) else self._judge(answer)
+        held = self._RULES[type(answer)](self, answer)
         if not held:
             self.conflicts.append(answer)
         return held
@@ -130,7 +130,7 @@ class Constraints:
             if review.anchored and first.within(passage) and first not in review.exempt:
                 entity.closed_before = max(entity.closed_before, entity.first)
         for span in review.labels if review.anchored else ():
-            # It looked no further than its anchors, so earlier links to outside text still hold.
+            # The review names one outside mention an entity, so other links to outside text stay.
             former = self.entities.get(span)
             for other in former.members if former else ():
                 if not other.within(passage) and entities.can_join([span, other]):
@@ -148,6 +148,8 @@ class Constraints:
         self.reviewed.append(passage)
         self._passages = Passages(self.reviewed)
         return True
+
+    _RULES: ClassVar[dict[type, Callable[..., bool]]] = {Answer: _judge, Review: _review}
 
     def _can_link(self, spans: set[Span]) -> bool:
         return len(spans) < 2 or (

@@ -8,8 +8,8 @@ import numpy as np
 
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.entities import Entity
+from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
-from corefloop.scores import Scores
 
 _NEGLIGIBLE = 1e-3
 

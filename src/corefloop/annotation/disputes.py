@@ -5,18 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from corefloop.annotation.answers import AnyAnswer, Review, Verdict, pair_answers
+from corefloop.annotation.answers import AnyAnswer, Verdict, pair_answers
 from corefloop.annotation.constraints import Constraints
 
 
 def set_aside(answers: Mapping[int, AnyAnswer]) -> list[int]:
     """Of one document's answers, by id: contradictions that no later review has made moot."""
     refused = _refused(answers)
-    reviews = {n: a for n, a in answers.items() if isinstance(a, Review) and n not in refused}
+    replaced = {n: r for n, a in answers.items() if (r := a.query.replaced) and n not in refused}
 
     def is_moot(number: int, answer: AnyAnswer) -> bool:
-        subject = answer.passage if isinstance(answer, Review) else answer.proform
-        return any(later > number and subject.within(r.passage) for later, r in reviews.items())
+        place = answer.query.spans[0]
+        return any(later > number and place.within(passage) for later, passage in replaced.items())
 
     return [number for number in refused if not is_moot(number, answers[number])]
 

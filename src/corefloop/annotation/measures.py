@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from corefloop.annotation.answers import AnyAnswer, Review, pair_answers
+from corefloop.annotation.answers import AnyAnswer, pair_answers
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.cost import Times
 from corefloop.corpus.document import Clusters
@@ -23,9 +23,7 @@ def measure_answers(
     }
     for answer in answers:
         known = constraints[answer.document_id]
-        groups = (
-            answer.clusters if isinstance(answer, Review) else [(answer.subject, *answer.labels)]
-        )
+        groups = answer.groups
         links = sum(len({known.entities.of(span) for span in group}) - 1 for group in groups)
         if known.add(answer):
             counts["new_links"] += links

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from corefloop.annotation.answers import Scope
-from corefloop.settings import Settings
+from corefloop.common.settings import Settings
 
 
 class Protocol(Settings):

@@ -6,10 +6,10 @@ from itertools import chain
 from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.example import Example
+from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
 from corefloop.corpus.passages import Passages
-from corefloop.example import Example
-from corefloop.scores import Scores
 
 Recipe = Callable[[Document, Scores, Constraints], Example]
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-from corefloop.errors import CorefloopError
+from corefloop.common.errors import CorefloopError
 
 
 class Span(NamedTuple):

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import read_documents
 from corefloop.corpus.splits import Corpus
-from corefloop.errors import CorefloopError
 
 NAME = "ontonotes"
 _FOLDERS = {"train": "train", "dev": "development", "test": "test"}

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import httpx
 
+from corefloop.common.errors import CorefloopError
+from corefloop.common.files import write_atomically
+from corefloop.common.progress import track
 from corefloop.corpus.formats import read_documents
 from corefloop.corpus.splits import SPLITS, Corpus
-from corefloop.errors import CorefloopError
-from corefloop.files import write_atomically
-from corefloop.progress import track
 
 GITHUB = "https://raw.githubusercontent.com"
 

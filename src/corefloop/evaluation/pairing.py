@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Clusters, Document
 from corefloop.corpus.formats import Reading
 from corefloop.corpus.formats.conll import TREEBANK_ESCAPES, split_part
-from corefloop.errors import CorefloopError
 
 # These stand for any word: in GUM and OntoNotes without their text, and in the scorer's test keys.
 _PLACEHOLDERS = frozenset(("_", "[WORD]", "jnk"))

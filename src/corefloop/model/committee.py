@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
 from corefloop.model.resolver import load_resolver
-from corefloop.scores import Scores
 
 SIZE = 3
 
@@ -16,12 +16,12 @@ def member_folder(folder: Path, member: int) -> Path:
 
 
 class Committee:
-    """Of one, if the model was saved without members, or is only to predict (no `cache`)."""
+    """It has one member only if the model was saved without the others."""
 
     def __init__(self, folder: Path, cache: Path | None = None) -> None:
         others = (member_folder(folder, member) for member in range(1, SIZE))
-        self.first = load_resolver(folder, cache)
-        self._others = [load_resolver(other, cache) for other in others if cache and other.is_dir()]
+        self.first = load_resolver(folder, cache, quantised=False)
+        self._others = [load_resolver(f, cache, quantised=False) for f in others if f.is_dir()]
 
     def score(self, document: Document) -> Scores:
         """The first member's scores. Its spans are the candidates that all members share."""

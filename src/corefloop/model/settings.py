@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from corefloop.settings import Settings, merged
+from corefloop.common.settings import Settings, merged
 
 
 class EncoderSettings(Settings):
@@ -15,8 +15,8 @@ class EncoderSettings(Settings):
     context: NonNegativeInt = 16
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
 
-    def hurried(self) -> "EncoderSettings":
-        """For text that is read once. Only the default encoder is known to lose little by it."""
+    def quantised(self) -> "EncoderSettings":
+        """In int8, with less context. Only the default encoder is known to lose little by it."""
         if self != EncoderSettings():
             return self
         return self.model_copy(update={"precision": "int8", "context": self.context // 2})

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.example import Example
+from corefloop.common.progress import counter, track
 from corefloop.corpus.document import Document
 from corefloop.evaluation.metrics import Evaluation, evaluate
-from corefloop.example import Example
-from corefloop.model.resolver import Resolver
+from corefloop.model.interface import Resolver
 from corefloop.model.settings import Stopping
-from corefloop.progress import counter, track
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.scores import NO_CANDIDATE, Scores
 from corefloop.corpus.document import Clusters, Span
-from corefloop.scores import NO_CANDIDATE, Scores
 
 
 @dataclass(frozen=True, eq=False)

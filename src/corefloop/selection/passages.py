@@ -13,9 +13,9 @@ from corefloop.annotation.answers import PassageQuery
 from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.scores import Scores
+from corefloop.common.settings import Settings
 from corefloop.corpus.document import Clusters, Document, Span
-from corefloop.scores import Scores
-from corefloop.settings import Settings
 
 
 class PassageSettings(Settings):

@@ -1,15 +1,16 @@
 """From priorities to queries: a proform and its best open antecedent."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from random import Random
 
 import numpy as np
 
 from corefloop.annotation.answers import Answer, Query
 from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.scores import Scores
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Clusters, Span
-from corefloop.errors import CorefloopError
-from corefloop.scores import Scores
 from corefloop.selection.beliefs import beliefs
 from corefloop.selection.selectors import Selector
 
@@ -24,9 +25,23 @@ def select(
     excluded: Iterable[Span] = (),
     clusters: Clusters | None = None,
 ) -> list[Query]:
-    """Up to `count` queries, best first. Nothing implied or already asked is among them."""
-    if not scores.spans or not count:
-        return []
+    """The first `count` of `ranked_queries`, passing over the proforms that are `excluded`."""
+    unwanted = set(excluded)
+    ranked = ranked_queries(document_id, scores, constraints, selector, rng, clusters)
+    return list(islice((query for query in ranked if query.proform not in unwanted), count))
+
+
+def ranked_queries(
+    document_id: str,
+    scores: Scores,
+    constraints: Constraints,
+    selector: Selector,
+    rng: Random,
+    clusters: Clusters | None = None,
+) -> Iterator[Query]:
+    """One for each proform, best first. Nothing implied or already asked is among them."""
+    if not scores.spans:
+        return
     current = beliefs(scores, constraints, clusters)
     priority, preference = np.asarray(selector(current, rng)), current.scores.links
     if priority.shape not in (preference.shape, preference.shape[:1]) or np.isnan(priority).any():
@@ -37,15 +52,11 @@ def select(
     if priority.ndim == 2:
         preference = np.where(current.askable, priority, -np.inf)
         priority = preference.max(axis=1)
-    is_open = current.askable.sum(axis=1) > 0
-    is_open[[scores.index[proform] for proform in excluded if proform in scores.index]] = False
-    rows = np.flatnonzero(is_open)
-    queries = []
-    for row in rows[np.argsort(-priority[rows], kind="stable")[:count]]:
+    rows = np.flatnonzero(current.askable.any(axis=1))
+    for row in rows[np.argsort(-priority[rows], kind="stable")]:
         best = np.where(current.askable[row], preference[row], -np.inf).argmax()
         candidate = scores.spans[scores.antecedents[row, best]]
-        queries.append(Query(document_id, scores.spans[row], candidate, float(priority[row])))
-    return queries
+        yield Query(document_id, scores.spans[row], candidate, float(priority[row]))
 
 
 def interview(

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 from scipy.special import entr
 
-from corefloop.errors import CorefloopError
-from corefloop.scores import Scores
+from corefloop.annotation.scores import Scores
+from corefloop.common.errors import CorefloopError
 from corefloop.selection.beliefs import Beliefs
 
 Selector = Callable[[Beliefs, Random], NDArray[np.floating]]

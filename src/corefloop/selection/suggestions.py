@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from corefloop.annotation.answers import Query
 from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Cluster, Clusters, Document, Span
 from corefloop.corpus.pronouns import PRONOUN_KINDS
-from corefloop.scores import Scores
 
 _PLAUSIBLE = 0.1
 

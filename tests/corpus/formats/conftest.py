@@ -1,7 +1,7 @@
 import pytest
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import read_documents
-from corefloop.errors import CorefloopError
 
 
 @pytest.fixture

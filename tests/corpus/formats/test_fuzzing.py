@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import read_documents, write_documents
-from corefloop.errors import CorefloopError
 from corpus.formats.format_samples import (
     LABELLED,
     PIECES,

@@ -3,8 +3,8 @@
 import pytest
 import udapi
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import read_documents, write_documents
-from corefloop.errors import CorefloopError
 
 
 def test_one_document_in_three_formats_has_the_same_clusters(test_data):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import limits, read_documents, read_text
-from corefloop.errors import CorefloopError
 from corpus.formats.format_samples import CLUSTERS, CONLL, LABELLED, RAW, TEXT, TOKENS
 
 FORMS = {

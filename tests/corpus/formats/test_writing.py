@@ -9,11 +9,11 @@ import udapi
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats import check_output, read_documents, write_documents
 from corefloop.corpus.formats.jsonl import from_record, to_record
 from corefloop.corpus.tokenising import tokenise
-from corefloop.errors import CorefloopError
 from corpus.formats.format_samples import CLUSTERS, TEXT
 
 ENDINGS = [".jsonl", ".conll", ".conllu", ".tsv"]

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats.source import quoted
-from corefloop.errors import CorefloopError
 
 _TEXT_NAMES = frozenset(("content", "contents", "body", "fulltext", "documenttext", "transcript"))
 _ID_NAMES = ("dockey", "docid", "documentid", "id")

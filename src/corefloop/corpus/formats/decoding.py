@@ -5,9 +5,9 @@ import re
 import stat
 from pathlib import Path
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import limits
 from corefloop.corpus.formats.source import Malformed, Source
-from corefloop.errors import CorefloopError
 
 _UTF_8_LETTER = re.compile(rb"[\xc2-\xd7][\x80-\x90\x9d-\x9f\xa1-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}")
 _OTHER_ALPHABET = re.compile(rb"[\xc0-\xff]{5}")  # no Western word has so many accents in a row

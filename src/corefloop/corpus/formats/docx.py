@@ -10,11 +10,11 @@ import zipfile
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import limits
 from corefloop.corpus.formats.source import Source
 from corefloop.corpus.formats.text import raw_document
-from corefloop.errors import CorefloopError
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _ASIDE = re.compile(r"word/(footnotes|endnotes|comments|header|footer)\d*\.xml")

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import label_studio, word_pieces
 from corefloop.corpus.formats.columns import record_id, text_field
@@ -16,7 +17,6 @@ from corefloop.corpus.formats.entities import distinct
 from corefloop.corpus.formats.jsonl import Record, from_record, spans, strings
 from corefloop.corpus.formats.source import Malformed, Place, Source, quoted
 from corefloop.corpus.formats.text import raw_document
-from corefloop.errors import CorefloopError
 
 _START = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
 _BETWEEN = re.compile(r"[\s,\ufeff]*")

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Clusters, Document, Span, sorted_clusters
 from corefloop.corpus.formats.source import Notes, quoted
-from corefloop.errors import CorefloopError
 
 Record = dict[str, Any]
 

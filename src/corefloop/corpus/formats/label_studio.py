@@ -7,13 +7,13 @@ nobody has annotated is an unlabelled document; predictions are not labels.
 
 from typing import Any
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats.columns import record_id, text_field
 from corefloop.corpus.formats.jsonl import Record
 from corefloop.corpus.formats.source import Place, Source, quoted
 from corefloop.corpus.formats.standoff import annotated, corefers, placed
 from corefloop.corpus.formats.text import raw_document
-from corefloop.errors import CorefloopError
 
 _EXPORT_AGAIN = "Export the project again as JSON."
 

@@ -1,6 +1,6 @@
 """The largest inputs that are read. Each is checked before the work that it bounds."""
 
-from corefloop.errors import CorefloopError
+from corefloop.common.errors import CorefloopError
 
 FILE_BYTES = 300_000_000
 UNZIPPED_BYTES = 100_000_000

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import limits
 from corefloop.corpus.formats.source import Source
 from corefloop.corpus.formats.text import raw_document
-from corefloop.errors import CorefloopError
 
 _DEEPEST = 100
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)

@@ -5,12 +5,12 @@ import logging
 import unicodedata
 from collections.abc import Iterator
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import limits
 from corefloop.corpus.formats.decoding import unix_lines
 from corefloop.corpus.formats.source import Source
 from corefloop.corpus.formats.text import raw_document
-from corefloop.errors import CorefloopError
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 

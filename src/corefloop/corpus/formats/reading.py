@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import sniffing
 from corefloop.corpus.formats.columns import NoText
 from corefloop.corpus.formats.source import Notes, Source
 from corefloop.corpus.formats.walking import entries
-from corefloop.errors import CorefloopError
 
 
 @dataclass(frozen=True)

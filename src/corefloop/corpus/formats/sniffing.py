@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import (
     brat,
@@ -19,7 +20,6 @@ from corefloop.corpus.formats import (
 )
 from corefloop.corpus.formats.decoding import decode, read_bytes, unix_lines
 from corefloop.corpus.formats.source import Malformed, Source
-from corefloop.errors import CorefloopError
 
 Parser = Callable[[Source], Iterator[Document]]
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from corefloop.errors import CorefloopError
+from corefloop.common.errors import CorefloopError
 
 Place = int | str | None  # a line number, or a phrase such as "task 3", or the whole file
 

@@ -8,13 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats.cells import cell, where
 from corefloop.corpus.formats.entities import statuses
 from corefloop.corpus.formats.source import Notes
 from corefloop.corpus.formats.standoff import utf_16_length
 from corefloop.corpus.formats.webanno import sentence_id
-from corefloop.errors import CorefloopError
 
 _CHAIN_LAYER = (
     "#T_CH=de.tudarmstadt.ukp.dkpro.core.api.coref.type.CoreferenceLink"

@@ -7,8 +7,8 @@ lists them.
 
 from itertools import chain, groupby
 
+from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats.jsonl import Record, spans, strings
-from corefloop.errors import CorefloopError
 
 _SPECIAL = frozenset(("[CLS]", "[SEP]", "[PAD]", "<s>", "</s>", "<pad>"))
 

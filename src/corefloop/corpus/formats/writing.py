@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from corefloop.common.errors import CorefloopError
+from corefloop.common.files import write_atomically
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import (
     conll_writing,
@@ -13,8 +15,6 @@ from corefloop.corpus.formats import (
     webanno_writing,
 )
 from corefloop.corpus.formats.source import Notes
-from corefloop.errors import CorefloopError
-from corefloop.files import write_atomically
 
 _RENDERERS: dict[str, Callable[[Sequence[Document], Notes], str]] = {
     ".jsonl": jsonl.render,

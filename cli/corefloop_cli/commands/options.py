@@ -1,0 +1,44 @@
+"""Options that several commands take, and their notes."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from corefloop_pipelines.workspace.folder import Workspace
+
+Paths = Annotated[list[Path], typer.Argument(help="Files or folders, in any supported format.")]
+SkipBad = Annotated[
+    bool, typer.Option("--skip-bad", help="Report what has a problem, and take the rest.")
+]
+TextColumn = Annotated[
+    str | None, typer.Option(help="The column or key with the text, in tables and JSON lines.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+WorkspaceOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--workspace",
+        "-w",
+        help="The workspace. Default: COREFLOOP_WORKSPACE, else the current folder.",
+    ),
+]
+ExperimentOption = Annotated[
+    str | None,
+    typer.Option(help="Default: live if it has a model, else the experiment that ran last."),
+]
+
+
+def tell(heading: str, messages: Iterable[str]) -> None:
+    for message in messages:
+        typer.echo(f"{heading}: {message}", err=True)
+
+
+def open_workspace(context: typer.Context, folder: Path | None) -> "Workspace":
+    """`-w` may stand before the command's name, or after it."""
+    from corefloop_pipelines.workspace.folder import Workspace
+
+    return Workspace.open(folder or context.obj or os.environ.get("COREFLOOP_WORKSPACE") or ".")

@@ -1,0 +1,40 @@
+"""A run's sessions, as a table."""
+
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+if TYPE_CHECKING:
+    from corefloop_pipelines.runs.records import Run
+
+_COLUMNS = {
+    "documents": ("Docs", ".0f"),
+    "queries": ("Queries", ".0f"),
+    "success_rate": ("Success", ".0%"),
+    "labels_per_query": ("Labels a\nquery", ".2f"),
+    "total_annotator_hours": ("Hours\n(est.)", ".1f"),
+    "labelled_f1": ("Labels'\nF1", ".1f"),
+    "dev_f1": ("Dev\nF1", ".1f"),
+}
+
+
+def print_run(run: "Run") -> None:
+    table = Table(box=box.SIMPLE_HEAD, padding=0, pad_edge=False)
+    for heading in ("Session", *(heading for heading, _ in _COLUMNS.values()), "Version"):
+        table.add_column(f" {heading}", justify="right")
+    for session in run.sessions:
+        cells = (
+            format(session.measures[name], style) if name in session.measures else ""
+            for name, (_, style) in _COLUMNS.items()
+        )
+        table.add_row(session.name.removeprefix("session "), *cells, str(session.model_version))
+    print(f"{run.experiment}, seed {run.seed}{': finished' if run.finished else ''}")
+    Console().print(table)
+    if (test_f1 := run.sessions[-1].measures.get("test_f1")) is not None:
+        print(f"Test F1: {test_f1:.1f}")
+    print(f"Dev F1 is measured on {run.plan.measured_on}.")
+    if "sample" in run.plan.measured_on:
+        print("The sample is small and model-labelled: its scores are a demonstration only.")
+    print()

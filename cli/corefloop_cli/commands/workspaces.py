@@ -1,0 +1,170 @@
+"""Commands that put documents into a workspace and take results out."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from corefloop_cli.commands.files import require_other_file
+from corefloop_cli.commands.options import (
+    AsJson,
+    ExperimentOption,
+    Paths,
+    SkipBad,
+    TextColumn,
+    WorkspaceOption,
+    open_workspace,
+    tell,
+)
+from corefloop_cli.commands.tables import print_run
+
+Output = Annotated[Path, typer.Option("--output", "-o", help="Its ending chooses the format.")]
+
+
+class As(StrEnum):
+    POOL = "pool"
+    SEED = "seed"
+    DEV = "dev"
+    TEST = "test"
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    corpus: Annotated[
+        str, typer.Option(help="sample, ontogum, litbank, ontonotes or none.")
+    ] = "sample",
+    copy: Annotated[Path | None, typer.Option("--from", help="A local copy of the corpus.")] = None,
+    singletons: Annotated[
+        bool,
+        typer.Option(
+            "--singletons", help="With --corpus none: your labels mark entities of one mention."
+        ),
+    ] = False,
+) -> None:
+    """Make a workspace."""
+    from corefloop_pipelines.admin.creation import create_workspace, load_corpus, require_vacant
+
+    require_vacant(folder)
+    loaded = load_corpus(corpus, copy, singletons=singletons)
+    create_workspace(folder, loaded)
+    tell("Note", loaded.notes)
+    counts = ", ".join(f"{len(documents)} {split}" for split, documents in loaded.splits.items())
+    print(f"Made the workspace {folder}. Corpus: {corpus} ({counts}).")
+
+
+def add(
+    context: typer.Context,
+    paths: Paths,
+    role: Annotated[As, typer.Option("--as", help="All but pool need labels.")] = As.POOL,
+    skip_bad: SkipBad = False,
+    text_column: TextColumn = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Add documents: all of them, or none."""
+    from corefloop.corpus.formats import read_documents
+    from corefloop_pipelines.store.documents import Role
+    from corefloop_pipelines.workspace.adding import add_documents
+
+    opened = open_workspace(context, workspace)
+    reading = read_documents(paths, skip_bad=True, text_column=text_column)
+    added = add_documents(opened, reading, Role(role), skip_bad=skip_bad)
+    tell("Note", added.notes)
+    tell("Skipped", added.problems)
+    print(f"Added {added.count} document{'s' * (added.count != 1)} to {role}.")
+
+
+def status(
+    context: typer.Context,
+    as_json: AsJson = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Show each experiment's latest run."""
+    from corefloop_pipelines.runs.records import latest_runs
+
+    opened = open_workspace(context, workspace)
+    runs = latest_runs(opened)
+    if as_json:
+        print(json.dumps({"experiments": {name: run.summary() for name, run in runs.items()}}))
+        return
+    for run in runs.values():
+        print_run(run)
+    if not runs:
+        print("Nothing has run yet. Try `corefloop run exp4`, or `corefloop up` to annotate.")
+
+
+def predict(
+    context: typer.Context,
+    paths: Paths,
+    output: Output,
+    experiment: ExperimentOption = None,
+    text_column: TextColumn = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Resolve documents with an experiment's champion."""
+    from corefloop.corpus.formats import check_output, read_documents, write_documents
+
+    opened = open_workspace(context, workspace)
+    check_output(output)
+    reading = read_documents(paths, text_column=text_column)
+    require_other_file(output, reading)
+    from corefloop_cli.processes.tools import cluster_in_use
+    from corefloop_pipelines.admin import outputs
+
+    with cluster_in_use(opened):
+        documents = outputs.predict(opened, reading.documents, experiment)
+    tell("Note", reading.notes + write_documents(documents, output))
+    print(f"Wrote {len(documents)} resolved document{'s' * (len(documents) != 1)} to {output}.")
+
+
+def export(
+    context: typer.Context,
+    output: Output,
+    experiment: ExperimentOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write the labelled corpus, with confirmed links told apart from predicted ones."""
+    from corefloop.corpus.formats import check_output, write_documents
+
+    opened = open_workspace(context, workspace)
+    check_output(output)
+    from corefloop_pipelines.admin import outputs
+
+    documents = outputs.labelled_corpus(opened, experiment)
+    tell("Note", write_documents(documents, output))
+    print(f"Wrote {len(documents)} labelled document{'s' * (len(documents) != 1)} to {output}.")
+
+
+def restore(
+    context: typer.Context,
+    experiment: Annotated[str, typer.Argument(help="The registered model's name.")],
+    version: int,
+    output: Annotated[Path, typer.Option("--output", "-o", help="A new or empty folder.")],
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write the exact labelled set and constraints that a model version was trained on."""
+    opened = open_workspace(context, workspace)
+    from corefloop_pipelines.admin import outputs
+
+    data_hash = outputs.restore_training_data(opened, experiment, version, output)
+    print(f"Restored the data of {experiment} version {version} ({data_hash}) to {output}.")
+
+
+def report(
+    context: typer.Context,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Default: report.html in the workspace.")
+    ] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write one self-contained HTML page of tables and curves, and log it to MLflow."""
+    from corefloop.common.files import write_atomically
+    from corefloop_pipelines.integrations.mlflow import tracking
+    from corefloop_pipelines.report import page
+
+    opened = open_workspace(context, workspace)
+    output = output or opened.root / "report.html"
+    write_atomically(output, content := page.report(opened))
+    tracking.log_report(opened, content)
+    print(f"Wrote {output}, and logged it to MLflow under {tracking.REPORTS}.")

@@ -1,0 +1,62 @@
+"""The `corefloop` command. Commands import what they need when they run, so that it starts fast."""
+
+import logging
+import sys
+
+import typer
+from tqdm import tqdm
+
+from corefloop.common.errors import CorefloopError
+from corefloop_cli.commands import admin, files, runs, servers, studies, tokens, workspaces
+from corefloop_cli.commands.options import WorkspaceOption
+from corefloop_pipelines.integrations.faults import explained
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (
+    workspaces.init,
+    workspaces.add,
+    runs.run,
+    runs.train,
+    workspaces.status,
+    workspaces.predict,
+    workspaces.export,
+    workspaces.restore,
+    workspaces.report,
+    files.convert,
+    files.stats,
+    files.score,
+    servers.serve,
+    servers.up,
+    admin.doctor,
+    admin.move,
+    admin.deploy,
+):
+    app.command()(command)
+app.add_typer(admin.backup, name="backup")
+app.add_typer(studies.app, name="study")
+app.add_typer(tokens.app, name="token")
+
+
+@app.callback()
+def corefloop(context: typer.Context, workspace: WorkspaceOption = None) -> None:
+    """Active learning for coreference annotation."""
+    context.obj = workspace
+
+
+def main() -> None:
+    for package in ("corefloop", "corefloop_pipelines"):
+        logger = logging.getLogger(package)
+        logger.setLevel(logging.INFO)
+        logger.addHandler(_AboveProgressBars())
+        logger.propagate = False  # Prefect puts a handler on the root.
+    try:
+        with explained():
+            app()
+    except (CorefloopError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)
+
+
+class _AboveProgressBars(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tqdm.write(record.getMessage(), file=sys.stderr)

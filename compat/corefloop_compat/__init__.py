@@ -1,0 +1,1 @@
+"""Released names that have since moved or changed. Nothing else imports from here."""

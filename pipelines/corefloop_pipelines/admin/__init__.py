@@ -1,0 +1,1 @@
+"""Looking after a workspace: making, checking, backing up, moving and exporting it."""

@@ -1,0 +1,1 @@
+"""Work that can be spread over several machines."""

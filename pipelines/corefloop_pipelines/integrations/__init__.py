@@ -1,0 +1,1 @@
+"""One folder for each tool. No other part of the pipelines imports a tool."""

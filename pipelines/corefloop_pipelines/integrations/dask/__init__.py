@@ -1,0 +1,1 @@
+"""Dask: checking a team's cluster."""

@@ -1,0 +1,34 @@
+"""A version as `mlflow.pyfunc.load_model` sees it. MLflow stores this file, not a pickle."""
+
+from pathlib import Path
+from typing import Any
+
+from mlflow.models import set_model
+from mlflow.pyfunc.model import PythonModel
+
+from corefloop.annotation.decoding import decode
+from corefloop.corpus.tokenising import tokenise
+from corefloop.model.resolver import load_resolver
+
+
+class CoreferenceModel(PythonModel):
+    """Texts in; out, for each text, its clusters of `{"start", "end", "text"}`."""
+
+    def load_context(self, context: Any) -> None:
+        self.resolver = load_resolver(Path(context.artifacts["resolver"]), quantised=True)
+
+    def predict(self, context: Any, model_input: list[str], params: Any = None) -> list[Any]:
+        return [self._resolve(text) for text in model_input]
+
+    def _resolve(self, text: str) -> list[list[dict[str, Any]]]:
+        document = tokenise("text", text)
+        return [
+            [
+                {"start": a, "end": b, "text": text[a:b]}
+                for a, b in map(document.characters, cluster)
+            ]
+            for cluster in decode(self.resolver.score(document))
+        ]
+
+
+set_model(CoreferenceModel())

@@ -1,0 +1,96 @@
+"""Model versions in MLflow's registry. Each experiment has a registered model of its own name."""
+
+import warnings
+from collections.abc import Mapping
+from functools import partial
+from importlib.metadata import version as installed
+from pathlib import Path
+
+import mlflow
+from mlflow.entities.model_registry import ModelVersion
+from mlflow.exceptions import MlflowException
+from mlflow.utils.file_utils import local_file_uri_to_path
+
+from corefloop.common.errors import CorefloopError
+from corefloop.model.interface import Resolver
+from corefloop.model.resolver import load_resolver
+from corefloop_pipelines.integrations.mlflow.tracking_store import connect, tracking_uri
+from corefloop_pipelines.integrations.s3 import storage
+from corefloop_pipelines.workspace.caching import cached_folder
+from corefloop_pipelines.workspace.folder import Workspace
+
+CHAMPION = "champion"
+RESOLVER = "resolver"
+
+
+class Registry:
+    def __init__(self, workspace: Workspace, experiment: str) -> None:
+        self.client = connect(workspace)
+        self._workspace = workspace
+        self._name = experiment
+
+    def register(self, folder: Path, run_id: str, tags: Mapping[str, str]) -> int:
+        """Register the saved resolver in `folder`, unless this MLflow run has a version already."""
+        if existing := self.client.search_model_versions(f"run_id = '{run_id}'"):
+            return int(existing[0].version)
+        if not self.client.search_registered_models(f"name = '{self._name}'"):
+            self.client.create_registered_model(self._name)
+        mlflow.set_tracking_uri(tracking_uri(self._workspace))  # `log_model` has no client form.
+        mlflow.set_registry_uri(tracking_uri(self._workspace))
+        mlflow.set_experiment(self._name)
+        experiment_id = self.client.get_run(run_id).info.experiment_id
+        of_this_run = f"source_run_id = '{run_id}'"
+        for unfinished in self.client.search_logged_models([experiment_id], of_this_run):
+            self.client.delete_logged_model(unfinished.model_id)  # From an attempt cut short.
+        with mlflow.start_run(run_id), warnings.catch_warnings(action="ignore"):
+            logged = mlflow.pyfunc.log_model(
+                name="model",
+                python_model=str(Path(__file__).with_name("pyfunc_model.py")),
+                artifacts={RESOLVER: str(folder)},
+                pip_requirements=[f"{name}=={installed(name)}" for name in ("corefloop", "mlflow")],
+            )
+        created = self.client.create_model_version(
+            self._name, logged.model_uri, run_id, dict(tags), model_id=logged.model_id
+        )
+        return int(created.version)
+
+    def version(self, number: int) -> ModelVersion:
+        try:
+            return self.client.get_model_version(self._name, str(number))
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            raise CorefloopError(
+                f"{self._name} has no model version {number}. `corefloop status` lists them."
+            ) from None
+
+    def champion(self) -> int | None:
+        for model in self.client.search_registered_models(f"name = '{self._name}'"):
+            if CHAMPION in model.aliases:
+                return int(model.aliases[CHAMPION])
+        return None
+
+    def require_champion(self) -> int:
+        if (number := self.champion()) is None:
+            raise CorefloopError(
+                f"No version of {self._name} has the alias {CHAMPION!r}. Set it in MLflow."
+            )
+        return number
+
+    def promote(self, number: int) -> None:
+        self.client.set_registered_model_alias(self._name, CHAMPION, str(number))
+
+    def load(self, number: int) -> Resolver:
+        """The word vectors of what it reads are kept in the workspace's cache."""
+        return load_resolver(self.folder(number), self._workspace.cache, quantised=False)
+
+    def folder(self, number: int) -> Path:
+        """Where the version's saved resolver is, or its copy from the team's bucket."""
+        version = self.version(number)
+        address = self.client.get_model_version_download_uri(self._name, str(number))
+        team = self._workspace.team
+        if not team.storage:
+            return Path(local_file_uri_to_path(address), "artifacts", RESOLVER)
+        remote = f"{address.removeprefix(storage.address(team, ''))}/artifacts/{RESOLVER}"
+        copy = self._workspace.cache / "models" / str(version.model_id or version.run_id)
+        return cached_folder(copy, partial(storage.download, team, remote))

@@ -1,0 +1,99 @@
+"""Sessions as MLflow runs, nested under one for the experiment and seed."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mlflow import MlflowClient
+from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, RunTag
+
+from corefloop_pipelines.integrations.mlflow.tracking_store import artifact_root, connect
+from corefloop_pipelines.runs.records import Run, Session
+from corefloop_pipelines.workspace.folder import Workspace
+from corefloop_pipelines.workspace.locks import repository_lock
+
+REPORTS = "corefloop.reports"  # No experiment of a user's can have this name.
+
+
+def log_session(
+    client: MlflowClient,
+    workspace: Workspace,
+    run: Run,
+    session: Session,
+    tags: Mapping[str, str],
+    report: Path,
+) -> str:
+    """Log all but the model, and give the nested run's id. Logging again adds nothing."""
+    experiment_id = _experiment(client, workspace, run.experiment)
+
+    def find_or_create(name: str, key: str, tags: Mapping[str, str]) -> str:
+        if found := client.search_runs([experiment_id], f"tags.corefloop_key = '{key}'"):
+            return found[0].info.run_id
+        all_tags = {**tags, "corefloop_key": key}
+        return client.create_run(
+            experiment_id, _milliseconds(session.started), all_tags, name
+        ).info.run_id
+
+    def log(run_id: str, first_step: int, measure_step: int, measures: Mapping[str, float]) -> None:
+        time = _milliseconds(session.started)
+        metrics = [Metric(name, value, time, measure_step) for name, value in measures.items()]
+        for step, epoch in enumerate(session.epochs, start=first_step):
+            metrics.append(Metric("epoch_dev_f1", epoch.dev_f1, time, step))
+            metrics.append(Metric("epoch_loss", epoch.loss, time, step))
+        client.log_batch(run_id, metrics)
+        client.set_terminated(run_id)
+
+    parent = find_or_create(f"{run.experiment} seed {run.seed}", f"seed-{run.seed}", {})
+    nested = find_or_create(session.name, session.inputs, {"mlflow.parentRunId": parent})
+    settings = _flattened({"seed": run.seed, **run.settings.model_dump(mode="json")})
+    parameters = [Param(name, value) for name, value in settings.items()]
+    if not client.get_run(parent).data.params:
+        client.log_batch(parent, params=parameters)
+    client.log_batch(nested, params=parameters, tags=[RunTag(*tag) for tag in tags.items()])
+    client.log_inputs(nested, [_lineage(run, session)])
+    client.log_artifact(nested, str(report))
+    log(nested, 1, 0, session.measures)
+    log(
+        parent, 1 + sum(len(done.epochs) for done in run.sessions), session.number, session.measures
+    )
+    return nested
+
+
+def log_report(workspace: Workspace, page: str) -> None:
+    """As a run of its own, with the page as its artifact."""
+    client = connect(workspace)
+    with repository_lock(workspace):
+        run_id = client.create_run(
+            _experiment(client, workspace, REPORTS), run_name="report"
+        ).info.run_id
+        try:
+            client.log_text(run_id, page, "report.html")
+        except BaseException:
+            client.set_terminated(run_id, "FAILED")
+            raise
+        client.set_terminated(run_id)
+
+
+def _experiment(client: MlflowClient, workspace: Workspace, name: str) -> str:
+    if found := client.get_experiment_by_name(name):
+        return found.experiment_id
+    return client.create_experiment(name, f"{artifact_root(workspace)}/{name}")
+
+
+def _lineage(run: Run, session: Session) -> DatasetInput:
+    source = json.dumps({"path": (run.folder / "data").as_posix(), "rev": session.data_commit})
+    dataset = Dataset("labelled set", session.data_hash, "dvc", source)
+    return DatasetInput(dataset, [InputTag("mlflow.data.context", "training")])
+
+
+def _flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+    flat: dict[str, str] = {}
+    for name, value in values.items():
+        nested = isinstance(value, Mapping)
+        flat |= _flattened(value, f"{prefix}{name}.") if nested else {prefix + name: str(value)}
+    return flat
+
+
+def _milliseconds(seconds: float) -> int:
+    return round(seconds * 1000)

@@ -1,0 +1,87 @@
+"""Calls to a Prefect server, by Prefect's own client and under Prefect's own settings."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+import httpx
+
+from corefloop.common.errors import CorefloopError
+from corefloop_pipelines.settings.service import is_loopback
+
+if TYPE_CHECKING:
+    from prefect.client.orchestration import SyncPrefectClient
+
+FLOW = "al-session"
+
+
+def is_healthy(api: str) -> bool:
+    with _client(api, PREFECT_CLIENT_MAX_RETRIES=0, PREFECT_API_REQUEST_TIMEOUT=5) as client:
+        return client.api_healthcheck() is None
+
+
+def request_session(api: str, experiment: str) -> str:
+    """Gives the flow run's id. The key makes it one run, however often the request is retried."""
+    with _client(api) as client:
+        deployment = client.read_deployment_by_name(f"{FLOW}/{experiment}")
+        key = str(uuid.uuid4())
+        return str(client.create_flow_run_from_deployment(deployment.id, idempotency_key=key).id)
+
+
+def deployed(api: str) -> list[str]:
+    """The experiments that have a deployment."""
+    from prefect.client.schemas.filters import FlowFilter
+
+    with _client(api) as client:
+        ours = FlowFilter.model_validate({"name": {"any_": [FLOW]}})
+        return [deployment.name for deployment in client.read_deployments(flow_filter=ours)]
+
+
+def has_succeeded(api: str, flow_run: str) -> bool:
+    """False while the flow run is under way; an error if it has failed."""
+    state = _state(api, flow_run)
+    if state.is_final() and not state.is_completed():
+        raise CorefloopError(f"The session ended as {state.name}: {state.message}")
+    return state.is_completed()
+
+
+def is_waiting(api: str, flow_run: str) -> bool:
+    state = _state(api, flow_run)
+    return state.is_scheduled() or state.is_pending()
+
+
+def flush_logs() -> None:
+    """Prefect sends a run's log and events in the background: wait, while its server is there."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    APILogWorker.drain_all(timeout=10)
+    EventsWorker.drain_all(timeout=10)
+
+
+def _state(api: str, flow_run: str) -> Any:
+    with _client(api) as client:
+        return client.read_flow_run(uuid.UUID(flow_run)).state
+
+
+@contextmanager
+def _client(api: str, **changes: object) -> Iterator["SyncPrefectClient"]:
+    """Prefect is imported late: that takes seconds, and fixes its settings for the process."""
+    from prefect import get_client, settings
+    from prefect.exceptions import PrefectException
+
+    values = {getattr(settings, n): v for n, v in {"PREFECT_API_URL": api, **changes}.items()}
+    may_use_proxy = not is_loopback(urlsplit(api).hostname or "")
+    try:
+        with (
+            settings.temporary_settings(values),
+            get_client({"trust_env": may_use_proxy}, sync_client=True) as client,
+        ):
+            yield client
+    except (httpx.HTTPError, PrefectException) as error:
+        cause = str(getattr(error, "http_exc", error)).partition("\n")[0]
+        raise CorefloopError(
+            f"Prefect did not answer {api}: {cause}. Check its server, or restart `corefloop up`."
+        ) from None

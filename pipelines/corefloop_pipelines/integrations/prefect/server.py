@@ -1,0 +1,41 @@
+"""Where a workspace's Prefect server is."""
+
+import tomllib
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from corefloop.common.files import write_atomically
+from corefloop_pipelines.integrations.prefect.client import is_healthy
+from corefloop_pipelines.integrations.probing import responds
+from corefloop_pipelines.workspace.folder import Workspace
+
+DEFAULT_PORT = 4200
+
+
+def api_url(port: int) -> str:
+    return f"http://127.0.0.1:{port}/api"
+
+
+def write_prefect_toml(folder: Path, port: int = DEFAULT_PORT) -> None:
+    write_atomically(
+        folder / "prefect.toml",
+        "# Points `prefect` at the server of `corefloop up`. With none running, a command fails\n"
+        "# rather than queue a run on a temporary server that nothing will execute.\n"
+        f'[api]\nurl = "{api_url(port)}"\n\n'
+        "[server]\nanalytics_enabled = false\n\n"
+        "[server.ephemeral]\nenabled = false\n\n"
+        "[cloud]\nenable_orchestration_telemetry = false\n",
+    )
+
+
+def running_server(workspace: Workspace) -> str | None:
+    """The API of the team's server, or that of `corefloop up`, if it is running."""
+    if url := workspace.team.prefect:
+        return url if is_healthy(url) else None
+    try:
+        with FileLock(workspace.scratch("up.lock"), timeout=0.05):  # Another look may hold it.
+            return None
+    except Timeout:
+        url = tomllib.loads((workspace.root / "prefect.toml").read_text())["api"]["url"]
+    return url if responds(f"{url}/health") else None

@@ -1,0 +1,1 @@
+"""The kinds of query, and how each is ranked, leased and simulated."""

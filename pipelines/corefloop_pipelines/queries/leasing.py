@@ -1,0 +1,88 @@
+"""What every kind's queue works with, and the one rule for which queries may be out together."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from corefloop.annotation.answers import AnyQuery
+from corefloop.annotation.scores import Scores
+from corefloop.corpus.document import Clusters, Document, Span
+from corefloop_pipelines.queries.pool_documents import PoolDocuments
+from corefloop_pipelines.store import leases
+from corefloop_pipelines.store.answer_index import DocumentState
+
+TOKENS_IN_MEMORY = 1_000_000  # How much text a `PoolModel` keeps the scores of.
+Place = tuple[str, Span]  # A query's document, and its first span.
+
+
+class PoolModel(Protocol):
+    """The model in use, which remembers what it has read."""
+
+    name: str
+    version: int
+    read: Callable[[str], tuple[Document, Scores]]
+
+    def clusters(
+        self, document_id: str, state: DocumentState, *, may_lag: bool = False
+    ) -> Clusters: ...
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A query, with the model's suggestions in the form that its kind has for them."""
+
+    document: Document
+    query: AnyQuery
+    suggestions: Any
+    is_second_opinion: bool = False
+
+
+class Queue(Protocol):
+    """The order in which one kind of query is given out."""
+
+    def lease(
+        self, model: PoolModel, annotator: str, count: int, skipped: Collection[Place]
+    ) -> list[Offer]: ...
+
+    def in_use(self) -> list[str]:
+        """The documents that a new model must have read before it takes over."""
+
+    def read_ahead(self, model: PoolModel) -> None:
+        """Do a little of the work that later leases would wait for."""
+
+
+@dataclass(frozen=True)
+class Leasing:
+    """One annotator's view of a document. Others hold the queries `held`; some are `pending`."""
+
+    state: DocumentState
+    held: list[AnyQuery]
+    pending: list[AnyQuery]
+    grant: Callable[[AnyQuery, float], None]  # For so many seconds.
+
+    def is_free(self, query: AnyQuery) -> bool:
+        """Whether its answer can neither repeat, replace nor be replaced by a pending one."""
+        return not any(
+            query.spans[0] == other.spans[0] or _replaces(query, other) or _replaces(other, query)
+            for other in self.pending
+        )
+
+
+@contextmanager
+def leasing(pool: PoolDocuments, name: str, annotator: str) -> Iterator[Leasing]:
+    """Nobody else can lease anything, or answer, until the block ends."""
+    with leases.leasing(pool.workspace.database, name) as stored:
+        state = pool.answers.state(name)
+        answered = {(given.query.spans[0], given.annotator) for given in state.answers.values()}
+        others = [lease for lease in stored.in_force() if lease.annotator != annotator]
+        yield Leasing(
+            state,
+            held=[lease.query for lease in others],
+            pending=[o.query for o in others if (o.query.spans[0], o.annotator) not in answered],
+            grant=lambda query, seconds: stored.add(query, annotator, seconds),
+        )
+
+
+def _replaces(query: AnyQuery, other: AnyQuery) -> bool:
+    return query.replaced is not None and any(map(query.replaced.overlaps, other.spans))

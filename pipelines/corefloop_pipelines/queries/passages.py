@@ -1,0 +1,79 @@
+"""Passage queries: ranking, simulating and showing them."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from random import Random
+from typing import Any
+
+from corefloop.annotation.answers import PassageQuery, Review
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.scores import Scores
+from corefloop.corpus.document import Clusters, Document, Span
+from corefloop.selection.passages import passage_queries
+from corefloop_pipelines.queries.leasing import Offer
+from corefloop_pipelines.queries.simulation import AnsweredDocument, SimulatedSession
+from corefloop_pipelines.settings.experiment import Experiment
+
+
+def rank(
+    document: Document, scores: Scores, known: Constraints, clusters: Clusters, settings: Experiment
+) -> Iterator[Offer]:
+    for query in passage_queries(document, scores, known, settings.passage, Random(), clusters):
+        yield Offer(document, query, query.part_of(clusters))
+
+
+def simulate(session: SimulatedSession) -> Iterator[AnsweredDocument]:
+    """The best of the whole pool. When the run's time ends, the annotator stops mid-passage."""
+    settings, batches = session.run.settings, session.run.plan.batches
+    queries: list[PassageQuery] = []
+    for document, scores in session.read(list(chain(*batches)), "selecting"):
+        known = Constraints(session.earlier.get(document.id, ()))
+        rng = Random(f"selector {session.run.seed} {document.id}")
+        queries += passage_queries(document, scores, known, settings.passage, rng)
+    queries.sort(key=lambda query: -query.score)
+    seconds = session.seconds_left(len(batches))
+    reserve = seconds - session.seconds_left(session.number)
+    chosen = session.read([query.document_id for query in queries], "labelling")
+    for query, (document, scores) in zip(queries, chosen, strict=True):
+        if seconds <= reserve or not (review := _review(session, document, scores, query, seconds)):
+            break
+        seconds -= settings.times.estimate(review)
+        yield document, scores, [review]
+        if review.passage != query.passage:
+            break
+
+
+def _review(
+    session: SimulatedSession,
+    document: Document,
+    scores: Scores,
+    query: PassageQuery,
+    seconds: float,
+) -> Review | None:
+    """Of as many of the passage's sentences as the time allows."""
+    start, end = query.passage
+    ends = [s.end for s in document.sentence_spans if start < s.end < end] + [end]
+
+    def up_to(last: int) -> Review:
+        passage = Span(start, last)
+        exempt = tuple(span for span in query.exempt if span.within(passage))
+        annotator = session.annotator(document.id, scores)
+        return annotator.review(replace(query, passage=passage, exempt=exempt))
+
+    estimate = session.run.settings.times.estimate
+    if estimate(whole := up_to(end)) <= seconds:
+        return whole
+    fitting = bisect_right(ends, seconds, key=lambda last: estimate(up_to(last)))
+    return up_to(ends[fitting - 1]) if fitting else None
+
+
+def show(offer: Offer) -> dict[str, Any]:
+    query = offer.query
+    assert isinstance(query, PassageQuery)
+    return {"passage": query.passage, "exempt": query.exempt, "suggestions": offer.suggestions}
+
+
+def show_answer(review: Review) -> dict[str, Any]:
+    return {"passage": review.passage}

@@ -1,0 +1,125 @@
+"""Which documents a run trains on, asks about, and is scored on."""
+
+import hashlib
+import json
+from itertools import pairwise
+from random import Random
+
+from pydantic import BaseModel
+
+from corefloop.annotation.answers import holds_out
+from corefloop.annotation.constraints import Constraints
+from corefloop.common.errors import CorefloopError
+from corefloop.corpus.document import Clusters, Document
+from corefloop_pipelines.settings.experiment import LIVE, Schedule
+from corefloop_pipelines.store.answers import by_document
+from corefloop_pipelines.store.documents import Listing, Role
+from corefloop_pipelines.workspace.folder import Workspace
+
+_HELD_OUT = 0.2
+
+
+class Plan(BaseModel):
+    """Document ids. `batches` has each session's; `measured_on` describes `dev` in words.
+
+    `reviewed` has the labels of the dev documents that annotators labelled in the review view.
+    """
+
+    seed: list[str]
+    batches: list[list[str]]
+    dev: list[str]
+    test: list[str]
+    measured_on: str
+    reviewed: dict[str, Clusters] = {}
+
+    @property
+    def dev_hash(self) -> str:
+        content = json.dumps([sorted(self.dev), self.reviewed], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+    def dev_documents(self, workspace: Workspace) -> list[Document]:
+        store = workspace.documents
+        return [
+            store.unlabelled(name).labelled(self.reviewed[name])
+            if name in self.reviewed
+            else store.labelled(name)
+            for name in self.dev
+        ]
+
+
+def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
+    """Deal the documents that have gold labels into a seed and batches."""
+    listings = workspace.documents.listings()
+    gold = [
+        entry.id for entry in listings if entry.role in (Role.TRAIN, Role.POOL) and entry.has_gold
+    ]
+    chosen, rest = _deal(gold, schedule, seed)
+    size = schedule.session_documents or max(1, round(len(gold) * schedule.session_share))
+    cuts = [*range(0, len(rest), size)][: schedule.sessions]
+    batches = [rest[start:end] for start, end in pairwise([*cuts, len(rest)])]
+    dev = [entry for entry in listings if entry.role is Role.DEV]
+    return _plan(workspace, listings, _ids(listings, Role.SEED) + chosen, batches, dev)
+
+
+def live_plan(workspace: Workspace, schedule: Schedule) -> Plan:
+    """Train on all gold outside the pool, and score on the team's own dev set if it has one."""
+    listings = workspace.documents.listings()
+    pool = set(live_pool(listings, schedule))
+    seed = [name for name in _ids(listings, Role.SEED, Role.TRAIN) if name not in pool]
+    reviewed = {
+        name: Constraints(answers).clusters(singletons=workspace.singletons)
+        for name, answers in by_document(workspace.answers.in_force(LIVE).values()).items()
+        if holds_out(answers)
+    }
+    dev = [entry for entry in listings if entry.role is Role.DEV]
+    own = [entry for entry in dev if entry.added] + [e for e in listings if e.id in reviewed]
+    return _plan(workspace, listings, seed, [], own or dev).model_copy(
+        update={"reviewed": reviewed}
+    )
+
+
+def live_pool(listings: list[Listing], schedule: Schedule) -> list[str]:
+    """The team's own documents; until it adds some, the corpus's beyond the seed."""
+    return _ids(listings, Role.POOL) or _deal(_ids(listings, Role.TRAIN), schedule, 0)[1]
+
+
+def _deal(names: list[str], schedule: Schedule, seed: int) -> tuple[list[str], list[str]]:
+    shuffled = Random(seed).sample(sorted(names), len(names))
+    cut = max(1, round(len(names) * schedule.seed_share))
+    if schedule.seed_documents and schedule.seed_share < 1:
+        cut = schedule.seed_documents
+    return shuffled[:cut], shuffled[cut:]
+
+
+def _plan(
+    workspace: Workspace,
+    listings: list[Listing],
+    seed: list[str],
+    batches: list[list[str]],
+    dev: list[Listing],
+) -> Plan:
+    if len(seed) < (1 if dev else 2):
+        raise CorefloopError(
+            f"{workspace.root} has too few labelled documents to train and score a first model. "
+            "Add at least two with `corefloop add --as seed`, or make a workspace with --corpus."
+        )
+    if dev:
+        origins = sorted({"your own" if entry.added else workspace.corpus for entry in dev})
+        dev_ids = [entry.id for entry in dev]
+        measured_on = f"{len(dev)} dev documents ({' and '.join(origins)})"
+    else:
+        hashes = {entry.id: entry.text_hash for entry in listings}
+        dev_ids = sorted(seed, key=hashes.__getitem__)[: max(1, round(len(seed) * _HELD_OUT))]
+        seed = [name for name in seed if name not in dev_ids]
+        measured_on = f"{len(dev_ids)} documents held out of the seed, as there is no dev set"
+    return Plan(
+        seed=seed,
+        batches=batches,
+        dev=dev_ids,
+        test=_ids(listings, Role.TEST),
+        measured_on=measured_on,
+    )
+
+
+def _ids(listings: list[Listing], *roles: Role) -> list[str]:
+    return [entry.id for entry in listings if entry.role in roles]

@@ -1,0 +1,151 @@
+"""The record of each run: an experiment under one seed, and its finished sessions."""
+
+import hashlib
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from corefloop.common.errors import CorefloopError
+from corefloop.common.files import write_atomically
+from corefloop.model.training import Epoch
+from corefloop_pipelines.runs.plan import Plan
+from corefloop_pipelines.settings.experiment import LIVE, Experiment, answer_source_name
+from corefloop_pipelines.workspace.experiments import require_experiment
+from corefloop_pipelines.workspace.folder import Workspace
+
+
+class Session(BaseModel):
+    """`afresh` marks the training from scratch that follows a run's last session."""
+
+    number: int
+    started: float
+    afresh: bool = False
+    inputs: str = ""  # A hash of what it was given: a session with nothing new is not run.
+    answers_seen: int = 0  # For `live`: those in force when it began.
+    measured_on: str = ""
+    flow_run: str = ""
+    parent_version: int | None = None
+    measures: dict[str, float] = {}
+    data_hash: str = ""
+    data_commit: str = ""
+    epochs: list[Epoch] = []
+    test_tallies: dict[str, list[list[float]]] = {}  # By document, for intervals.
+    device: str = ""
+    model_version: int | None = None
+    ended: float = 0.0
+
+    @property
+    def name(self) -> str:
+        return "final" if self.afresh else f"session {self.number}"
+
+
+class Run(BaseModel):
+    experiment: str
+    seed: int
+    settings: Experiment
+    plan: Plan
+    sessions: list[Session] = []
+
+    @property
+    def is_open_ended(self) -> bool:
+        """If so it never finishes, and each session takes all answers in force, not only new."""
+        return answer_source_name(self.experiment) == "people"
+
+    @property
+    def stream(self) -> str:
+        """Its name in the answer log."""
+        return self.experiment if self.is_open_ended else f"{self.experiment}/{self.seed}"
+
+    @property
+    def folder(self) -> Path:
+        """Relative to the workspace."""
+        return Path("runs", self.experiment, f"seed-{self.seed}")
+
+    @property
+    def length(self) -> int | None:
+        """How many models it trains: the seed's, one a batch, and one afresh."""
+        if self.is_open_ended:
+            return None
+        return len(self.plan.batches) + 2 if self.plan.batches else 1
+
+    @property
+    def finished(self) -> bool:
+        return len(self.sessions) == self.length
+
+    def inputs_hash(self, number: int, *more: str) -> str:
+        """Of all that session `number` is given."""
+        given = [self.model_dump_json(exclude={"sessions"}), *more, number]
+        return hashlib.sha256(json.dumps(given).encode()).hexdigest()
+
+    def next_session(self, parent: int | None, *inputs: str, **facts: Any) -> Session:
+        number = len(self.sessions)
+        return Session(
+            number=number,
+            started=time.time(),
+            inputs=self.inputs_hash(number, *inputs),
+            measured_on=self.plan.measured_on,
+            parent_version=parent,
+            **facts,
+        )
+
+    def save(self, workspace: Workspace) -> None:
+        write_atomically(workspace.root / self.folder / "run.json", self.model_dump_json(indent=1))
+
+    def total(self, measure: str) -> float:
+        """Over its sessions."""
+        counted = self.sessions[-1:] if self.is_open_ended else self.sessions
+        return sum(session.measures.get(measure, 0) for session in counted)
+
+    def summary(self) -> dict[str, Any]:
+        rows = [
+            {
+                "session": session.number,
+                "labels_per_query": None,
+                **session.measures,
+                "model_version": session.model_version,
+                "data_hash": session.data_hash,
+            }
+            for session in self.sessions
+        ]
+        return {
+            "seed": self.seed,
+            "finished": self.finished,
+            "measured_on": self.plan.measured_on,
+            "final": rows.pop() if self.sessions[-1].afresh else None,
+            "sessions": rows,
+            "test_f1": self.sessions[-1].measures.get("test_f1"),
+        }
+
+
+def read_runs(workspace: Workspace, experiment: str = "*") -> list[Run]:
+    """The runs with a finished session, the one that ran last at the end."""
+    runs = []
+    for path in workspace.runs.glob(f"{experiment}/seed-*/run.json"):
+        try:
+            runs.append(Run.model_validate_json(path.read_bytes()))
+        except ValidationError:
+            raise CorefloopError(
+                f"{path} is damaged. Restore it with `git -C {workspace.root} checkout {path}`."
+            ) from None
+    return sorted(runs, key=lambda run: run.sessions[-1].ended)
+
+
+def latest_runs(workspace: Workspace) -> dict[str, Run]:
+    return {run.experiment: run for run in read_runs(workspace)}
+
+
+def chosen_run(workspace: Workspace, experiment: str | None) -> Run:
+    """The experiment's latest run. By default: `live` if it has a model, else what ran last."""
+    runs = read_runs(workspace)
+    wanted = [run for run in runs if run.experiment == (experiment or LIVE)]
+    if wanted or (runs and not experiment):
+        return (wanted or runs)[-1]
+    if experiment:
+        require_experiment(workspace, experiment)
+    raise CorefloopError(
+        f"{workspace.root} has no model{f' for {experiment}' if experiment else ''} yet. "
+        f"Train one with `corefloop run {experiment or LIVE}`."
+    )

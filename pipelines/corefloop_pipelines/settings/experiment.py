@@ -1,0 +1,102 @@
+"""What `corefloop.yaml` and an experiment's file may say."""
+
+from typing import Literal
+
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+)
+
+from corefloop.annotation.answers import QueryKindName
+from corefloop.annotation.cost import Times
+from corefloop.annotation.protocol import Protocol
+from corefloop.annotation.recipes import RECIPES
+from corefloop.common.errors import CorefloopError
+from corefloop.common.settings import Settings
+from corefloop.model.settings import ModelSettings, Stopping
+from corefloop.selection.passages import PassageSettings
+from corefloop.selection.selectors import COMMITTEE, selector_names
+from corefloop_pipelines.settings.service import ServiceSettings
+
+FULL = "full"
+
+
+LIVE = "live"
+
+
+NAME = "[A-Za-z0-9][A-Za-z0-9_-]*"
+
+
+class Schedule(Settings):
+    """Shares are of the training documents. The last session takes whatever is left.
+
+    A count of documents replaces its share, and `hours` replaces `queries_per_document`.
+    """
+
+    seed_share: float = Field(default=0.25, gt=0, le=1)
+    session_share: float = Field(default=0.1, gt=0, le=1)
+    sessions: PositiveInt = 8
+    queries_per_document: NonNegativeInt = 20
+    seed_documents: PositiveInt | None = None
+    session_documents: PositiveInt | None = None
+    hours: PositiveFloat | None = None
+
+
+class SelfTraining(Settings):
+    """A new model first trains for `epochs` on the last one's labels of up to `tokens` of the pool.
+
+    It then trains on the answers alone, so that it does not end on its parent's mistakes.
+    """
+
+    epochs: NonNegativeInt = 0
+    tokens: PositiveInt = 200_000
+
+
+class Experiment(Settings):
+    query: QueryKindName = "pair"
+    passage: PassageSettings = PassageSettings()
+    protocol: Protocol = Protocol()
+    selector: str = "entropy"
+    recipe: str = "corrected"
+    self_training: SelfTraining = SelfTraining()
+    schedule: Schedule = Schedule()
+    model: ModelSettings = ModelSettings()
+    stopping: Stopping = Stopping()
+    times: Times = Times()
+
+    @field_validator("recipe")
+    @classmethod
+    def _is_a_recipe(cls, name: str) -> str:
+        if name not in RECIPES:
+            raise ValueError(f"choose from {', '.join(RECIPES)}")
+        return name
+
+    @property
+    def has_committee(self) -> bool:
+        return self.selector == COMMITTEE
+
+
+class WorkspaceSettings(Experiment):
+    service: ServiceSettings = ServiceSettings()
+
+
+def answer_source_name(experiment: str) -> Literal["people", "simulated"]:
+    """Who answers the experiment's queries."""
+    return "people" if experiment == LIVE else "simulated"
+
+
+def require_runnable(experiment: Experiment, source: object) -> None:
+    """Checked apart from parsing: a past run's record must open without its selector installed."""
+    if experiment.selector not in (names := selector_names()):
+        raise CorefloopError(
+            f"{source}: the setting 'selector' cannot be {experiment.selector!r}. Choose from "
+            f"{', '.join(names)}, or install the package that offers it."
+        )
+    if experiment.has_committee and experiment.model.preset == "allennlp":
+        raise CorefloopError(
+            f"{source}: the allennlp model cannot sit on a committee. Change 'selector' or "
+            "'model.preset'."
+        )

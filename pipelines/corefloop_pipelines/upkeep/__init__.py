@@ -1,1 +1,0 @@
-"""Looking after a workspace: checking it, backing it up, and moving it to a team's servers."""

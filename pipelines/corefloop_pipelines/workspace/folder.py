@@ -1,0 +1,116 @@
+"""A workspace: one folder with a project's settings, documents, answers, runs and models."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from corefloop.common.errors import CorefloopError
+from corefloop.common.files import write_atomically
+from corefloop_pipelines.settings.team import TeamSettings, read_team
+from corefloop_pipelines.store.answers import AnswerLog
+from corefloop_pipelines.store.database import Database
+from corefloop_pipelines.store.documents import DocumentStore
+from corefloop_pipelines.store.tokens import TokenStore
+
+FORMAT = 2
+MARKER = "workspace.json"
+DATABASE = "corefloop.db"
+TEMPLATE = Path(__file__).with_name("template")
+_PRESETS_OF_FORMAT_2 = (
+    "best",
+    "exp0-qbc",
+    "exp0-random",
+    "exp4-allennlp",
+    "pairwise",
+    "whole-documents",
+)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """`singletons` says whether its labelling scheme marks, and scores, entities of one mention."""
+
+    root: Path
+    corpus: str
+    singletons: bool
+    id: str
+
+    @classmethod
+    def open(cls, folder: Path | str) -> "Workspace":
+        root = Path(folder).resolve()
+        marker = root / MARKER
+        if not marker.is_file():
+            raise CorefloopError(
+                f"{root} is not a workspace. Name one with -w, or make one with `corefloop init`."
+            )
+        try:
+            facts = json.loads(marker.read_bytes())
+            if facts["format"] > FORMAT:
+                raise CorefloopError(
+                    f"{root} has format {facts['format']}, and this corefloop reads up to "
+                    f"{FORMAT}. Upgrade corefloop."
+                )
+            workspace = cls(root, facts["corpus"], facts["singletons"], facts["id"])
+        except (ValueError, KeyError, TypeError):
+            raise CorefloopError(
+                f"{marker} is damaged. Restore it with `git -C {root} checkout {MARKER}`."
+            ) from None
+        if facts["format"] < FORMAT:
+            workspace._upgrade(facts)
+        return workspace
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "corefloop.yaml"
+
+    @property
+    def experiments(self) -> Path:
+        return self.root / "experiments"
+
+    @property
+    def runs(self) -> Path:
+        return self.root / "runs"
+
+    @property
+    def cache(self) -> Path:
+        """Word vectors and copies of models. Deleting them loses only time."""
+        return self.root / "cache"
+
+    @cached_property
+    def database(self) -> Database:
+        return Database(self.team.database or self.root / DATABASE)
+
+    @cached_property
+    def team(self) -> TeamSettings:
+        return read_team(self.root)
+
+    @property
+    def documents(self) -> DocumentStore:
+        return DocumentStore(self.database)
+
+    @property
+    def answers(self) -> AnswerLog:
+        return AnswerLog(self.database)
+
+    @property
+    def tokens(self) -> TokenStore:
+        return TokenStore(self.database)
+
+    def scratch(self, name: str) -> Path:
+        """A path for locks, logs and work in progress, none of which is part of the record."""
+        folder = self.root / ".scratch"
+        folder.mkdir(exist_ok=True)
+        return folder / name
+
+    def _upgrade(self, facts: dict) -> None:
+        """From format 1. It only adds, and can be repeated. The database migrates on first use.
+
+        The marker keeps out older releases, which would read a review's exempt spans as denied.
+        """
+        for name in _PRESETS_OF_FORMAT_2:
+            if not (path := self.experiments / f"{name}.yaml").exists():
+                write_atomically(path, (TEMPLATE / "experiments" / path.name).read_bytes())
+        write_atomically(
+            self.root / MARKER, json.dumps({**facts, "format": FORMAT}, indent=1) + "\n"
+        )

@@ -1,0 +1,1 @@
+"""What surrounds the routes: the service's state, and the checks on every request."""

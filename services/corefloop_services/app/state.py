@@ -1,0 +1,87 @@
+"""All that a running service holds, and the thread that keeps it fresh."""
+
+import logging
+import os
+import threading
+import time
+from functools import cache
+
+from corefloop.common.errors import CorefloopError
+from corefloop.corpus.tokenising import token_offsets
+from corefloop_pipelines.live.pool import QueryPool
+from corefloop_pipelines.live.retraining import Retrainer
+from corefloop_pipelines.live.serving import Champion, ServedModel
+from corefloop_pipelines.queries.pool_documents import PoolDocuments
+from corefloop_pipelines.settings.experiment import LIVE
+from corefloop_pipelines.store.answer_index import AnswerIndex
+from corefloop_pipelines.workspace.experiments import load_experiment, workspace_settings
+from corefloop_pipelines.workspace.folder import Workspace
+from corefloop_services.schemas.refusal import Refusal
+
+logger = logging.getLogger(__name__)
+_SECONDS_BETWEEN_ROUNDS = 1
+
+
+class ServiceState:
+    def __init__(
+        self, workspace: Workspace, experiment: str | None, host: str, mlflow: str | None
+    ) -> None:
+        self.workspace, self.host, self.mlflow = workspace, host, mlflow
+        self.settings = workspace_settings(workspace).service
+        self.live = load_experiment(workspace, LIVE)
+        self.champion = Champion(workspace, experiment)
+        self.answers = AnswerIndex(workspace.answers)
+        self.documents = PoolDocuments(workspace, self.answers, self.live, self.settings)
+        self.pool = QueryPool(self.documents)
+        self.retrainer = Retrainer(workspace)
+        self.problems: dict[str, str] = {}  # What the background work last failed with.
+
+    @property
+    def model(self) -> ServedModel:
+        """A request reads this once, and so keeps one version throughout."""
+        if self.champion.model is None:
+            cause = self.problems.get("model", "It is still loading; try again shortly.")
+            raise Refusal(503, f"No model is loaded. {cause}")
+        return self.champion.model
+
+    def start(self) -> None:
+        threading.Thread(target=self._keep_fresh, daemon=True).start()
+
+    def _keep_fresh(self) -> None:
+        token_offsets("The tokeniser loads on first use.")
+        tasks = {
+            "model": lambda: self.champion.refresh(self.pool.in_use()),
+            "retraining": lambda: self.retrainer.request_if_due(
+                self.answers.count(), self.settings.retrain_every
+            ),
+            "training": self.retrainer.follow,
+            "reading ahead": self._read_ahead,
+        }
+        while True:
+            for name, task in tasks.items():
+                try:
+                    task()
+                    self.problems.pop(name, None)
+                except Exception as error:  # The model in hand goes on serving.
+                    if self.problems.get(name) != str(error):
+                        logger.warning(
+                            "%s: %s", name, error, exc_info=not isinstance(error, CorefloopError)
+                        )
+                    self.problems[name] = str(error)
+            time.sleep(_SECONDS_BETWEEN_ROUNDS)
+
+    def _read_ahead(self) -> None:
+        if model := self.champion.model:
+            self.pool.read_ahead(model)
+
+
+@cache
+def service_state() -> ServiceState:
+    """From the environment that `corefloop serve` sets. Any other server needs tokens."""
+    workspace = Workspace.open(os.environ.get("COREFLOOP_WORKSPACE") or ".")
+    return ServiceState(
+        workspace,
+        os.environ.get("COREFLOOP_EXPERIMENT") or None,
+        os.environ.get("COREFLOOP_HOST", "0.0.0.0"),
+        os.environ.get("COREFLOOP_MLFLOW") or None,
+    )

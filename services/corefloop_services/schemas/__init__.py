@@ -1,0 +1,1 @@
+"""Requests and replies, and their translation to and from the library's types."""

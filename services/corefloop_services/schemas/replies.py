@@ -1,0 +1,175 @@
+"""What the service sends."""
+
+from pydantic import BaseModel, Field
+
+from corefloop.annotation.answers import Verdict
+from corefloop.annotation.disputes import Agreement
+from corefloop.annotation.protocol import Protocol
+from corefloop.annotation.timing import Measured
+from corefloop_pipelines.live.retraining import State
+
+
+class Error(BaseModel):
+    error: str = Field(description="The cause and the remedy.")
+
+
+class Passage(BaseModel):
+    """Half-open. `start` and `end` count code points of the text as sent."""
+
+    start: int
+    end: int
+    token_start: int
+    token_end: int
+
+
+class Mention(Passage):
+    text: str
+
+
+Clusters = list[list[Mention]]
+
+
+class Model(BaseModel):
+    name: str
+    version: int
+
+
+class Resolved(BaseModel):
+    id: str | int
+    clusters: Clusters
+
+
+class Predictions(BaseModel):
+    model: Model
+    documents: list[Resolved]
+
+
+class Query(BaseModel):
+    id: str
+    document_id: str | int
+    proform: Mention
+    candidate: Mention
+    suggestions: list[Mention] = Field(
+        description="Likely further mentions of the proform's entity."
+    )
+    suggestions_if_yes: list[Mention]
+    suggestions_if_no: list[Mention]
+    score: float = Field(description="The selector's; 0 for a second opinion.")
+    second_opinion: bool = Field(
+        description="If so, showing the known entities gives away the first."
+    )
+
+
+class PassageQuery(BaseModel):
+    """Its answer goes to /review, with `passage`, `exempt` and `anchored`."""
+
+    id: str
+    document_id: str | int
+    passage: Passage
+    exempt: list[Mention] = Field(description="Left to the model: the annotator passes over them.")
+    suggestions: Clusters = Field(description="The model's answer, to be corrected.")
+    score: float = Field(description="Expected corrections for each mention to be marked.")
+
+
+class Queries(BaseModel):
+    model: Model
+    queries: list[Query] | list[PassageQuery] = Field(
+        description="Empty when there is nothing to ask."
+    )
+
+
+class Receipt(BaseModel):
+    answer_id: int
+    clusters: Clusters
+    contradicts: list[int] = Field(
+        default=[], description="Earlier answers that hold instead of this one."
+    )
+
+
+class Document(BaseModel):
+    id: str
+    text: str
+    tokens: list[str]
+    offsets: list[tuple[int, int]]
+    sentence_starts: list[int]
+    speakers: list[str] | None
+    clusters: Clusters
+    confirmed: Clusters = Field(description="The parts of `clusters` that answers link.")
+    reviewed: list[Passage]
+    lone: list[Mention] = Field(description="Mentions that reviews list, and no cluster has.")
+    held_out: bool
+
+
+class Entry(BaseModel):
+    id: str
+    tokens: int
+    answers: int
+    reviewed_tokens: int
+    held_out: bool
+
+
+class Listing(BaseModel):
+    total: int
+    documents: list[Entry]
+
+
+class Review(BaseModel):
+    id: int
+    annotator: str
+    passage: Passage
+
+
+class Answer(BaseModel):
+    id: int
+    annotator: str
+    verdict: Verdict
+    proform: Mention
+    candidate: Mention
+    edited: Mention | None
+    mentions: list[Mention]
+    exhaustive: bool
+
+
+class Contradiction(BaseModel):
+    document_id: str
+    later: Answer | Review = Field(description="Kept, but set aside.")
+    earlier: list[Answer | Review]
+
+
+class Contradictions(BaseModel):
+    contradictions: list[Contradiction]
+
+
+class Session(BaseModel):
+    name: str
+    dev_f1: float
+    measured_on: str
+    answers: int
+    model_version: int | None
+
+
+class Status(BaseModel):
+    workspace: str = Field(description="An id, under which a client can keep its state.")
+    annotator: str | None = Field(description="The owner of the token sent.")
+    query: str = Field(description="The `kind` of query that the team has chosen.")
+    protocol: Protocol
+    model: Model | None
+    dev_f1: float | None
+    measured_on: str | None
+    sessions: list[Session]
+    retraining: State
+    answers: int
+    pool_documents: int
+    documents_begun: int
+    questions_left: int
+    pool_tokens: int
+    reviewed_tokens: int
+    contradictions: int
+    agreement: Agreement
+    times: dict[str, Measured] = Field(description="Seconds, from answers and reviews.")
+    mlflow: str | None = Field(description="Its address on the service's machine.")
+    problems: dict[str, str] = Field(description="Failures of the service's background work.")
+
+
+class Retraining(BaseModel):
+    flow_run: str

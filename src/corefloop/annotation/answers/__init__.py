@@ -1,0 +1,35 @@
+"""Queries and answers. Both name token spans, never a model's candidates, and so outlive models.
+
+Each kind has a module, and the same members, so that other code need not ask which it holds.
+- A query has `spans`, of which the first is its place in the text, and `replaced`: the range in
+  which its answer replaces all earlier answers, or None.
+- An answer has its `query`, the `groups` of spans that it links, the `mentions` that the annotator
+  marked, the `labels` that it adds, its estimated `price`, and the parts of it that were `timed`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Literal
+
+from corefloop.annotation.answers.pair import Answer, Query, Scope, Verdict
+from corefloop.annotation.answers.passage import PassageQuery, Review
+
+__all__ = ["Answer", "PassageQuery", "Query", "Review", "Scope", "Verdict"]
+
+QueryKindName = Literal["pair", "passage"]
+AnyQuery = Query | PassageQuery
+AnyAnswer = Answer | Review
+QUERY_TYPES: dict[str, Callable[..., AnyQuery]] = {q.kind: q for q in (Query, PassageQuery)}
+_RECORD_TYPES: dict[str, type[AnyAnswer]] = {"pair": Answer, "review": Review}
+
+
+def answer_from_record(record: Mapping[str, Any]) -> AnyAnswer:
+    return _RECORD_TYPES[record["kind"]].from_record(record)
+
+
+def pair_answers(answers: Iterable[AnyAnswer]) -> Iterator[Answer]:
+    return (answer for answer in answers if isinstance(answer, Answer))
+
+
+def holds_out(answers: Iterable[AnyAnswer]) -> bool:
+    """Whether one document's answers make it a dev document."""
+    return any(answer.held_out for answer in answers)

@@ -1,0 +1,1 @@
+"""What every part needs: errors, atomic writes, progress and the base of all settings."""

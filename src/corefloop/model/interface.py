@@ -1,0 +1,51 @@
+"""What the rest of the product asks of a model, and the description saved beside its weights."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from corefloop.annotation.example import Example
+from corefloop.annotation.scores import Scores
+from corefloop.corpus.document import Document, Span
+from corefloop.model.settings import ModelSettings
+
+FORMAT = 1
+
+
+DESCRIPTION = "resolver.json"
+
+
+class Resolver(Protocol):
+    settings: ModelSettings
+    singletons: bool
+    device: str
+    steps: int  # Documents trained on so far, counting repeats.
+
+    def score(self, document: Document, spans: Sequence[Span] = ()) -> Scores:
+        """Reads words and speakers, never labels. Any `spans` replace its own candidates."""
+
+    def epochs(self, examples: Sequence[Example], seed: int) -> Iterator[float]:
+        """Train without end, yielding each epoch's loss a token. In between, it can score."""
+
+    def remember(self) -> None:
+        """Note the present weights,"""
+
+    def recall(self) -> None:
+        """and go back to them."""
+
+    def save(self, folder: Path) -> None:
+        """Write safetensors and JSON into an existing folder."""
+
+
+def describe(resolver: Resolver, folder: Path, **more: object) -> None:
+    """Save what `load_resolver` needs besides the weights."""
+    description = {
+        "format": FORMAT,
+        "settings": resolver.settings.model_dump(mode="json"),
+        "singletons": resolver.singletons,
+        "trained_on": resolver.device,
+        "steps": resolver.steps,
+        **more,
+    }
+    (folder / DESCRIPTION).write_text(json.dumps(description, indent=1))

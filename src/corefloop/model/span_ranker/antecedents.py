@@ -1,0 +1,119 @@
+"""Stage 3: for each span, a coarse score over earlier spans, then a fine one over the best.
+
+Spans are taken in blocks. A block looks back `reach` spans, and beyond that at the latest spans
+worded like its own, so that time and memory are linear and entities still span any distance.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from corefloop.model.settings import NetworkSettings
+from corefloop.model.span_ranker import pairs
+from corefloop.model.span_ranker.layers import rows
+from corefloop.model.span_ranker.mentions import Mentions
+from corefloop.model.span_ranker.words import CAPITALISED, Words
+
+_BLOCK = 256
+_COARSE = 64
+_IMPLAUSIBLE = -2.0  # A mention logit; below it, a span is not recalled from beyond the reach.
+EXCLUDED = -1e4
+
+
+@dataclass(frozen=True)
+class Antecedents:
+    """Logits for one block of spans, against 0 for "no antecedent"; EXCLUDED on later spans."""
+
+    spans: Tensor  # [block]
+    pool: Tensor  # [pool]
+    coarse: Tensor  # [block, pool]
+    candidates: Tensor  # [block, candidates]
+    fine: Tensor  # [block, candidates]
+
+
+class AntecedentScorer(nn.Module):
+    def __init__(self, layers: int, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        hidden, wording = settings.pair_hidden, len(pairs.WORDING) + layers
+        self.sizes = [_COARSE, hidden, hidden // 2]
+        self.as_anaphor = nn.Linear(settings.hidden, sum(self.sizes))
+        self.as_antecedent = nn.Linear(settings.hidden, sum(self.sizes))
+        self.coarse_wording = nn.Parameter(
+            torch.tensor([*pairs.WORDING, *[2 / layers] * layers]).log() / 4
+        )
+        self.coarse_gate = nn.Linear(settings.hidden, wording + 1)
+        self.pair = nn.Linear(hidden // 2 + wording + pairs.RELATIONS + 2, hidden, bias=False)
+        self.kinds = nn.Parameter(torch.zeros(pairs.PAIR_KINDS, hidden))
+        self.fine = nn.Sequential(
+            nn.ReLU(inplace=True),
+            nn.Linear(hidden, hidden // 2),
+            nn.ReLU(inplace=True),
+            nn.Linear(hidden // 2, 1),
+        )
+
+    def forward(self, mentions: Mentions, words: Words, vectors: Tensor) -> list[Antecedents]:
+        profiles = pairs.profile(mentions, words, vectors)
+        pools = _pools(profiles, words, mentions.logits, self.settings.reach)
+        return [
+            self._score_block(mentions.take(pool), profiles.take(pool), count, words)
+            for pool, count in pools
+        ]
+
+    def _score_block(
+        self, pool: Mentions, profiles: pairs.Profiles, count: int, words: Words
+    ) -> Antecedents:
+        """The block is the last `count` spans of `pool`."""
+        states, index = pool.states[-count:], profiles.index
+        query, own, factor = self.as_anaphor(states).split(self.sizes, dim=1)
+        key, other, other_factor = self.as_antecedent(pool.states).split(self.sizes, dim=1)
+        distance = index[-count:, None] - index  # [block, pool]
+        wording = pairs.wording(profiles, count)  # [block, pool, wording]
+        gate = self.coarse_gate(states)
+        # Never negative: on little data, a free weight learns that a full name is always new.
+        trust = (4 * self.coarse_wording).exp() * (0.5 + 2 * gate[:, 1:].sigmoid())
+        prior = functional.logsigmoid(pool.logits)
+        coarse = (
+            query @ key.T / 4
+            + (wording @ trust[:, :, None])[:, :, 0]
+            + (gate[:, :1] / 4 - 0.6) * distance.clamp(1, self.settings.reach).log()
+            + prior[-count:, None]
+            + prior
+        ).masked_fill(distance < 1, EXCLUDED)
+
+        best, those = coarse.topk(min(self.settings.antecedents, len(pool)), dim=1)
+        these = torch.arange(len(pool) - count, len(pool), device=index.device)[:, None]
+        relations, kinds = pairs.relations(profiles, these, those, words)
+        features = [
+            wording.gather(1, those[:, :, None].expand(-1, -1, wording.shape[2])),
+            relations,
+            torch.stack([best.softmax(dim=1), prior[those].exp().clamp(max=1)], dim=2).detach(),
+        ]
+        product = factor[:, None] * rows(other_factor, those)
+        hidden = self.pair(torch.cat([product, torch.cat(features, dim=2) * 3], dim=2))
+        hidden += own[:, None]  # [block, candidates, hidden]; in place, as it is the largest
+        hidden += rows(other, those)
+        hidden += rows(self.kinds * 3, kinds)
+        fine = best + self.fine(hidden)[:, :, 0] * 2
+        return Antecedents(index[-count:], index, coarse, index[those], fine)
+
+
+def _pools(
+    spans: pairs.Profiles, words: Words, logits: Tensor, reach: int
+) -> Iterator[tuple[Tensor, int]]:
+    """For each block, the spans it may link to, ending with its own; and how many its own are."""
+    keys = list(zip(spans.string.tolist(), (-1 - words.form[spans.head]).tolist(), strict=True))
+    memorable = ((logits > _IMPLAUSIBLE) & (spans.kind >= CAPITALISED)).tolist()
+    latest: dict[int, int] = {}
+    near = 0
+    for first in range(0, len(keys), _BLOCK):
+        end = min(first + _BLOCK, len(keys))
+        for index in range(near, first - reach):
+            if memorable[index]:
+                latest.update(dict.fromkeys(keys[index], index))
+        near = max(0, first - reach)
+        far = {latest[key] for own in keys[first:end] for key in own if key in latest}
+        yield torch.tensor([*sorted(far), *range(near, end)], device=logits.device), end - first

@@ -1,0 +1,148 @@
+"""The `fast` and `accurate` resolvers: an encoder, frozen or fine-tuned, under the network."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from random import Random
+from typing import Any, Self
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from corefloop.annotation.example import Example
+from corefloop.annotation.scores import Scores
+from corefloop.common.errors import CorefloopError
+from corefloop.common.progress import track
+from corefloop.corpus.document import Document, Span
+from corefloop.model.interface import describe
+from corefloop.model.settings import ModelSettings
+from corefloop.model.span_ranker.encoder import Encoder
+from corefloop.model.span_ranker.loss import document_loss
+from corefloop.model.span_ranker.network import Network
+from corefloop.model.span_ranker.optimisation import Optimiser
+from corefloop.model.span_ranker.word_vectors import FrozenVectors
+from corefloop.model.span_ranker.words import describe_words
+
+_WEIGHTS = "network.safetensors"
+_TUNED_ENCODER = "encoder"
+_CALIBRATION_DOCUMENTS, _CALIBRATION_WORDS = 32, 500
+_LOSS_SCALE = 0.01  # Brings a usual document's gradient near the norm at which it is clipped.
+
+
+class SpanRanker:
+    def __init__(self, settings: ModelSettings, singletons: bool, cache: Path | None) -> None:
+        if settings.device == "cuda" and not torch.cuda.is_available():
+            raise CorefloopError(
+                "model.device is cuda, but torch finds no GPU. Set it to auto or cpu."
+            )
+        self._set_up(settings, singletons, steps=0)
+        if self._applies(settings.optimiser.fine_tune):
+            self._encoder: Encoder | FrozenVectors = Encoder(settings.encoder).to(self.device)
+            width = self._encoder.width
+        else:
+            self._encoder = FrozenVectors(settings.encoder, self.device, cache, digest=None)
+            width = self._encoder.encoder.width
+        self._build(width)
+
+    @classmethod
+    def load(
+        cls,
+        folder: Path,
+        settings: ModelSettings,
+        description: Mapping[str, Any],
+        cache: Path | None,
+        *,
+        quantised: bool = False,
+    ) -> Self:
+        self = cls.__new__(cls)
+        self._set_up(settings, description["singletons"], description["steps"])
+        if digest := description["frozen_encoder"]:
+            encoder = settings.encoder.quantised() if quantised else settings.encoder
+            self._encoder = FrozenVectors(encoder, self.device, cache, digest)
+        else:
+            self._encoder = Encoder(settings.encoder, folder / _TUNED_ENCODER).to(self.device)
+        try:
+            weights = load_file(folder / _WEIGHTS)
+        except SafetensorError as error:
+            raise CorefloopError(f"{folder / _WEIGHTS} is damaged ({error}). Restore it.") from None
+        self._build(weights["centre"].shape[1])
+        self.network.load_state_dict(weights)
+        return self
+
+    def save(self, folder: Path) -> None:
+        save_file(
+            {k: v.cpu().contiguous() for k, v in self.network.state_dict().items()},
+            folder / _WEIGHTS,
+        )
+        if isinstance(self._encoder, Encoder):
+            self._encoder.save(folder / _TUNED_ENCODER)
+        describe(self, folder, frozen_encoder=getattr(self._encoder, "digest", None))
+
+    @torch.no_grad()
+    def score(self, document: Document, spans: Sequence[Span] = ()) -> Scores:
+        if not len(document):
+            return Scores.empty()
+        words = describe_words(document).to(self.device)
+        output = self.network(self._vectors(document), words, spans, only=bool(spans))
+        return output.scores(self.singletons)
+
+    def epochs(self, examples: Sequence[Example], seed: int) -> Iterator[float]:
+        examples = [example for example in examples if len(example.document)]
+        rng = Random(seed)
+        torch.manual_seed(seed)
+        if not self.steps:
+            self._build(self.network.centre.shape[1])  # Again, now that there is a seed.
+            self._calibrate(rng.sample(examples, min(len(examples), _CALIBRATION_DOCUMENTS)))
+        tuned = self._encoder if isinstance(self._encoder, Encoder) else None
+        optimiser = Optimiser(self.network, tuned, self.settings.optimiser, len(examples))
+        tokens = sum(len(example.document) for example in examples)
+        described = [(e, describe_words(e.document).to(self.device)) for e in examples]
+        while True:
+            self._trained.train()
+            total = 0.0
+            for example, words in track(rng.sample(described, len(described)), "Epoch"):
+                mentions = chain.from_iterable(example.document.clusters or ())
+                output = self.network(self._vectors(example.document), words, forced=mentions)
+                loss = document_loss(output, example)
+                optimiser.step(loss * _LOSS_SCALE, self.steps)
+                self.steps += 1
+                total += loss.item()
+            self._trained.eval()
+            optimiser.swap()
+            yield total / tokens
+            optimiser.swap()
+
+    def remember(self) -> None:
+        self._best = {name: value.clone() for name, value in self._trained.state_dict().items()}
+
+    def recall(self) -> None:
+        self._trained.load_state_dict(self._best)
+
+    def _set_up(self, settings: ModelSettings, singletons: bool, steps: int) -> None:
+        self.settings, self.singletons, self.steps = settings, singletons, steps
+        self.device = "cuda" if settings.device != "cpu" and torch.cuda.is_available() else "cpu"
+
+    def _build(self, width: int) -> None:
+        self.network = Network(len(self.settings.encoder.layers), width, self.settings.network)
+        tuned = [self._encoder] if isinstance(self._encoder, Encoder) else []
+        self._trained = nn.ModuleList([self.network, *tuned]).to(self.device).eval()
+
+    def _vectors(self, document: Document) -> Tensor:
+        if isinstance(self._encoder, FrozenVectors):
+            return self._encoder(document)
+        mixed = self._applies(self.settings.optimiser.mixed_precision)
+        with torch.autocast(self.device, torch.bfloat16, enabled=mixed):
+            return self._encoder(document.tokens)
+
+    @torch.no_grad()
+    def _calibrate(self, examples: Sequence[Example]) -> None:
+        sample = [
+            self._vectors(e.document)[:_CALIBRATION_WORDS].clone()
+            for e in track(examples, "Encoding")
+        ]
+        self.network.calibrate(torch.cat(sample))
+
+    def _applies(self, when: str) -> bool:
+        return when == "always" or (when == "on_gpu" and self.device == "cuda")
