@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := demo
 
-.PHONY: install demo up test test-cuda golden lint allennlp servers data study bento
+.PHONY: install demo up test test-quick test-cuda golden lint check-page allennlp servers data study bento
 
 install: .venv/installed
 
@@ -29,6 +29,9 @@ up: $(DEMO)/workspace.json
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not cuda' $(TESTS)
 
+test-quick: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not cuda and not slow' $(TESTS)
+
 golden: install
 	$(BIN)/python tests/golden_run.py
 
@@ -40,6 +43,15 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The page's types, lint and unit tests. Only this needs Node.
+check-page: node_modules/installed
+	npm run lint
+	npm test
+
+node_modules/installed: package-lock.json
+	npm ci
+	touch $@
 
 allennlp:
 	infra/allennlp/build.sh .venv-allennlp

@@ -6,6 +6,7 @@ import { ask } from "./dialogs.js";
 
 const LONGEST_WAIT = 5000;
 const browser = new Memory();
+/** @type {HTMLElement} */
 const banner = document.querySelector("#connection");
 
 /** The service understood the request and refused it. Trying again would not help. */

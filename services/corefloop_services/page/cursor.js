@@ -12,6 +12,7 @@ export class Cursor {
     return [Math.min(this.#anchor, this.#focus), Math.max(this.#anchor, this.#focus) + 1];
   }
 
+  /** @param {Span | null} span */
   place(span) {
     [this.#anchor, this.#focus] = span ? [span[0], span[1] - 1] : [null, null];
   }

@@ -9,6 +9,7 @@ export function ask(reason, label, type = "text") {
 }
 
 async function prompt(reason, label, type) {
+  /** @type {HTMLDialogElement} */
   const dialog = document.querySelector("#sign-in");
   const input = Object.assign(dialog.querySelector("input"), { type, value: "" });
   dialog.querySelector("p").textContent = reason;

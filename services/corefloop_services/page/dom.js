@@ -1,5 +1,6 @@
 // Building elements. Text is only ever set as text, never parsed as markup.
 
+/** @type {(tag: string, properties?: object, ...children: any[]) => HTMLElement} */
 export function h(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = Object.assign(document.createElement(name), properties);

@@ -3,7 +3,10 @@
 
 import { among, inOrder, same, spanOf, within } from "./text.js";
 
-/** The mentions inside the passage. Each entity also keeps one outside, which links it to the rest. */
+/**
+ * The mentions inside the passage. Each entity also keeps one outside, which links it to the rest.
+ * @type {(found: StoredDocument, passage: Span) => Entity[]}
+ */
 export function startingDraft({ clusters, confirmed, lone }, passage) {
   const inside = (span) => within(span, passage);
   const confirmedWith = new Map();
@@ -24,14 +27,17 @@ export function startingDraft({ clusters, confirmed, lone }, passage) {
   });
 }
 
+/** @type {(draft: Entity[], span: Span) => Entity | undefined} */
 export function entityOf(draft, span) {
   return draft.find(({ spans }) => among(spans, span));
 }
 
+/** @type {(draft: Entity[]) => number} */
 export function freeNumber(draft) {
   return 1 + Math.max(0, ...draft.map(({ number }) => number));
 }
 
+/** @type {(draft: Entity[], removed: Span[]) => Entity[]} */
 export function without(draft, removed) {
   const gone = new Set(removed.map(String));
   const remaining = (entity) => {
@@ -41,7 +47,10 @@ export function without(draft, removed) {
   return draft.map(remaining).filter(({ spans }) => spans.length);
 }
 
-/** Put the spans, new or not, in the entity with this number, which is made if need be. */
+/**
+ * Put the spans, new or not, in the entity with this number, which is made if need be.
+ * @type {(draft: Entity[], spans: Span[], number: number) => Entity[]}
+ */
 export function moved(draft, spans, number) {
   const rest = without(draft, spans);
   const target = rest.find((entity) => entity.number === number);
@@ -51,7 +60,10 @@ export function moved(draft, spans, number) {
   );
 }
 
-/** The mention after `span` in reading order, or before it if `by` is -1. It wraps around. */
+/**
+ * The mention after `span` in reading order, or before it if `by` is -1. It wraps around.
+ * @type {(draft: Entity[], span: Span, by: number) => Span}
+ */
 export function neighbour(draft, span, by) {
   const spans = draft.flatMap((entity) => entity.spans).sort(inOrder);
   const index = spans.findIndex((other) => same(span, other));

@@ -12,11 +12,16 @@ import { DocumentView } from "./view.js";
 const UNDO_DEPTH = 100;
 
 export class Editor extends DocumentView {
-  work = null; // {draft, heldOut, seconds, exempt?, body?}: stored until it is saved.
+  /** @type {Work} */
+  work = null;
+  /** @type {Entity[][]} */
   earlier = []; // Drafts to go back to.
   saved = null; // The id of the review just saved, which can be undone.
+  /** @type {Span} */
   current = null; // A mention,
   active = null; // and an entity's number.
+  nothingToDo = "";
+  guidance = [];
 
   constructor(element, setting) {
     super(element, setting);
@@ -25,6 +30,16 @@ export class Editor extends DocumentView {
       onClick: (token, [span]) => this.#point(span, span ? null : [token, token + 1]),
     });
   }
+
+  /** @returns {Action[]} */
+  ownActions() {
+    return [];
+  }
+
+  async afterSaving() {}
+
+  /** @type {(id: string, passage: Span) => Promise<void>} */
+  async afterUndoing() {}
 
   actions() {
     return actionsOf(this);
@@ -199,7 +214,7 @@ export class Editor extends DocumentView {
   #draw() {
     const side = this.element.querySelector("aside");
     const scrolled = side.querySelector(".choices")?.scrollTop;
-    side.ariaBusy = this.busy;
+    side.ariaBusy = `${this.busy}`;
     fill(side, card(this));
     if (!this.work) return;
     side.querySelector(".choices").scrollTop = scrolled;

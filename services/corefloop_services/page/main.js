@@ -37,7 +37,7 @@ function route() {
   view?.leave();
   view = views[name];
   for (const other of Object.values(views)) other.element.hidden = other !== view;
-  for (const link of document.querySelectorAll("nav a"))
+  for (const link of document.querySelector("nav").querySelectorAll("a"))
     link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   find("main").focus();
   view.enter();

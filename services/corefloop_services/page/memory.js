@@ -14,7 +14,7 @@ export class Memory {
     try {
       if (value !== null) localStorage.setItem(this.#key(name), JSON.stringify(value));
     } catch {
-      document.querySelector("#storage").hidden = false;
+      document.getElementById("storage").hidden = false;
     }
   }
 

@@ -2,7 +2,10 @@
 
 import { spanOf } from "./text.js";
 
-/** The service's clusters as a list of {number, spans}, given that list as it was before. */
+/**
+ * The service's clusters as a list of {number, spans}, given that list as it was before.
+ * @type {(clusters: Mention[][], before?: Entity[]) => Entity[]}
+ */
 export function numbered(clusters, before = []) {
   const known = new Map(before.flatMap(({ number, spans }) => spans.map((s) => [`${s}`, number])));
   const taken = new Set();

@@ -81,7 +81,7 @@ export class Overview {
   }
 
   async #export() {
-    const format = this.#format.value;
+    const format = /** @type {HTMLSelectElement} */ (this.#format).value;
     const href = URL.createObjectURL(
       await (await request("GET", `export?format=${format}`)).blob(),
     );

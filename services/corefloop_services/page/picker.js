@@ -7,6 +7,11 @@ import { within } from "./text.js";
 const PASSAGE = 500; // Tokens, rounded up to a whole block.
 
 export class Picker {
+  /** @type {HTMLSelectElement} */
+  documents;
+  /** @type {HTMLSelectElement} */
+  passages;
+
   constructor(element, onChoose) {
     this.search = element.querySelector("input");
     [this.documents, this.passages] = element.querySelectorAll("select");

@@ -21,7 +21,8 @@ const UNDO_DEPTH = 20;
 const MOST_ON_A_SCREEN = 1000; // Tokens.
 
 export class QuestionView extends DocumentView {
-  entities = []; // The confirmed ones: {number, spans}.
+  /** @type {Entity[]} The confirmed ones. */
+  entities = [];
   answered = 0;
 
   constructor(element, setting) {
@@ -32,6 +33,7 @@ export class QuestionView extends DocumentView {
     };
     this.near = new Reader(element.querySelector(".near"), handlers);
     this.far = new Reader(element.querySelector(".far"), handlers);
+    /** @type {Reply} */
     this.reply = this.memory.get("reply");
     this.history = this.memory.get("history", []);
     this.stopwatch.seconds = this.reply?.seconds ?? 0;
@@ -68,6 +70,7 @@ export class QuestionView extends DocumentView {
     return true;
   }
 
+  /** @param {Verdict} verdict */
   judge(verdict) {
     const { reply, protocol } = this;
     reply.timing = [reply.timing.reduce((a, b) => a + b, this.stopwatch.lap())];
@@ -91,6 +94,7 @@ export class QuestionView extends DocumentView {
     );
   }
 
+  /** @param {Reply["step"]} step */
   goTo(step) {
     Object.assign(this.reply, { step, offered: [], accepted: [] });
     this.cursor.place(step === "boundaries" ? this.reply.proform : null);
@@ -259,7 +263,7 @@ export class QuestionView extends DocumentView {
 
   #drawCard() {
     const side = this.element.querySelector("aside");
-    side.ariaBusy = this.busy;
+    side.ariaBusy = `${this.busy}`;
     fill(side, card(this));
     side.querySelector(".choices .current")?.scrollIntoView({ block: "nearest" });
   }

@@ -1,5 +1,6 @@
 // What the question view shows and offers at each step.
 
+/** @import { QuestionView } from "./question.js" */
 import { buttons } from "./actions.js";
 import { cursorHint } from "./cursor.js";
 import { counted, h, notice } from "./dom.js";
@@ -12,6 +13,7 @@ const ASKED_FOR = {
 };
 const LISTED = 100; // Suggestions on either side of the current one.
 
+/** @type {(view: QuestionView) => Action[]} */
 export function actionsOf(view) {
   const { reply, protocol } = view;
   const undo = {
@@ -43,6 +45,7 @@ export function actionsOf(view) {
   return view.busy ? actions.map((action) => ({ ...action, enabled: false })) : actions;
 }
 
+/** @type {(view: QuestionView) => Action[]} */
 function mentionActions(view) {
   const { offered, current, scope } = view.reply;
   const enabled = offered.length > 0;
@@ -71,6 +74,7 @@ function mentionActions(view) {
   ];
 }
 
+/** @type {(view: QuestionView) => Mark[]} */
 export function marksOf(view) {
   const { query, proform, step, offered, accepted, current } = view.reply;
   const marks = new Map();
@@ -93,6 +97,7 @@ export function marksOf(view) {
   return [...marks.values()];
 }
 
+/** @param {QuestionView} view */
 export function card(view) {
   const footer = h(
     "footer.hint",
@@ -103,6 +108,7 @@ export function card(view) {
   return [notice(view.notice), ...body, footer];
 }
 
+/** @param {QuestionView} view */
 function nothingToAsk(view) {
   if (view.busy) return [h("h2", {}, "Finding a question…")];
   return [
@@ -118,6 +124,7 @@ function nothingToAsk(view) {
   ];
 }
 
+/** @type {Record<Reply["step"], (view: QuestionView) => unknown[]>} */
 const STEPS = {
   verdict: (view) => [
     h("h2", {}, "Do A and B refer to the same thing?"),
@@ -167,6 +174,7 @@ const STEPS = {
   ],
 };
 
+/** @param {QuestionView} view */
 function choices(view) {
   const { offered, accepted, current } = view.reply;
   const listed = offered.slice(Math.max(0, current - LISTED), current + LISTED);

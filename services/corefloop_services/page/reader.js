@@ -1,4 +1,4 @@
-// A scrolling document with marks on it. A mark is {span, kind, entity?}, and `kind` is its classes.
+// A scrolling document with marks on it.
 // Blocks stay plain text until they come near the screen, so a long document opens at once.
 
 import { h, tinted } from "./dom.js";
@@ -16,7 +16,8 @@ export class Reader {
   constructor(element, { onSelect, onClick }) {
     this.element = element;
     this.observer = new IntersectionObserver(
-      (entries) => entries.forEach((e) => e.isIntersecting && this.#draw(+e.target.dataset.block)),
+      (entries) =>
+        entries.forEach((e) => e.isIntersecting && this.#draw(+e.target.getAttribute("data-block"))),
       { root: element, rootMargin: "400px 0px" },
     );
     element.addEventListener("mousedown", () =>
@@ -35,6 +36,7 @@ export class Reader {
     };
   }
 
+  /** @param {import("./text.js").Text | null} text */
   load(text) {
     if (text === this.text) return;
     this.text = text;
@@ -44,7 +46,7 @@ export class Reader {
     this.#blocks = (text?.blocks ?? []).map((span, number) => {
       const block = h("p", { dir: "auto" }, text.words(span));
       const speaker = text.speakers?.[span[0]];
-      block.dataset.block = number;
+      block.dataset.block = `${number}`;
       if (speaker && speaker !== text.speakers[span[0] - 1]) block.dataset.speaker = speaker;
       this.observer.observe(block);
       return block;
@@ -53,6 +55,10 @@ export class Reader {
     this.element.scrollTop = 0;
   }
 
+  /**
+   * @param {Mark[]} marks
+   * @param {Span} [cursor]
+   */
   paint(marks, cursor = null) {
     this.#marks = new Map();
     this.#cursor = cursor;
@@ -71,7 +77,10 @@ export class Reader {
     );
   }
 
-  /** Hide the text that is not near the span, which saves laying it out. */
+  /**
+   * Hide the text that is not near the span, which saves laying it out.
+   * @param {Span} span
+   */
   narrowTo([first, end]) {
     this.text.blocks.forEach((span, n) => {
       this.#blocks[n].hidden = span[1] < first - NEARBY || span[0] > end + NEARBY;
@@ -116,6 +125,7 @@ export class Reader {
     return block.querySelector(`[data-token="${token}"]`).getBoundingClientRect();
   }
 
+  /** @param {Span} span */
   #blocksOf([first, end]) {
     const [from, to] = [this.text.blockOf[first], this.text.blockOf[end - 1]];
     return Array.from({ length: to - from + 1 }, (_, n) => from + n);
@@ -154,7 +164,7 @@ function marked(text, [first, end], marks, cursor) {
       if (entry.height) entry.element.style.setProperty("--height", entry.height);
     });
     const word = inside().appendChild(h("span", {}, text.words([token, token + 1])));
-    word.dataset.token = token;
+    word.dataset.token = `${token}`;
     if (cursor && within([token, token + 1], cursor)) word.className = "cursor";
   }
   return root;
@@ -163,7 +173,7 @@ function marked(text, [first, end], marks, cursor) {
 function markElement({ span, kind, entity }, token) {
   const element = h("span", { className: `mark ${kind}${token > span[0] ? " continued" : ""}` });
   element.dataset.span = JSON.stringify(span);
-  element.style.setProperty("--height", 0);
+  element.style.setProperty("--height", "0");
   if (entity) tinted(element, entity).dataset.entity = entity;
   return element;
 }

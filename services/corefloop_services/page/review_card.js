@@ -1,11 +1,13 @@
 // What the review and passage views show and offer.
 
+/** @import { Editor } from "./editor.js" */
 import { buttons } from "./actions.js";
 import { cursorHint } from "./cursor.js";
 import { counted, h, notice, tinted } from "./dom.js";
 import { entityOf } from "./draft.js";
 import { same, within } from "./text.js";
 
+/** @type {(view: Editor) => Action[]} */
 export function actionsOf(view) {
   const undo = {
     key: "U",
@@ -68,6 +70,7 @@ export function actionsOf(view) {
   return view.busy ? actions.map((action) => ({ ...action, enabled: false })) : actions;
 }
 
+/** @param {Editor} view */
 export function card(view) {
   if (!view.work)
     return [
@@ -102,6 +105,7 @@ export function card(view) {
   ];
 }
 
+/** @type {(view: Editor, entity: Entity) => HTMLElement} */
 function row(view, { number, spans }) {
   const isLinked = spans.some((span) => !within(span, view.passage));
   return h(

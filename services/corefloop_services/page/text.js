@@ -3,16 +3,22 @@
 const BLOCK = 150; // Tokens after which a block ends with its sentence,
 const LONGEST_BLOCK = 600; // or ends anyway.
 
+/** @type {(mention: Mention) => Span} */
 export const spanOf = (mention) => [mention.token_start, mention.token_end];
+/** @type {(one: Span, other: Span) => number} */
 export const inOrder = (one, other) => one[0] - other[0] || one[1] - other[1];
+/** @type {(one: Span, other: Span) => boolean} */
 export const same = (one, other) => Boolean(one && other) && inOrder(one, other) === 0;
+/** @type {(span: Span, outer: Span) => boolean} */
 export const within = (span, outer) => outer[0] <= span[0] && span[1] <= outer[1];
+/** @type {(spans: Span[], span: Span) => boolean} */
 export const among = (spans, span) => spans.some((other) => same(span, other));
 
 export class Text {
   #points;
   #offsets;
 
+  /** @param {StoredDocument} stored */
   constructor({ id, text, offsets, sentence_starts, speakers }) {
     this.id = id;
     this.length = offsets.length;
@@ -32,11 +38,15 @@ export class Text {
     }
   }
 
-  /** As the service takes a span. */
+  /**
+   * As the service takes a span.
+   * @param {Span} span
+   */
   range([first, end]) {
     return { start: this.#offsets[first][0], end: this.#offsets[end - 1][1] };
   }
 
+  /** @param {Span} span */
   words(span) {
     const { start, end } = this.range(span);
     return this.#points.slice(start, end).join("");
@@ -47,7 +57,10 @@ export class Text {
     return this.#points.slice(this.#offsets[token - 1][1], this.#offsets[token][0]).join("");
   }
 
-  /** Up to `count` tokens before the span, and after it. */
+  /**
+   * Up to `count` tokens before the span, and after it.
+   * @param {Span} span
+   */
   around([first, end], count) {
     const [from, to] = [Math.max(0, first - count), Math.min(this.length, end + count)];
     return [

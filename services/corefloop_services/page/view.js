@@ -7,13 +7,25 @@ import { Stopwatch } from "./stopwatch.js";
 export class DocumentView {
   cursor = new Cursor();
   stopwatch = new Stopwatch();
+  /** @type {import("./text.js").Text | null} */
   text = null;
   busy = false;
   notice = null;
 
+  /**
+   * @param {HTMLElement} element
+   * @param {{annotator: string, memory: import("./memory.js").Memory, protocol: Protocol}} setting
+   */
   constructor(element, { annotator, memory, protocol }) {
-    Object.assign(this, { element, annotator, memory, protocol });
+    this.element = element;
+    this.annotator = annotator;
+    this.memory = memory;
+    this.protocol = protocol;
   }
+
+  drawBusy() {}
+
+  drawSettled() {}
 
   leave() {
     this.stopwatch.pause();
