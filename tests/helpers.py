@@ -1,5 +1,6 @@
 """What tests in several folders do: run sessions, commands and servers."""
 
+import os
 import shutil
 import signal
 import socket
@@ -87,6 +88,12 @@ def corefloop(*arguments, succeeds=True, program=BIN / "corefloop", **options):
     return result
 
 
+def with_rule_model():
+    """An environment in which commands, and the servers they start, use the rule model."""
+    paths = (CHECKOUT / "tests/rule_model_everywhere", os.environ.get("PYTHONPATH"))
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, filter(None, paths)))}
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -120,13 +127,15 @@ class Running:
 
 
 @contextmanager
-def running(command, workspace, *arguments, port=None):
+def running(command, workspace, *arguments, port=None, env=None):
     """`corefloop serve` or `corefloop up` on loopback, ready; stopped as by Ctrl-C."""
     port = port or free_port()
     line = [BIN / "corefloop", command, "-w", workspace.root, "--port", port, *arguments]
     url = f"http://127.0.0.1:{port}"
     with (
-        subprocess.Popen(list(map(str, line)), stdout=subprocess.PIPE, text=True) as process,
+        subprocess.Popen(
+            list(map(str, line)), stdout=subprocess.PIPE, text=True, env=env
+        ) as process,
         httpx.Client(base_url=url, timeout=300, trust_env=False) as client,
     ):
         try:
@@ -145,5 +154,7 @@ def schema_changes(workspace):
     from alembic.autogenerate import compare_metadata
     from alembic.migration import MigrationContext
 
+    from corefloop_pipelines.store.schema import metadata
+
     with workspace.database.reading() as connection:
-        return compare_metadata(MigrationContext.configure(connection), schema.metadata)
+        return compare_metadata(MigrationContext.configure(connection), metadata)

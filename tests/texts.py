@@ -1,6 +1,6 @@
 """A team's own documents, and an annotator who knows their gold and tells only what is asked."""
 
-from corefloop.annotation.answers import PassageQuery
+from corefloop.annotation.answers import PassageQuery, Review
 from corefloop.corpus.document import Span
 from corefloop.corpus.tokenising import tokenise
 
@@ -13,6 +13,10 @@ def contracts(sample):
         assert document.tokens[: len(original)] == original.tokens
         documents.append(document.labelled(original.clusters))
     return documents
+
+
+def review_of(document):
+    return Review(document.id, Span(0, len(document)), document.clusters)
 
 
 def span_of(mention):

@@ -2,13 +2,15 @@
 
 import os
 import shutil
+from unittest import mock
 
 import pytest
 from filelock import FileLock
 
+from corefloop.model.resolver import BACK_ENDS
 from corefloop_pipelines.admin.creation import create_workspace
 from corefloop_pipelines.workspace.folder import Workspace
-from helpers import add, advance, copy_workspace, running
+from helpers import add, advance, copy_workspace, running, with_rule_model
 from texts import contracts
 
 
@@ -46,6 +48,33 @@ def trained_workspace(made_once, sample_workspace):
         advance(Workspace.open(folder), "live")
 
     return made_once("trained", make)
+
+
+@pytest.fixture
+def rule_model(monkeypatch):
+    """In this process, the preset `fast` is the rule model, whose scores are fixed."""
+    monkeypatch.setitem(BACK_ENDS, "fast", "rule_model:RuleModel")
+
+
+@pytest.fixture(scope="session")
+def rule_workspace(made_once, sample_workspace):
+    """The folder of a workspace in which `live` has the rule model. Copy it before changing it."""
+
+    def make(folder):
+        with mock.patch.dict(BACK_ENDS, fast="rule_model:RuleModel"):
+            advance(copy_workspace(sample_workspace, folder, stopping={"max_epochs": 1}), "live")
+
+    return made_once("rules", make)
+
+
+@pytest.fixture(scope="module")
+def rule_served(rule_workspace, tmp_path_factory, sample):
+    """A service whose replies are the same on every processor."""
+    workspace = copy_workspace(rule_workspace, tmp_path_factory.mktemp("rules") / "w")
+    add(workspace, [document.unlabelled() for document in contracts(sample)])
+    with running("serve", workspace, env=with_rule_model()) as service:
+        service.workspace = workspace
+        yield service
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import typer
 from tqdm import tqdm
 
 from corefloop.common.errors import CorefloopError
-from corefloop_cli.commands import admin, files, runs, servers, studies, tokens, workspaces
+from corefloop_cli.commands import admin, files, models, runs, servers, studies, tokens, workspaces
 from corefloop_cli.commands.options import WorkspaceOption
 from corefloop_pipelines.integrations.faults import explained
 
@@ -18,7 +18,7 @@ for command in (
     runs.run,
     runs.train,
     workspaces.status,
-    workspaces.predict,
+    models.predict,
     workspaces.export,
     workspaces.restore,
     workspaces.report,
@@ -33,6 +33,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(admin.backup, name="backup")
+app.add_typer(models.app, name="model")
 app.add_typer(studies.app, name="study")
 app.add_typer(tokens.app, name="token")
 

@@ -44,6 +44,7 @@ RENAMED = {
     f"{C}.token_commands": f"{C}.commands.tokens",
     f"{C}.upkeep_commands": f"{C}.commands.admin",
     f"{C}.workspace_commands": f"{C}.commands.workspaces",
+    f"{C}.workspace_commands:predict": f"{C}.commands.models:predict",
     "corefloop_flows.cluster:lent": "corefloop_flows.cluster:using_dask",
     "corefloop_flows.orphans:signed_in": "corefloop_flows.orphans:marked_alive",
     f"{P}.adding": f"{P}.workspace.adding",

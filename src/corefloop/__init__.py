@@ -1,5 +1,35 @@
-"""Active learning for coreference annotation."""
+"""Active learning for coreference annotation. `load` gives a model that resolves texts."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from corefloop.common.errors import CorefloopError
+
+if TYPE_CHECKING:
+    from corefloop.api import Mention, Model, Result, load, read, score, write
+    from corefloop.corpus.document import Document
+
+__all__ = [
+    "CorefloopError",
+    "Document",
+    "Mention",
+    "Model",
+    "Result",
+    "load",
+    "read",
+    "score",
+    "write",
+]
 
 import_module("corefloop_compat.hook").install()  # So that released names keep working.
+
+
+def __getattr__(name: str) -> Any:
+    """The API is imported on first use, so that commands which do without it start quickly."""
+    if name not in __all__:
+        raise AttributeError(f"module 'corefloop' has no attribute {name!r}")
+    return getattr(import_module("corefloop.api"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -8,7 +8,6 @@ import yaml
 from corefloop.annotation.answers import Review
 from corefloop.annotation.cost import Times
 from corefloop.corpus.document import Span
-from corefloop.corpus.formats import read_documents
 from corefloop.corpus.tokenising import tokenise
 from generators import said
 from helpers import add, copy_workspace, corefloop
@@ -34,17 +33,6 @@ def test_train_runs_the_flow_quietly_and_scores_the_test_set(workspace):
     assert "full, seed 0: finished" in result.stdout
     assert "Test F1" in result.stdout
     assert re.findall("(?i)error|warning|git add", result.stderr) == []
-
-
-def test_predict_writes_clusters_and_never_overwrites_its_input(trained_workspace, tmp_path):
-    (tmp_path / "lease.txt").write_text("Mara Quill signed the lease. She read it twice.")
-    corefloop("predict", "lease.txt", "-o", "out.jsonl", "-w", trained_workspace, cwd=tmp_path)
-    [document] = read_documents([tmp_path / "out.jsonl"]).documents
-    name, pronoun = map(document.words, document.clusters[0])
-    assert name.startswith("Mara Quill")
-    assert pronoun == "She"
-    again = ("predict", "out.jsonl", "-o", "out.jsonl", "-w", trained_workspace)
-    assert "being read" in corefloop(*again, cwd=tmp_path, succeeds=False).stderr
 
 
 def test_add_lists_every_problem_or_takes_the_rest(workspace, tmp_path):

@@ -12,7 +12,8 @@ from helpers import BIN, CHECKOUT, ok
 @pytest.mark.skipif(
     not all(map(shutil.which, ["curl", "jq"])), reason="The examples need curl and jq"
 )
-def test_the_examples_in_the_docs_run(served, client, tmp_path):
+def test_the_examples_in_the_docs_run(rule_served, tmp_path):
+    served = rule_served
     page = (CHECKOUT / "docs/http.md").read_text()
     commands = re.findall(r"^\$ (.*(?:\n .*)*)", page, re.MULTILINE)
     assert len(commands) > 6
@@ -21,7 +22,7 @@ def test_the_examples_in_the_docs_run(served, client, tmp_path):
         ["bash", "-euo", "pipefail", "-c", script], cwd=tmp_path, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stderr + result.stdout
-    assert ',"She"]' in result.stdout
+    assert '["Mara Quill","She"]' in result.stdout
     assert len(served.workspace.answers.entries_after("live", 0)) >= 3
 
 

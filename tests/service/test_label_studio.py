@@ -136,13 +136,14 @@ def test_the_shipped_config_is_the_one_that_was_tried(client):
     assert client.get("/label-studio/config.xml").text.strip() == CONFIG
 
 
-def test_a_prediction_counts_code_points_and_stores_nothing(served, client):
+def test_a_prediction_counts_code_points_and_stores_nothing(rule_served):
+    served, client = rule_served, rule_served.client
     body, before = EXCHANGES["predict"]["body"], served.workspace.documents.count()
     results = ok(post(client, "predict", body))["results"]
     for task, prediction in zip(body["tasks"], results, strict=True):
         for value in (item["value"] for item in prediction["result"] if "value" in item):
             assert task["data"]["text"][value["start"] : value["end"]] == value["text"]
-    assert dict(links(results[0]["result"]))["She"].startswith("Mara Quill")
+    assert ("She", "Mara Quill") in links(results[0]["result"])
     assert 0 < results[0]["score"] <= 1
     assert links(results[1]["result"])
     assert (served.workspace.documents.count(), in_force(served.workspace)) == (before, [])

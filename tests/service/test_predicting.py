@@ -1,7 +1,7 @@
 """Every failure that users of other coreference tools have reported of prediction.
 
-The model is trained on 30 short documents, and comes out differently on each kind of processor.
-So a test asks only what any such model gets right, or counts over several texts.
+The real model comes out differently on each kind of processor, so a test of it asks only what any
+such model gets right. Exact replies are checked with the rule model, whose scores are fixed.
 """
 
 import psutil
@@ -21,11 +21,11 @@ def words(found):
     return [[mention["text"] for mention in cluster] for cluster in found]
 
 
-def test_a_reply_names_the_model_and_gives_both_kinds_of_offset(client):
-    reply = ok(client.post("/predict", json={"text": LEASE}))
+def test_a_reply_names_the_model_and_gives_both_kinds_of_offset(rule_served):
+    reply = ok(rule_served.client.post("/predict", json={"text": LEASE}))
     assert reply["model"] == {"name": "live", "version": 1}
     first, second, *_ = reply["documents"][0]["clusters"][0]
-    assert first["text"].startswith("Mara Quill")
+    assert first == {"start": 0, "end": 10, "text": "Mara Quill", "token_start": 0, "token_end": 2}
     assert second == {"start": 29, "end": 32, "text": "She", "token_start": 6, "token_end": 7}
 
 
@@ -49,6 +49,13 @@ def test_a_batch_keeps_its_order_and_ids(client):
     assert [document["id"] for document in documents] == ["z", 7, "a", "3"]
     assert documents[3]["clusters"] == clusters(client, LEASE)
     assert words(documents[2]["clusters"]) == [["Mara", "She"]]
+
+
+def test_an_entity_spans_a_long_text(rule_served, sample):
+    middle = "\n".join(document.text for document in sample.splits["dev"][:4])
+    text = f"Odile Varga wrote this. She was tired.\n\n{middle}\n\nOdile Varga signed it. She left."
+    starts = [{m["start"] for m in cluster} for cluster in clusters(rule_served.client, text)]
+    assert any({0, text.rindex("Odile")} <= entity for entity in starts)
 
 
 def test_an_entity_crosses_the_encoders_windows(client, sample):
@@ -79,16 +86,25 @@ def test_a_word_of_many_pieces_is_one_token_and_no_span_comes_twice(client):
     assert all(m["text"].count("ski") == m["text"].count("Zbig") for c in found for m in c)
 
 
-def test_a_mention_across_a_wrong_sentence_split_is_kept(client):
+def test_a_mention_across_a_wrong_sentence_split_is_kept(rule_served):
     sentences = [
         ["Mrs.", "K."],
         ["Dunne", "signed", "the", "lease", "."],
         ["She", "paid", "her", "rent", "."],
     ]
-    reply = ok(client.post("/predict", json={"documents": [{"sentences": sentences}]}))
-    first, second, *_ = words(reply["documents"][0]["clusters"])[0]
-    assert first.startswith("Mrs. K. Dunne")
-    assert second == "She"
+    reply = ok(rule_served.client.post("/predict", json={"documents": [{"sentences": sentences}]}))
+    assert words(reply["documents"][0]["clusters"])[0][:2] == ["Mrs. K. Dunne", "She"]
+
+
+def test_resolved_text_is_given_only_when_it_is_asked_for(rule_served):
+    def document(**options):
+        request = {"text": "Mara Quill signed the lease. She read it twice.", **options}
+        return ok(rule_served.client.post("/predict", json=request))["documents"][0]
+
+    assert document().keys() == {"id", "clusters"}
+    resolved = "Mara Quill signed the lease. Mara Quill read the lease twice."
+    assert document(resolved_text=True) == {**document(), "resolved_text": resolved}
+    assert document(every_mention=True)["resolved_text"] == resolved
 
 
 def test_offsets_count_code_points(client):

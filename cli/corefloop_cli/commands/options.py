@@ -30,6 +30,11 @@ ExperimentOption = Annotated[
     str | None,
     typer.Option(help="Default: live if it has a model, else the experiment that ran last."),
 ]
+Output = Annotated[Path, typer.Option("--output", "-o", help="Its ending chooses the format.")]
+NewFolder = Annotated[Path, typer.Option("--output", "-o", help="A new or empty folder.")]
+ModelOption = Annotated[
+    Path | None, typer.Option(help="A folder from `corefloop model export`, or a workspace.")
+]
 
 
 def tell(heading: str, messages: Iterable[str]) -> None:

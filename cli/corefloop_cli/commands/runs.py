@@ -31,7 +31,7 @@ def run(
     """Advance an experiment."""
     if sessions != "all" and not sessions.isdecimal():
         raise CorefloopError(f"--sessions cannot be {sessions!r}. Give a number, or all.")
-    _advance(
+    advance(
         open_workspace(context, workspace),
         experiment,
         seed,
@@ -50,10 +50,10 @@ def train(
     """Train on all gold training documents, as the experiment `full`."""
     from corefloop_pipelines.settings.experiment import FULL
 
-    _advance(open_workspace(context, workspace), FULL, seed, "all", model)
+    advance(open_workspace(context, workspace), FULL, seed, "all", model)
 
 
-def _advance(
+def advance(
     workspace: "Workspace",
     experiment: str,
     seed: int | None,

@@ -7,10 +7,12 @@ from typing import Annotated
 
 import typer
 
-from corefloop_cli.commands.files import require_other_file
 from corefloop_cli.commands.options import (
     AsJson,
     ExperimentOption,
+    ModelOption,
+    NewFolder,
+    Output,
     Paths,
     SkipBad,
     TextColumn,
@@ -18,9 +20,8 @@ from corefloop_cli.commands.options import (
     open_workspace,
     tell,
 )
+from corefloop_cli.commands.runs import advance
 from corefloop_cli.commands.tables import print_run
-
-Output = Annotated[Path, typer.Option("--output", "-o", help="Its ending chooses the format.")]
 
 
 class As(StrEnum):
@@ -42,16 +43,22 @@ def init(
             "--singletons", help="With --corpus none: your labels mark entities of one mention."
         ),
     ] = False,
+    model: ModelOption = None,
 ) -> None:
-    """Make a workspace."""
+    """Make a workspace. With --model, `live` starts from another project's model."""
     from corefloop_pipelines.admin.creation import create_workspace, load_corpus, require_vacant
+    from corefloop_pipelines.settings.experiment import LIVE
 
     require_vacant(folder)
     loaded = load_corpus(corpus, copy, singletons=singletons)
-    create_workspace(folder, loaded)
+    workspace = create_workspace(folder, loaded, model)
     tell("Note", loaded.notes)
     counts = ", ".join(f"{len(documents)} {split}" for split, documents in loaded.splits.items())
     print(f"Made the workspace {folder}. Corpus: {corpus} ({counts}).")
+    if model and corpus == "none":
+        print("To score the model and use it, `corefloop add --as seed` two labelled documents.")
+    elif model:
+        advance(workspace, LIVE, None, 0)
 
 
 def add(
@@ -94,30 +101,6 @@ def status(
         print("Nothing has run yet. Try `corefloop run exp4`, or `corefloop up` to annotate.")
 
 
-def predict(
-    context: typer.Context,
-    paths: Paths,
-    output: Output,
-    experiment: ExperimentOption = None,
-    text_column: TextColumn = None,
-    workspace: WorkspaceOption = None,
-) -> None:
-    """Resolve documents with an experiment's champion."""
-    from corefloop.corpus.formats import check_output, read_documents, write_documents
-
-    opened = open_workspace(context, workspace)
-    check_output(output)
-    reading = read_documents(paths, text_column=text_column)
-    require_other_file(output, reading)
-    from corefloop_cli.processes.tools import cluster_in_use
-    from corefloop_pipelines.admin import outputs
-
-    with cluster_in_use(opened):
-        documents = outputs.predict(opened, reading.documents, experiment)
-    tell("Note", reading.notes + write_documents(documents, output))
-    print(f"Wrote {len(documents)} resolved document{'s' * (len(documents) != 1)} to {output}.")
-
-
 def export(
     context: typer.Context,
     output: Output,
@@ -140,7 +123,7 @@ def restore(
     context: typer.Context,
     experiment: Annotated[str, typer.Argument(help="The registered model's name.")],
     version: int,
-    output: Annotated[Path, typer.Option("--output", "-o", help="A new or empty folder.")],
+    output: NewFolder,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the exact labelled set and constraints that a model version was trained on."""

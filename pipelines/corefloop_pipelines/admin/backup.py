@@ -28,6 +28,7 @@ _KEPT = (
     ".dvcignore",
     "corefloop.yaml",
     "experiments",
+    "initial-model",
     "runs",
 )
 _LEFT_OUT = shutil.ignore_patterns("*.draft", "*.lock", "config.local")

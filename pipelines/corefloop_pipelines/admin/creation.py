@@ -12,6 +12,7 @@ from corefloop.corpus import ontonotes, published
 from corefloop.corpus.formats.jsonl import to_record
 from corefloop.corpus.sample import read_sample
 from corefloop.corpus.splits import SPLITS, Corpus
+from corefloop_pipelines.admin import initial_model
 from corefloop_pipelines.integrations.prefect.server import write_prefect_toml
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.folder import FORMAT, MARKER, TEMPLATE, Workspace
@@ -22,6 +23,7 @@ _NOT_IN_GIT = (
     "/.scratch/",
     "/cache/",
     "/corefloop.db*",
+    "/initial-model/",
     "/mlflow/",
     "/prefect.toml",
     "/report.html",
@@ -57,11 +59,13 @@ def load_corpus(name: str, copy: Path | None = None, *, singletons: bool = False
     )
 
 
-def create_workspace(folder: Path, corpus: Corpus) -> Workspace:
+def create_workspace(folder: Path, corpus: Corpus, model: Path | None = None) -> Workspace:
+    """`model` is an exported model or a workspace, for `live` to start from."""
     from corefloop_pipelines.integrations.dvc import versioning
     from corefloop_pipelines.integrations.great_expectations import validation
 
     require_vacant(folder)
+    corpus = initial_model.fitted_corpus(corpus, model) if model else corpus
     if corpus.name != "none":
         validation.validate(
             {split: list(map(to_record, docs)) for split, docs in corpus.splits.items()}
@@ -85,6 +89,8 @@ def create_workspace(folder: Path, corpus: Corpus) -> Workspace:
         workspace = Workspace.open(root)
         if corpus.name == ontonotes.NAME:
             _use_the_papers_counts(workspace.settings_file)
+        if model:
+            initial_model.take_in(workspace, model)
         workspace.database.create()
         for split, documents in corpus.splits.items():
             workspace.documents.add(documents, Role(split), added=False)

@@ -1,11 +1,15 @@
-"""What a workspace gives back: predictions, the labelled corpus, and a version's training data."""
+"""What a workspace gives back: predictions, a model, the labelled corpus, and training data."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from corefloop.annotation.decoding import decode
+from corefloop.common.files import drafted_folder
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document
+from corefloop.model.committee import copy_first_member
+from corefloop.model.resolver import load_resolver
 from corefloop_pipelines.admin.creation import require_vacant
 from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.dvc import versioning
@@ -34,6 +38,23 @@ def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Docume
         has_answers = workspace.answers.in_force(LIVE)
         experiment = LIVE if has_answers else chosen_run(workspace, None).experiment
     return answer_source(experiment).labelled_corpus(workspace, experiment)
+
+
+def export_model(workspace: Workspace, experiment: str | None, folder: Path) -> tuple[str, int]:
+    """Write the champion into `folder`, with a note of its origin. Gives its name and version."""
+    require_vacant(folder)
+    name = chosen_run(workspace, experiment).experiment
+    registry = Registry(workspace, name)
+    version = registry.require_champion()
+    tags = {
+        tag: value for tag, value in registry.version(version).tags.items() if tag != "settings"
+    }
+    origin = {"workspace": workspace.id, "experiment": name, "version": version, **tags}
+    with drafted_folder(folder.resolve()) as draft:
+        load_resolver(registry.folder(version), quantised=False)  # Refuses a damaged model.
+        copy_first_member(registry.folder(version), draft)
+        (draft / "origin.json").write_text(json.dumps(origin, indent=1) + "\n")
+    return name, version
 
 
 def restore_training_data(workspace: Workspace, experiment: str, version: int, folder: Path) -> str:

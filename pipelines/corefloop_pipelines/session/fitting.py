@@ -13,6 +13,7 @@ from corefloop_pipelines.cluster import fan_out
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.session.draft import Draft
+from corefloop_pipelines.session.sources import answer_source
 from corefloop_pipelines.settings.experiment import Experiment
 from corefloop_pipelines.workspace.packing import PackedFolder, pack, unpack, unpacked
 
@@ -40,7 +41,7 @@ def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
     data = TrainingData(run.settings, workspace.singletons, examples, dev, gold + guessed)
     asks_again = run.length is None or session.number < len(run.plan.batches)
     members = range(committee.SIZE if run.settings.has_committee and asks_again else 1)
-    starts = [None if guessed else _starting_point(draft, member) for member in members]
+    starts = [_starting_point(draft, member, bool(guessed)) for member in members]
     seeds = [1000 * run.seed + session.number + 10**6 * member for member in members]
     if (cluster := fan_out.cluster()) and len(members) > 1:
         jobs = (
@@ -82,10 +83,10 @@ def _train(
     return epochs, resolver.device
 
 
-def _starting_point(draft: Draft, member: int) -> Path | None:
+def _starting_point(draft: Draft, member: int, self_trains: bool) -> Path | None:
     session = draft.session
-    if session.parent_version is None or session.afresh:
-        return None
+    if session.parent_version is None or session.afresh or self_trains:
+        return answer_source(draft.run.experiment).initial_model(draft.workspace)
     parent = Registry(draft.workspace, draft.run.experiment).folder(session.parent_version)
     folder = committee.member_folder(parent, member)
     return folder if folder.is_dir() else None

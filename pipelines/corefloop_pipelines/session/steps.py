@@ -8,6 +8,7 @@ from importlib.metadata import version
 from corefloop.common.files import drafted_folder, write_atomically
 from corefloop.corpus.formats.jsonl import to_record
 from corefloop.model import training
+from corefloop.model.committee import copy_first_member
 from corefloop.model.resolver import load_resolver
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.integrations.great_expectations import validation
@@ -64,10 +65,14 @@ def snapshot(draft: Draft) -> None:
 
 @step
 def train(draft: Draft) -> None:
-    """Continue from the parent version, or start afresh."""
+    """Continue from the parent version, or start afresh. An initial model is taken as it is."""
     session = draft.session
+    given = answer_source(draft.run.experiment).initial_model(draft.workspace)
     with drafted_folder(draft.model) as folder:
-        if session.number == 0 and draft.run.plan.batches:
+        if session.number == 0 and given:
+            copy_first_member(given, folder)
+            session.device = "none"
+        elif session.number == 0 and draft.run.plan.batches:
             session.epochs, session.device = fit_once(draft, folder, fit)
         else:
             session.epochs, session.device = fit(draft, folder)
@@ -147,4 +152,6 @@ def _lineage(draft: Draft) -> dict[str, str]:
         "corefloop_version": version("corefloop"),
         "prefect_flow_run": session.flow_run,
     }
+    if given := answer_source(run.experiment).initial_model(draft.workspace):
+        facts["initial_model_hash"] = packing.digest(packing.pack(given))
     return {name: str(value) for name, value in facts.items()}

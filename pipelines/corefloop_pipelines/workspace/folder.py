@@ -73,6 +73,11 @@ class Workspace:
         return self.root / "runs"
 
     @property
+    def initial_model(self) -> Path:
+        """It exists only if the workspace was made from another project's model."""
+        return self.root / "initial-model"
+
+    @property
     def cache(self) -> Path:
         """Word vectors and copies of models. Deleting them loses only time."""
         return self.root / "cache"

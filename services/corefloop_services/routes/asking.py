@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from corefloop.annotation.answers import Query
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
+from corefloop.corpus.resolved_text import resolved_text
 from corefloop_pipelines.live.serving import ServedModel
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.settings.experiment import Experiment
@@ -20,7 +21,7 @@ router = APIRouter()
 _UNSTORED = "unstored-"  # So that /answer cannot take a query for one on a stored document.
 
 
-@router.post("/predict")
+@router.post("/predict", response_model_exclude_none=True)
 def predict(request: requests.PredictIn, service: CurrentState) -> replies.Predictions:
     """Resolve documents, in the order sent. One without an id gets its position."""
     if (request.documents is None) == (request.text is None):
@@ -29,13 +30,17 @@ def predict(request: requests.PredictIn, service: CurrentState) -> replies.Predi
         [requests.DocumentIn(text=request.text)] if request.documents is None else request.documents
     )
     documents, model = translation.documents(sent), service.model
-    resolved = [
-        replies.Resolved(
+    resolved = []
+    for one, document in zip(sent, documents, strict=True):
+        clusters = decode(model.score(document))
+        reply = replies.Resolved(
             id=document.id if one.id is None else one.id,
-            clusters=rendering.clusters(document, decode(model.score(document))),
+            clusters=rendering.clusters(document, clusters),
         )
-        for one, document in zip(sent, documents, strict=True)
-    ]
+        if request.resolved_text or request.every_mention:
+            labelled = document.labelled(clusters)
+            reply.resolved_text = resolved_text(labelled, every_mention=request.every_mention)
+        resolved.append(reply)
     return replies.Predictions(model=identify(model), documents=resolved)
 
 

@@ -37,6 +37,7 @@ class Model(BaseModel):
 class Resolved(BaseModel):
     id: str | int
     clusters: Clusters
+    resolved_text: str | None = Field(default=None, description="Only if it was asked for.")
 
 
 class Predictions(BaseModel):

@@ -52,6 +52,12 @@ class PredictIn(BaseModel):
 
     documents: list[DocumentIn] | None = Field(default=None, max_length=limits.DOCUMENTS)
     text: Text | None = None
+    resolved_text: StrictBool = Field(
+        default=False, description="Also give each text with names in place of its pronouns."
+    )
+    every_mention: StrictBool = Field(
+        default=False, description="The same, with names in place of descriptions too."
+    )
 
 
 class Judgement(BaseModel):

@@ -45,7 +45,11 @@ def token_offsets(text: str, most_tokens: float = math.inf) -> list[tuple[int, i
 
 def tokenise(document_id: str, text: str, most_tokens: float = math.inf) -> Document:
     """An unlabelled document. Sentences end at final punctuation and at blank lines."""
-    offsets = token_offsets(text, most_tokens)
+    return from_offsets(document_id, text, token_offsets(text, most_tokens))
+
+
+def from_offsets(document_id: str, text: str, offsets: list[tuple[int, int]]) -> Document:
+    """The same, from tokens that are known already."""
     tokens = [text[start:end] for start, end in offsets]
     bounds = [*_sentence_starts(text, tokens, offsets), len(tokens)]
     sentences = tuple(tuple(tokens[start:end]) for start, end in pairwise(bounds))

@@ -1,5 +1,6 @@
 """A model with the further members that query by committee needs. They are saved inside it."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,14 @@ SIZE = 3
 def member_folder(folder: Path, member: int) -> Path:
     """Member 0 is the model itself."""
     return folder / "committee" / str(member) if member else folder
+
+
+def copy_first_member(folder: Path, target: Path) -> None:
+    """The model without the other members, which serve only to choose queries."""
+    others = shutil.ignore_patterns("committee")
+    shutil.copytree(
+        folder, target, ignore=others, copy_function=shutil.copyfile, dirs_exist_ok=True
+    )
 
 
 class Committee:

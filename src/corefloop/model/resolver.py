@@ -28,14 +28,17 @@ def load_resolver(folder: Path, cache: Path | None = None, *, quantised: bool) -
     """
     try:
         description = json.loads((folder / DESCRIPTION).read_bytes())
-    except (OSError, ValueError) as error:
+        if description["format"] > FORMAT:
+            raise CorefloopError(
+                f"The model in {folder} is from a newer corefloop. Upgrade corefloop."
+            )
+        settings = ModelSettings.parse(description["settings"], folder / DESCRIPTION)
+        return _back_end(settings).load(folder, settings, description, cache, quantised=quantised)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise CorefloopError(
-            f"{folder} is not a whole saved model ({error}). Restore it."
-        ) from None
-    if description["format"] > FORMAT:
-        raise CorefloopError(f"The model in {folder} is from a newer corefloop. Upgrade corefloop.")
-    settings = ModelSettings.parse(description["settings"], folder / DESCRIPTION)
-    return _back_end(settings).load(folder, settings, description, cache, quantised=quantised)
+            f"{folder} is not a whole saved model ({cause}). Restore it."
+        ) from error
 
 
 def _back_end(settings: ModelSettings) -> Any:

@@ -1,5 +1,6 @@
 """The table of answer sources. A session's steps ask it, and never test who answers."""
 
+from pathlib import Path
 from typing import Protocol
 
 from corefloop.corpus.document import Document
@@ -25,6 +26,9 @@ class AnswerSource(Protocol):
 
     def next_session(self, workspace: Workspace, run: Run) -> Session | None:
         """None if the run is finished, or has nothing new to learn from."""
+
+    def initial_model(self, workspace: Workspace) -> Path | None:
+        """A trained model that takes the place of an untrained one."""
 
     def label(self, draft: Draft) -> Labelled:
         """All that a session after the first trains on, and all the answers behind it."""

@@ -1,5 +1,7 @@
 """People's answers, as the service has logged them."""
 
+from pathlib import Path
+
 from corefloop.annotation.answers import AnyAnswer, holds_out
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
@@ -36,6 +38,10 @@ def next_session(workspace: Workspace, run: Run) -> Session | None:
         return None
     champion = Registry(workspace, LIVE).require_champion()
     return run.next_session(champion, str(answers), answers_seen=len(answers))
+
+
+def initial_model(workspace: Workspace) -> Path | None:
+    return workspace.initial_model if workspace.initial_model.exists() else None
 
 
 def label(draft: Draft) -> Labelled:

@@ -49,6 +49,11 @@ def next_session(workspace: Workspace, run: Run) -> Session | None:
     return None if run.finished else run.next_session(parent, afresh=afresh)
 
 
+def initial_model(workspace: Workspace) -> Path | None:
+    """None: another project's model may have trained on the documents that a simulation scores."""
+    return None
+
+
 def label(draft: Draft) -> Labelled:
     """A document's guesses are those of the model that last asked about it, until self-training."""
     workspace, run, session = draft.workspace, draft.run, draft.session

@@ -1,6 +1,6 @@
 """Documents to a file, in the format that its ending names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from corefloop.common.errors import CorefloopError
@@ -16,7 +16,8 @@ from corefloop.corpus.formats import (
 )
 from corefloop.corpus.formats.source import Notes
 
-_RENDERERS: dict[str, Callable[[Sequence[Document], Notes], str]] = {
+Renderers = Mapping[str, Callable[[Sequence[Document], Notes], str]]  # By the file's ending.
+RENDERERS: Renderers = {
     ".jsonl": jsonl.render,
     ".jsonlines": jsonl.render,
     ".conll": conll_writing.render,
@@ -27,22 +28,24 @@ _RENDERERS: dict[str, Callable[[Sequence[Document], Notes], str]] = {
 }
 
 
-def check_output(path: Path) -> None:
+def check_output(path: Path, renderers: Renderers = RENDERERS) -> None:
     """Refuse a path that cannot be written, before any work is spent on its content."""
-    if path.suffix.lower() not in _RENDERERS:
+    if path.suffix.lower() not in renderers:
         raise CorefloopError(
             f"Cannot tell which format to write to {path}. End its name in one of "
-            f"{', '.join(_RENDERERS)}."
+            f"{', '.join(renderers)}."
         )
     if path.is_dir():
         raise CorefloopError(f"{path} is a folder. Give the name of a file to write.")
 
 
-def write_documents(documents: Sequence[Document], path: Path) -> tuple[str, ...]:
+def write_documents(
+    documents: Sequence[Document], path: Path, renderers: Renderers = RENDERERS
+) -> tuple[str, ...]:
     """Write all of the file or none of it. Returns notes on what the format could not hold."""
-    check_output(path)
+    check_output(path, renderers)
     notes = Notes()
-    content = _RENDERERS[path.suffix.lower()](documents, notes)
+    content = renderers[path.suffix.lower()](documents, notes)
     try:
         write_atomically(path, content)
     except UnicodeEncodeError as error:

@@ -65,10 +65,11 @@ class SpanRanker:
             self._encoder = Encoder(settings.encoder, folder / _TUNED_ENCODER).to(self.device)
         try:
             weights = load_file(folder / _WEIGHTS)
-        except SafetensorError as error:
-            raise CorefloopError(f"{folder / _WEIGHTS} is damaged ({error}). Restore it.") from None
-        self._build(weights["centre"].shape[1])
-        self.network.load_state_dict(weights)
+            self._build(weights["centre"].shape[1])
+            self.network.load_state_dict(weights)
+        except (SafetensorError, RuntimeError) as error:
+            cause = str(error).partition("\n")[0]
+            raise CorefloopError(f"{folder / _WEIGHTS} is damaged ({cause}). Restore it.") from None
         return self
 
     def save(self, folder: Path) -> None:

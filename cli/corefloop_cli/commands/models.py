@@ -1,0 +1,78 @@
+"""Commands that use a model, or take one out of its workspace."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from corefloop.common.errors import CorefloopError
+from corefloop.corpus.formats import check_output, read_documents, resolved, write_documents
+from corefloop.corpus.formats.writing import RENDERERS, Renderers
+from corefloop_cli.commands.files import require_other_file
+from corefloop_cli.commands.options import (
+    ExperimentOption,
+    ModelOption,
+    NewFolder,
+    Output,
+    Paths,
+    TextColumn,
+    WorkspaceOption,
+    open_workspace,
+    tell,
+)
+
+app = typer.Typer(no_args_is_help=True, help="Take a model out of its workspace.")
+
+
+def predict(
+    context: typer.Context,
+    paths: Paths,
+    output: Output,
+    experiment: ExperimentOption = None,
+    text_column: TextColumn = None,
+    workspace: WorkspaceOption = None,
+    model: ModelOption = None,
+    every_mention: Annotated[
+        bool, typer.Option("--every-mention", help="In a .txt, replace more than the pronouns.")
+    ] = False,
+) -> None:
+    """Resolve documents. An output that ends in .txt has names in place of the pronouns."""
+    if every_mention and output.suffix.lower() != ".txt":
+        raise CorefloopError("--every-mention is for resolved text. End the output in .txt.")
+    source = model or open_workspace(context, workspace)
+    renderers: Renderers = {
+        **RENDERERS,
+        ".txt": partial(resolved.render, every_mention=every_mention),
+    }
+    check_output(output, renderers)
+    reading = read_documents(paths, text_column=text_column)
+    require_other_file(output, reading)
+    if isinstance(source, Path):
+        from corefloop.api import load
+
+        results = load(source, experiment=experiment).predict(reading.documents)
+        documents = [result.document for result in results]
+    else:
+        from corefloop_cli.processes.tools import cluster_in_use
+        from corefloop_pipelines.admin import outputs
+
+        with cluster_in_use(source):
+            documents = outputs.predict(source, reading.documents, experiment)
+    tell("Note", reading.notes + write_documents(documents, output, renderers))
+    print(f"Wrote {len(documents)} resolved document{'s' * (len(documents) != 1)} to {output}.")
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    output: NewFolder,
+    experiment: ExperimentOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write the champion as a folder for `corefloop.load`, `predict --model` and `init --model`."""
+    opened = open_workspace(context, workspace)
+    from corefloop_pipelines.admin import outputs
+
+    name, version = outputs.export_model(opened, experiment, output)
+    print(f"Wrote {name} version {version} to {output}.")

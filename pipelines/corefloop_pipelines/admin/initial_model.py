@@ -1,0 +1,35 @@
+"""Another project's model, taken into a new workspace for `live` to start from."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import yaml
+
+from corefloop.common.errors import CorefloopError
+from corefloop.corpus.splits import Corpus
+from corefloop.model.committee import copy_first_member
+from corefloop.model.locating import model_folder
+from corefloop.model.resolver import load_resolver
+from corefloop_pipelines.settings.experiment import LIVE
+from corefloop_pipelines.workspace.folder import Workspace
+
+
+def fitted_corpus(corpus: Corpus, model: Path) -> Corpus:
+    """Both must mark entities of one mention, or neither. An empty corpus follows the model."""
+    singletons = load_resolver(model_folder(model), quantised=False).singletons
+    if singletons != corpus.singletons and (corpus.name != "none" or corpus.singletons):
+        ours = "--singletons" if corpus.name == "none" else f"the corpus {corpus.name}"
+        raise CorefloopError(
+            f"Of the model {model} and {ours}, only {'the model' if singletons else ours} marks "
+            "entities of one mention. Use --corpus none alone, or a corpus labelled as the model's."
+        )
+    return replace(corpus, singletons=singletons)
+
+
+def take_in(workspace: Workspace, model: Path) -> None:
+    """`live` gets the model's settings, since training can go on only under those."""
+    copy_first_member(model_folder(model), workspace.initial_model)
+    settings = load_resolver(workspace.initial_model, quantised=False).settings
+    with (workspace.experiments / f"{LIVE}.yaml").open("a") as file:
+        file.write("# Those of initial-model/. Under other settings, training starts afresh.\n")
+        yaml.safe_dump({"model": settings.model_dump(mode="json")}, file, sort_keys=False)

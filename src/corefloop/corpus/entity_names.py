@@ -1,0 +1,55 @@
+"""The mention that best names an entity, in English."""
+
+from corefloop.corpus.document import Cluster, Document, Span
+from corefloop.corpus.pronouns import PRONOUN_KINDS
+
+ARTICLES = frozenset(("the", "a", "an"))
+QUOTES = frozenset('"“”')
+POSSESSIVE_MARKS = frozenset(("'s", "’s", "'", "’"))
+_STRAY_AT_THE_END = POSSESSIVE_MARKS | frozenset(",;:.")
+_NO_NAMES = frozenset((*PRONOUN_KINDS, "who", "whom", "whose", "which", "or", "/", ","))
+_LOWER_IN_NAMES = frozenset(("of", "and", "for", "de", "van", "von", "&", "-", ",", "."))
+_LONGEST_SHORT_NAME = 8
+
+
+def naming_span(document: Document, entity: Cluster) -> Span | None:
+    """The first proper name or defined term, else the first short description. Never a pronoun."""
+    spans = [
+        span
+        for span in (_trimmed(document, mention) for mention in entity)
+        if is_abbreviation(document, span)
+        or not _NO_NAMES.issuperset(map(str.lower, document.tokens[span.start : span.end]))
+    ]
+
+    def rank(span: Span) -> tuple[bool, bool, Span]:
+        return span.end - span.start > _LONGEST_SHORT_NAME, not _is_name(document, span), span
+
+    return min(spans, key=rank, default=None)
+
+
+def is_abbreviation(document: Document, span: Span) -> bool:
+    """Whether it is "US" or "IT" among words in lower case, and so no pronoun."""
+    return document.words(span) in ("US", "IT") and not is_among_capitals(document, span)
+
+
+def is_among_capitals(document: Document, span: Span) -> bool:
+    """Whether it stands in a run of capitals, as a contract's disclaimers do."""
+    before = document.tokens[max(0, span.start - 2) : span.start]
+    after = document.tokens[span.end : span.end + 2]
+    around = " ".join((*before, *after))
+    return document.words(span).isupper() and around.isupper()
+
+
+def _trimmed(document: Document, span: Span) -> Span:
+    start, end = span
+    while end - start > 1 and document.tokens[end - 1].lower() in _STRAY_AT_THE_END:
+        end -= 1
+    return Span(start, end)
+
+
+def _is_name(document: Document, span: Span) -> bool:
+    words = [word for word in document.tokens[span.start : span.end] if word not in QUOTES]
+    words = words[1:] if words[1:] and words[0].lower() in (*ARTICLES, "this") else words
+    return any(word[0].isupper() for word in words) and all(
+        word[0].isupper() or word[0].isdigit() or word in _LOWER_IN_NAMES for word in words
+    )

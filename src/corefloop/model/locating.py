@@ -1,0 +1,70 @@
+"""From a path that a user gives to the folder of a saved model."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import unquote
+
+import yaml
+
+from corefloop.common.errors import CorefloopError
+from corefloop.model.interface import DESCRIPTION
+
+_CHAMPIONS = """
+    SELECT a.name, v.storage_location FROM registered_model_aliases a
+    JOIN model_versions v ON v.name = a.name AND v.version = a.version
+    WHERE a.alias = 'champion' ORDER BY a.name = 'live',
+        (SELECT max(creation_time) FROM model_versions WHERE name = a.name)
+"""
+
+
+def model_folder(path: Path, experiment: str | None = None) -> Path:
+    """`path` is an exported model, or a workspace, of which the champion is taken."""
+    if (path / "workspace.json").is_file():
+        return _champion(path.resolve(), experiment)
+    if not (path / DESCRIPTION).is_file():
+        cause = (
+            f"holds neither {DESCRIPTION} nor workspace.json" if path.is_dir() else "is no folder"
+        )
+        raise CorefloopError(
+            f"{path} is not a model: it {cause}. Name a workspace, or a folder that "
+            "`corefloop model export` wrote."
+        )
+    if experiment:
+        raise CorefloopError(f"{path} is one model, not a workspace. Name no experiment.")
+    return path
+
+
+def _champion(root: Path, experiment: str | None) -> Path:
+    """By default that of `live`, or else of the experiment that ran last.
+
+    MLflow's database is read directly, so that predicting needs no MLOps tool and changes nothing.
+    """
+    team, store = root / "team.yaml", root / "mlflow"
+    try:
+        if team.exists() and "mlflow" in (yaml.safe_load(team.read_bytes()) or ()):
+            raise CorefloopError(
+                f"{root} keeps its models on the team's servers. Write one to a folder with "
+                "`corefloop model export`, and name that."
+            )
+        champions = _read_champions(store / "mlflow.db")
+        if not champions or (experiment and experiment not in champions):
+            raise CorefloopError(
+                f"{root} has no model{f' for {experiment}' if experiment else ''} yet. "
+                f"Train one with `corefloop run {experiment or 'live'}`."
+            )
+        # Addresses begin with the place where the workspace last was, which is noted here.
+        former = (store / "artifact-root.txt").read_text()
+    except (sqlite3.Error, yaml.YAMLError, OSError) as error:
+        raise CorefloopError(
+            f"Cannot read the models of {root}: {error}. Check it with `corefloop doctor`."
+        ) from None
+    inside = unquote(champions[experiment or list(champions)[-1]].removeprefix(f"{former}/"))
+    return store / "artifacts" / inside / "artifacts" / "resolver"
+
+
+def _read_champions(database: Path) -> dict[str, str]:
+    if not database.exists():
+        return {}
+    with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", 60, uri=True)) as connection:
+        return dict(connection.execute(_CHAMPIONS))

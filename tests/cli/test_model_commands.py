@@ -1,0 +1,91 @@
+import json
+from functools import partial
+
+import pytest
+
+import corefloop as api
+from corefloop.common.errors import CorefloopError
+from corefloop.corpus.formats import read_documents
+from corefloop_pipelines.admin.backup import create_backup, restore_backup
+from corefloop_pipelines.admin.creation import create_workspace, load_corpus
+from corefloop_pipelines.admin.outputs import export_model
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.workspace.folder import Workspace
+from helpers import add, advance, corefloop, problems, with_rule_model
+from texts import contracts, review_of
+
+LEASE = "Mara Quill signed the lease. She read it twice."
+RESOLVED = "Mara Quill signed the lease. Mara Quill read the lease twice."
+
+
+@pytest.fixture
+def command(tmp_path):
+    (tmp_path / "lease.txt").write_text(LEASE)
+    return partial(corefloop, cwd=tmp_path, env=with_rule_model())
+
+
+def test_predict_writes_clusters_and_never_overwrites_its_input(command, rule_workspace, tmp_path):
+    command("predict", "lease.txt", "-o", "out.jsonl", "-w", rule_workspace)
+    [document] = read_documents([tmp_path / "out.jsonl"]).documents
+    assert list(map(document.words, document.clusters[0])) == ["Mara Quill", "She"]
+    again = ("predict", "lease.txt", "-o", "lease.txt", "-w", rule_workspace)
+    assert "being read" in command(*again, succeeds=False).stderr
+
+
+def test_an_exported_model_writes_resolved_text_with_no_workspace(
+    command, rule_workspace, tmp_path
+):
+    said = command("model", "export", "-o", "model", "-w", rule_workspace).stdout
+    assert "live version 1" in said
+    origin = json.loads((tmp_path / "model/origin.json").read_text())
+    [session] = chosen_run(Workspace.open(rule_workspace), "live").sessions
+    assert (origin["version"], origin["data_hash"]) == (1, session.data_hash)
+
+    command("predict", "lease.txt", "-o", "one.txt", "--model", "model")
+    assert (tmp_path / "one.txt").read_text() == RESOLVED
+    command("predict", "lease.txt", "one.txt", "-o", "two.txt", "--model", "model")
+    assert (
+        tmp_path / "two.txt"
+    ).read_text() == f"==> lease <==\n{RESOLVED}\n\n==> one <==\n{RESOLVED}\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("predict lease.txt -o out.txt --model .", "is not a model"),
+        ("predict lease.txt -o out.jsonl --every-mention --model .", "End the output in .txt"),
+        ("predict lease.txt -o out.pdf --model .", ".html, .txt"),
+        ("convert lease.txt -o out.txt", "Cannot tell which format"),
+        ("init new --model lease.txt", "is not a model"),
+    ],
+)
+def test_bad_input_is_named_and_nothing_is_written(command, tmp_path, arguments, said):
+    assert said in command(*arguments.split(), succeeds=False).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["lease.txt"]
+
+
+def test_a_new_workspace_serves_the_given_model_and_trains_on_from_it(finished, sample, tmp_path):
+    export_model(finished, None, tmp_path / "model")
+    given = api.load(tmp_path / "model")
+    corefloop("init", tmp_path / "new", "--model", tmp_path / "model")
+    create_backup(Workspace.open(tmp_path / "new"), tmp_path / "backup.zip")
+    workspace = restore_backup(tmp_path / "backup.zip", tmp_path / "restored")
+    own = contracts(sample)[0]
+    assert api.load(workspace.root).predict(own) == given.predict(own)
+    registry = Registry(workspace, "live")
+    assert registry.version(1).tags["model_hash"] == registry.version(1).tags["initial_model_hash"]
+
+    workspace.settings_file.write_text("stopping: {max_epochs: 1}")
+    add(workspace, [own.unlabelled()])
+    workspace.answers.append("live", [review_of(own)])
+    advance(workspace, "live")
+    documents = len(sample.splits["train"]) + 1  # Six epochs of self-training, and one on answers.
+    assert registry.load(2).steps == given.resolver.steps + 7 * documents
+    assert problems(workspace) == []
+
+
+def test_a_model_of_another_labelling_scheme_is_refused(rule_model, rule_workspace, tmp_path):
+    with pytest.raises(CorefloopError, match="only --singletons marks entities of one mention"):
+        create_workspace(tmp_path / "new", load_corpus("none", singletons=True), rule_workspace)
+    assert not (tmp_path / "new").exists()
