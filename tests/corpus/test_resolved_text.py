@@ -34,6 +34,15 @@ PRONOUNS = {
     "[The Tenant|a] pays. We keep [his|a] or [her|a] key.": "We keep the Tenant's key.",
     "[The Tenant|a] pays. We keep [her or his|a] key.": "We keep the Tenant's key.",
     "[The Tenant|a] pays. We keep [his|a], her or its key.": "We keep the Tenant's key.",
+    "[The Seller Parties|a] sell. We pay [its|a] agent.": "We pay the Seller Parties' agent.",
+    "[NORREL, LLC|a] sells. We pay [Norrel|a] and [its|a] agent.": (
+        "We pay Norrel and Norrel's agent."
+    ),
+    "[NEITHER PARTY|a] PAYS. [Each party|a] bears [its|a] costs.": (
+        "Each party bears each party's costs."
+    ),
+    "[Mara|a] pays. We take ([i|a]) rent and (ii) fees.": "We take (i) rent and (ii) fees.",
+    "We take ([h|a]) fees. [It|a] is due.": "It is due.",
     "[Tom|a] met [Mara|b]. Ask [him|a] or [her|b].": "Ask Tom or Mara.",
     "[Mara|a] left. [She|a]'ll call.": "Mara will call.",
     "[Mara|a] left. [She|a] blames [herself|a].": "Mara blames herself.",

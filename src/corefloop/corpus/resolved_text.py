@@ -74,6 +74,8 @@ class _Rewriting:
             QUOTES.intersection(before) and QUOTES.intersection(after[:1])
         ):
             return False  # Quotation marks around a term define it.
+        if entity_names.is_list_marker(self._document, span):
+            return False
         if entity_names.is_abbreviation(self._document, span):
             return every_mention
         return is_replaceable(words) or (
@@ -84,7 +86,7 @@ class _Rewriting:
         name, first = self._spelled(self._names[span], enclosing), self._tokens[span.start]
         last = self._tokens[span.end - 1].lower()
         if last in POSSESSIVE_MARKS or is_possessive(self._tokens, span, self._phrase_starts):
-            is_plural = name[-1] in "sS" and last in ("their", "theirs", "'", "’")
+            is_plural = name[-1] in "sS" and last not in ("his", "her", "hers", "'s", "’s")
             name += self._apostrophe + ("" if is_plural else "s")
         if entity_names.is_among_capitals(self._document, span):
             return name.upper()
