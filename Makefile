@@ -30,7 +30,8 @@ test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not cuda' $(TESTS)
 
 test-quick: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not cuda and not slow' $(TESTS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not cuda and not slow' \
+	  $(addprefix --ignore tests/,cli page service team)
 
 golden: install
 	$(BIN)/python tests/golden_run.py

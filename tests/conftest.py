@@ -4,6 +4,11 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+# Importing these turns each tool's telemetry off, for tests that use a tool directly.
+import corefloop_pipelines.integrations.dvc
+import corefloop_pipelines.integrations.mlflow
+import corefloop_pipelines.integrations.prefect
+import corefloop_pipelines.integrations.s3  # noqa: F401
 from helpers import make_tiny_encoder
 
 pytest_plugins = ["workspaces"]

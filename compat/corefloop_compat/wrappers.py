@@ -13,7 +13,8 @@ Function = Callable[..., Any]
 
 def warn(old: str, new: str) -> None:
     """The warning names the line that used `old`. Python passes over importlib's own frames."""
-    warnings.warn(f"corefloop: {old} is deprecated. Use {new}.", DeprecationWarning, stacklevel=3)
+    advice = "It is kept only for older code" if new.startswith(__package__) else f"Use {new}"
+    warnings.warn(f"corefloop: {old} is deprecated. {advice}.", DeprecationWarning, stacklevel=3)
 
 
 def renamed_argument(old: str, new: str) -> Callable[[Function], Function]:

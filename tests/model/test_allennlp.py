@@ -14,6 +14,8 @@ from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import chosen_run
 from helpers import add, advance
 
+pytestmark = pytest.mark.slow
+
 needs_allennlp = pytest.mark.skipif(
     not environment().exists(), reason="AllenNLP's environment is absent: `make allennlp`"
 )

@@ -7,6 +7,7 @@ from browser import drag, press, settled, sign_in, token
 from corefloop.annotation.answers import Answer, Query, Scope, Verdict
 from corefloop.corpus.document import Span
 from corefloop.selection.suggestions import Suggestions
+from corefloop_pipelines.queries.leasing import Offer
 from corefloop_services.schemas import rendering
 from helpers import running
 
@@ -19,15 +20,11 @@ def asked(blank, served, document, at):
     intercepting, and a request made in that moment goes astray.
     """
 
-    def open_at(query=None, text=document, **more):
+    def open_at(query=None, text=document, second_opinion=False):
         spans = [] if query else [at("Mara Quill"), at("her", 1), at("she")]
         query = query or Query(document.id, at("her"), at("She"))
-        reply = {
-            "queries": [
-                rendering.query(text, query, Suggestions(spans, spans, spans), **more).model_dump()
-            ]
-        }
-        unsent = [reply]
+        offer = Offer(text, query, Suggestions(spans, spans, spans), second_opinion)
+        unsent = [{"queries": [rendering.offer(offer)]}]
         blank.route(
             "**/select",
             lambda route: route.fulfill(json=unsent.pop()) if unsent else route.continue_(),

@@ -23,6 +23,7 @@ def copy(finished, tmp_path):
     return copy_workspace(finished.root, tmp_path / "copy")
 
 
+@pytest.mark.slow
 def test_the_doctor_names_each_break_in_the_lineage(copy):
     assert "Lineage of exp4" in corefloop("doctor", "-w", copy.root).stdout
     registry, sessions = Registry(copy, "exp4"), chosen_run(copy, "exp4").sessions
@@ -40,6 +41,7 @@ def test_the_doctor_names_each_break_in_the_lineage(copy):
     assert "FAILED  Lineage" in corefloop("doctor", "-w", copy.root, succeeds=False).stdout
 
 
+@pytest.mark.slow
 def test_a_backup_taken_while_answers_arrive_restores_whole(copy, tmp_path):
     name, stop, given = copy.documents.listings()[0].id, threading.Event(), []
 

@@ -33,6 +33,7 @@ def test_live_is_the_preset_best(workspace):
     assert {name for name in live if live[name] != best[name]} == {"protocol"}
 
 
+@pytest.mark.slow
 def test_every_kind_of_query_spends_its_hours_and_no_more(workspace, monkeypatch):
     trained, train = [], fitting._train
     monkeypatch.setattr(fitting, "_train", lambda *a: trained.append(a[1]) or train(*a))
@@ -48,6 +49,7 @@ def test_every_kind_of_query_spends_its_hours_and_no_more(workspace, monkeypatch
         assert review.clusters == workspace.documents.labelled(review.document_id).clusters
 
 
+@pytest.mark.slow
 def test_best_self_trains_on_guesses_and_reads_only_the_gold_it_pays_for(
     workspace, tmp_path, monkeypatch
 ):

@@ -6,6 +6,8 @@ import subprocess
 from contextlib import closing
 from itertools import count
 
+import pytest
+
 from corefloop.annotation.answers import Answer, Verdict
 from corefloop.corpus.document import Span
 from corefloop_pipelines.integrations.mlflow.registry import Registry
@@ -14,6 +16,8 @@ from corefloop_pipelines.session.steps import STEPS
 from corefloop_pipelines.store.documents import Role
 from faults import attempt
 from helpers import BIN, advance, copy_workspace, eventually, outcome, problems
+
+pytestmark = pytest.mark.slow
 
 # Changes between kills. With 1, the run is killed at every single one.
 STRIDE = int(os.environ.get("COREFLOOP_KILL_STRIDE", 7))

@@ -14,6 +14,8 @@ from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
 from helpers import advance, copy_workspace, corefloop
 
+pytestmark = pytest.mark.slow
+
 MEASURES = {
     "dev_f1",
     "success_rate",

@@ -27,6 +27,7 @@ def test_the_default_schedule_is_the_papers(workspace):
     assert simulated_plan(workspace, Schedule(), seed=1).seed != plan.seed
 
 
+@pytest.mark.slow
 def test_pool_gold_reaches_nothing_but_the_annotator(
     sample, sample_workspace, quick, tmp_path, monkeypatch
 ):
@@ -103,6 +104,7 @@ def test_live_needs_no_dev_set_and_says_what_it_was_scored_on(sample, quick, tmp
     assert advance(workspace, "live") == []
 
 
+@pytest.mark.slow
 def test_live_trains_on_answers_in_force_and_scores_on_held_out_reviews(
     workspace, sample, tmp_path
 ):

@@ -23,6 +23,8 @@ from corefloop_pipelines.study.running import StudyFolders
 from corefloop_pipelines.workspace.experiments import load_experiment
 from helpers import BIN, CHECKOUT, copy_workspace, corefloop, outcome
 
+pytestmark = pytest.mark.slow
+
 
 def dvc(folder, *arguments):
     environment = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}"}

@@ -21,6 +21,8 @@ from helpers import (
     schema_changes,
 )
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 RELEASES = sorted(path.parent for path in HERE.glob("*/expected.json"))
 TEXT = "Mara Quill signed the lease. She read it twice, and she kept the lease."

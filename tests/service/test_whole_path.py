@@ -36,7 +36,10 @@ def up(tmp_path_factory, sample):
     }
     workspace.settings_file.write_text(yaml.safe_dump(settings))
     ports = {"--mlflow-port": free_port(), "--prefect-port": free_port()}
-    with running("up", workspace, *(part for pair in ports.items() for part in pair)) as service:
+    flags = (part for pair in ports.items() for part in pair)
+    # Under this setting, Prefect refuses a request for a session that is not its own client's.
+    protected = {**os.environ, "PREFECT_SERVER_API_CSRF_PROTECTION_ENABLED": "true"}
+    with running("up", workspace, *flags, env=protected) as service:
         family = service.family()
         yield SimpleNamespace(workspace=workspace, gold=gold, client=service.client, family=family)
         family += service.family()
