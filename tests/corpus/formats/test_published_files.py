@@ -31,7 +31,7 @@ def test_broken_brackets_are_refused_with_their_lines(test_data):
 def test_corpora_have_their_published_sizes_and_survive_writing(
     test_data, tmp_path, name, expected
 ):
-    reading = read_documents([test_data / "corpora" / name])
+    reading = read_documents([test_data / "corpora" / name / "coref"])
     corpus = reading.documents
     mentions = sum(len(entity) for document in corpus for entity in document.clusters)
     assert (len(corpus), sum(map(len, corpus)), mentions + reading.repeated_mentions) == expected
