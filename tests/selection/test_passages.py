@@ -41,3 +41,8 @@ def test_passages_cover_each_unreviewed_word_once(lengths, size, data):
         token for passage in open_passages(document, done, size) for token in range(*passage)
     ]
     assert covered == [n for n in range(len(document)) if not any(a <= n < b for a, b in done)]
+
+
+def test_a_text_with_no_punctuation_is_cut_too():
+    document = Document("d", (("so",) * 3000,))
+    assert list(open_passages(document, [], 1000)) == [(0, 1000), (1000, 2000), (2000, 3000)]

@@ -17,6 +17,8 @@ from corefloop.annotation.scores import Scores
 from corefloop.common.settings import Settings
 from corefloop.corpus.document import Clusters, Document, Span
 
+_LONG_SENTENCE = 250
+
 
 class PassageSettings(Settings):
     """
@@ -76,8 +78,14 @@ def open_passages(
     for start, end in _gaps(reviewed, len(document)):
         parts = max(1, round((end - start) / tokens)) if tokens else 1
         targets = (start + (end - start) * part / parts for part in range(1, parts))
-        cuts = {min(ends[bisect_left(ends, target)], end) for target in targets}
+        cuts = {min(_cut_near(target, ends, tokens or 0), end) for target in targets}
         yield from (Span(*pair) for pair in pairwise(sorted({start, *cuts, end})))
+
+
+def _cut_near(target: float, sentence_ends: Sequence[int], tokens: int) -> int:
+    """At the end of its sentence, unless that is far off, as in a text with no punctuation."""
+    end = sentence_ends[bisect_left(sentence_ends, target)]
+    return end if end - target <= max(tokens / 4, _LONG_SENTENCE) else round(target)
 
 
 def _gaps(passages: Sequence[Span], length: int) -> Iterator[Span]:
