@@ -63,10 +63,9 @@ def test_the_service_shows_its_documents_and_contradictions_and_asks_on(stored, 
             shown = ok(service.client.get(f"/documents/{name}"))
             assert {key: shown[key] for key in document} == document
         assert ok(service.client.get("/contradictions")) == expected["contradictions"]
-        for kind in ("pair", "passage"):
-            assert ok(service.client.post("/select", json={"annotator": kind, "kind": kind}))[
-                "queries"
-            ]
+        for kind in ("pair", "passage"):  # As one person: another's lease would hold the text.
+            asked = ok(service.client.post("/select", json={"annotator": "ana", "kind": kind}))
+            assert asked["queries"]
 
 
 def test_its_runs_go_on_where_they_were(stored):
