@@ -19,7 +19,7 @@ from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.span_ranker import word_vectors
 from corefloop.model.span_ranker.encoder import Encoder, plan_windows
 from corefloop.model.span_ranker.precision import lower_precision
-from corefloop.model.training import evaluate_resolver, train
+from corefloop.model.training import evaluate_resolver, pretrain, train
 
 
 @pytest.fixture(scope="module")
@@ -148,7 +148,8 @@ def test_a_model_fine_tuned_in_mixed_precision_loads_on_a_cpu(
     tuning = {"fine_tune": when, "mixed_precision": when, "encoder_learning_rate": 1e-3}
     long = Document(
         "long",
-        sum((d.sentences for d in sample.splits["train"][:4]), ()),
+        sum((d.sentences for d in sample.splits["train"][:4]), ())
+        * 5,  # Long enough to be recomputed.
         clusters=documents[0].clusters,
     )
     resolver = trained([documents[1], long], 8, device=device, optimiser=tuning)
@@ -211,3 +212,35 @@ def test_an_incomplete_encoder_is_not_filled_with_blanks(
         save_file({"other": torch.zeros(1)}, encoder / "model.safetensors")
     with pytest.raises(CorefloopError, match=f"its {lacking}"):
         trained(documents, encoder={"name": str(encoder)})
+
+
+def test_fine_tuning_leaves_the_frozen_layers_as_they_were(trained, documents):
+    tuned = trained(documents, optimiser={"fine_tune": "always", "frozen_layers": 1})
+    before = dict(Encoder(tuned.settings.encoder).named_parameters())
+    changed = {
+        name.split(".")[3]
+        for name, weight in tuned._encoder.named_parameters()
+        if "pooler" not in name and not torch.equal(weight, before[name])
+    }
+    assert changed == {"1"}
+
+
+def test_with_rules_a_defined_term_is_resolved_however_little_was_learnt(trained, documents):
+    document = documents[0]
+    found = [
+        set(map(document.words, c)) for c in decode(trained(documents, rules=True).score(document))
+    ]
+    assert any({"Odile Farraday", 'the "Landlord"', "The Landlord"} <= entity for entity in found)
+
+
+def test_self_training_moves_a_trained_model_less_than_training_does(trained, documents):
+    start, gentle, full = (trained(documents) for _ in range(3))
+    examples = list(map(Example, documents))
+    pretrain(gentle, examples, epochs=1, seed=1)
+    next(full.epochs(examples, 1))
+    moved = [
+        (r.network.context.narrow.weight - start.network.context.narrow.weight).norm()
+        for r in (gentle, full)
+    ]
+    assert 0 < moved[0] < moved[1] / 5
+    assert gentle.settings == start.settings

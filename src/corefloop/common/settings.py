@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from types import UnionType
 from typing import Any, Self, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from corefloop.common.errors import CorefloopError
 
@@ -39,6 +39,11 @@ class Settings(BaseModel):
         known = list(section.model_fields)
         hint = "".join(f"Did you mean {n!r}? " for n in get_close_matches(place[-1], known, 1))
         return f"unknown setting {name!r}. {hint}The settings here are: {', '.join(known)}."
+
+
+def added_later(default: Any) -> Any:
+    """A setting that is not written out while it has its default, so that stored hashes hold."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """Making and loading a model, whatever its back end."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -26,14 +28,37 @@ def load_resolver(folder: Path, cache: Path | None = None, *, quantised: bool) -
 
     A `quantised` model runs its encoder in int8, which trades a trace of accuracy for speed.
     """
-    try:
+    settings, description = read_description(folder)
+    with _whole(folder):
+        return _back_end(settings).load(folder, settings, description, cache, quantised=quantised)
+
+
+def continued_resolver(
+    folder: Path, settings: ModelSettings, singletons: bool, cache: Path | None = None
+) -> Resolver:
+    """A saved model, under other settings that `can_continue` it, and perhaps another scheme."""
+    saved, description = read_description(folder)
+    settings = settings.model_copy(update={"encoder": saved.encoder})
+    description["singletons"] = singletons
+    with _whole(folder):
+        return _back_end(settings).load(folder, settings, description, cache, quantised=False)
+
+
+def read_description(folder: Path) -> tuple[ModelSettings, dict[str, Any]]:
+    """A saved model's settings, and all that `describe` wrote."""
+    with _whole(folder):
         description = json.loads((folder / DESCRIPTION).read_bytes())
         if description["format"] > FORMAT:
             raise CorefloopError(
                 f"The model in {folder} is from a newer corefloop. Upgrade corefloop."
             )
-        settings = ModelSettings.parse(description["settings"], folder / DESCRIPTION)
-        return _back_end(settings).load(folder, settings, description, cache, quantised=quantised)
+        return ModelSettings.parse(description["settings"], folder / DESCRIPTION), description
+
+
+@contextmanager
+def _whole(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except (OSError, ValueError, KeyError, TypeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise CorefloopError(

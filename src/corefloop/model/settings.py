@@ -5,11 +5,12 @@ from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from corefloop.common.settings import Settings, merged
+from corefloop.common.settings import Settings, added_later, merged
 
 
 class EncoderSettings(Settings):
     name: str = "sentence-transformers/all-MiniLM-L12-v2"
+    revision: str | None = added_later(None)
     layers: tuple[NonNegativeInt, ...] = Field(default=(3, 5), min_length=1)
     window: int = Field(default=176, ge=16)
     context: NonNegativeInt = 16
@@ -17,7 +18,7 @@ class EncoderSettings(Settings):
 
     def quantised(self) -> "EncoderSettings":
         """In int8, with less context. Only the default encoder is known to lose little by it."""
-        if self != EncoderSettings():
+        if self != EncoderSettings(revision=self.revision):
             return self
         return self.model_copy(update={"precision": "int8", "context": self.context // 2})
 
@@ -38,6 +39,7 @@ class OptimiserSettings(Settings):
     weight_decay: float = Field(default=0.05, ge=0)
     fine_tune: Literal["never", "on_gpu", "always"] = "never"
     encoder_learning_rate: PositiveFloat = 2e-5
+    frozen_layers: NonNegativeInt = added_later(0)
     mixed_precision: Literal["never", "on_gpu", "always"] = "on_gpu"
 
 
@@ -60,6 +62,7 @@ class ModelSettings(Settings):
     encoder: EncoderSettings = EncoderSettings()
     network: NetworkSettings = NetworkSettings()
     optimiser: OptimiserSettings = OptimiserSettings()
+    rules: bool = added_later(False)
     glove: str | None = None
 
     @model_validator(mode="before")
@@ -68,6 +71,16 @@ class ModelSettings(Settings):
         if not isinstance(values, Mapping):
             return values
         return merged(PRESETS.get(str(values.get("preset")), {}), values)
+
+    def can_continue(self, earlier: "ModelSettings") -> bool:
+        """Whether a model made under the `earlier` settings can be trained on under these."""
+        revision = self.encoder.revision or earlier.encoder.revision
+        return (
+            self.preset == earlier.preset
+            and self.encoder.model_copy(update={"revision": revision}) == earlier.encoder
+            and (self.network, self.glove) == (earlier.network, earlier.glove)
+            and self.optimiser.fine_tune == earlier.optimiser.fine_tune
+        )
 
 
 class Stopping(Settings):

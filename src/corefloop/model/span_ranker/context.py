@@ -10,6 +10,7 @@ from corefloop.model.span_ranker.words import SHAPES, Words
 
 _ROW = 96  # The LSTM reads rows of this many words side by side: far quicker than one long row.
 _MARGIN = 16
+_ROWS_A_BATCH = 64  # The LSTM's working memory is many times the size of its input.
 
 
 class ContextReader(nn.Module):
@@ -34,7 +35,12 @@ class ContextReader(nn.Module):
         shift = int(torch.randint(_ROW, ())) if self.training and count > _ROW else 0
         padding = (0, 0, shift + margin, -(count + shift) % _ROW + margin)
         states = functional.pad(states, padding).unfold(0, _ROW + 2 * margin, _ROW).transpose(1, 2)
-        for lstm in self.lstms:  # states: [rows, row, hidden]
+        batches = [states] if self.training else states.split(_ROWS_A_BATCH)
+        states = torch.cat([self._read(rows)[:, margin : margin + _ROW] for rows in batches])
+        return self.dropout(self.norm(states.flatten(0, 1)[shift : shift + count]))
+
+    def _read(self, states: Tensor) -> Tensor:
+        """[rows, row, hidden]"""
+        for lstm in self.lstms:
             states = states / 2 + lstm(self.dropout(states))[0]
-        states = states[:, margin : margin + _ROW].flatten(0, 1)[shift : shift + count]
-        return self.dropout(self.norm(states))
+        return states

@@ -5,18 +5,20 @@ import threading
 from collections.abc import Sequence
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
-from corefloop.common.errors import CorefloopError
 from corefloop.model.settings import EncoderSettings
+from corefloop.model.span_ranker.pretrained import load_pretrained
 
 _MOST_PIECES_A_WORD = 16  # Beyond this it is a hash or an address, and the rest says nothing.
 _WORDS_REMEMBERED = 100_000
 _PIECES_A_BATCH = {"int8": 384, "cpu": 1024, "cuda": 8192}
+_PIECES_WITHOUT_RECOMPUTING = 4096
+_LAYER_NUMBER = re.compile(r"\.(\d+)\.")  # In the name of a weight.
 _TOKENIZING = threading.Lock()  # A tokenizer changes its own settings in a call.
 _JOINS_LEFT = re.compile(r"[.,;:!?%)\]}”’-]|\.\.\.|n['’]t|['’](s|re|ve|ll|d|m)", re.IGNORECASE)
 _JOINS_RIGHT = frozenset("([{“‘$£-")
@@ -36,7 +38,7 @@ class Encoder(nn.Module):
         """Load `settings.name`, or the fine-tuned copy of it in `source`."""
         super().__init__()
         self.settings = settings
-        self.tokenizer, self.transformer = _load(str(source or settings.name), settings)
+        self.tokenizer, self.transformer = load_pretrained(settings, source)
         self._known_words: dict[str, list[int]] = {}
         self.width = self.transformer.config.hidden_size
         framed = self.tokenizer("a", return_special_tokens_mask=True)
@@ -63,7 +65,7 @@ class Encoder(nn.Module):
             rows = [self._opening + pieces[w.start : w.end] + self._closing for w in batch]
             ids = torch.tensor(rows, device=device)
             # Recomputing in the backward pass keeps a long document's fine-tuning in memory.
-            recompute = torch.is_grad_enabled() and len(windows) > size
+            recompute = torch.is_grad_enabled() and len(pieces) > _PIECES_WITHOUT_RECOMPUTING
             states = (
                 checkpoint(self._read, ids, use_reentrant=False) if recompute else self._read(ids)
             )
@@ -72,6 +74,12 @@ class Encoder(nn.Module):
                 kept = row[window.keep_start + shift : window.keep_end + shift]
                 sums.index_add_(0, owner[window.keep_start : window.keep_end], kept.float())
         return sums.div_(counts[:, None, None])
+
+    def freeze(self, layers: int) -> None:
+        """Keep the lowest `layers` as they are in training, and with them the embeddings."""
+        for name, weight in self.transformer.named_parameters():
+            number = _LAYER_NUMBER.search(name)
+            weight.requires_grad_((int(number[1]) if number else 0) >= layers)
 
     def save(self, folder: Path) -> None:
         self.transformer.save_pretrained(folder)
@@ -119,51 +127,3 @@ def _as_written(words: Sequence[str]) -> list[str]:
         spelled.append(word if joined or closes or _JOINS_LEFT.fullmatch(word) else " " + word)
         joined = opens or word in _JOINS_RIGHT
     return spelled
-
-
-def _load(name: str, settings: EncoderSettings) -> tuple[Any, Any]:
-    """The tokenizer, and the transformer without the layers above the last one used."""
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-
-    def load(local_files_only: bool) -> tuple[Any, Any]:
-        config = transformers.AutoConfig.from_pretrained(name, local_files_only=local_files_only)
-        depth = max(*settings.layers, 1)
-        if depth > config.num_hidden_layers:
-            raise CorefloopError(
-                f"The encoder {name!r} has {config.num_hidden_layers} layers, and "
-                f"model.encoder.layers asks for layer {depth}. Choose lower ones."
-            )
-        config.num_hidden_layers = depth
-        if getattr(config, "layer_types", None):
-            config.layer_types = config.layer_types[:depth]
-        transformer, loaded = transformers.AutoModel.from_pretrained(
-            name,
-            config=config,
-            use_safetensors=True,
-            dtype=torch.float32,
-            output_loading_info=True,
-            local_files_only=local_files_only,
-        )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(
-            name, local_files_only=local_files_only
-        )
-        # In place of what a folder or a broken-off download lacks, transformers makes blanks.
-        if len(tokenizer) < config.vocab_size / 2:
-            raise OSError("its tokenizer's files are missing.")
-        if missing := [key for key in loaded["missing_keys"] if "pooler" not in key]:
-            raise OSError(f"its weights lack {min(missing)}.")
-        return tokenizer, transformer
-
-    try:
-        try:
-            return load(local_files_only=True)  # The hub is asked only for what is missing.
-        except (OSError, ValueError):
-            return load(local_files_only=False)
-    except (OSError, ValueError) as error:
-        raise CorefloopError(
-            f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]}\nSet "
-            "model.encoder.name to a Hugging Face id or a folder with safetensors weights."
-        ) from None

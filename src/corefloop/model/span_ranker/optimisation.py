@@ -33,9 +33,8 @@ class Optimiser:
         groups = [{"params": list(network.parameters()), "lr": settings.learning_rate}]
         warm_ups = [_WARM_UP]
         if encoder:
-            groups.append(
-                {"params": list(encoder.parameters()), "lr": settings.encoder_learning_rate}
-            )
+            tuned = [weight for weight in encoder.parameters() if weight.requires_grad]
+            groups.append({"params": tuned, "lr": settings.encoder_learning_rate})
             warm_ups.append(_ENCODER_WARM_UP)
         self._adam = torch.optim.AdamW(
             groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True

@@ -17,13 +17,14 @@ from corefloop.common.errors import CorefloopError
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document, Span
 from corefloop.model.interface import describe
+from corefloop.model.rules.applying import score_with_rules
 from corefloop.model.settings import ModelSettings
 from corefloop.model.span_ranker.encoder import Encoder
 from corefloop.model.span_ranker.loss import document_loss
 from corefloop.model.span_ranker.network import Network
 from corefloop.model.span_ranker.optimisation import Optimiser
 from corefloop.model.span_ranker.word_vectors import FrozenVectors
-from corefloop.model.span_ranker.words import describe_words
+from corefloop.model.span_ranker.words import Words, describe_words
 
 _WEIGHTS = "network.safetensors"
 _TUNED_ENCODER = "encoder"
@@ -85,9 +86,15 @@ class SpanRanker:
     def score(self, document: Document, spans: Sequence[Span] = ()) -> Scores:
         if not len(document):
             return Scores.empty()
-        words = describe_words(document).to(self.device)
-        output = self.network(self._vectors(document), words, spans, only=bool(spans))
-        return output.scores(self.singletons)
+        words = self._words(document)
+
+        def run(forced: Sequence[Span] = ()) -> Scores:
+            # Called directly, so that it can free the vectors as soon as it has standardised them.
+            forward = self.network.forward
+            output = forward(self._vectors(document), words, spans or forced, only=bool(spans))
+            return output.scores(self.singletons)
+
+        return score_with_rules(document, run) if self.settings.rules else run()
 
     def epochs(self, examples: Sequence[Example], seed: int) -> Iterator[float]:
         examples = [example for example in examples if len(example.document)]
@@ -97,9 +104,11 @@ class SpanRanker:
             self._build(self.network.centre.shape[1])  # Again, now that there is a seed.
             self._calibrate(rng.sample(examples, min(len(examples), _CALIBRATION_DOCUMENTS)))
         tuned = self._encoder if isinstance(self._encoder, Encoder) else None
+        if tuned:
+            tuned.freeze(self.settings.optimiser.frozen_layers)
         optimiser = Optimiser(self.network, tuned, self.settings.optimiser, len(examples))
         tokens = sum(len(example.document) for example in examples)
-        described = [(e, describe_words(e.document).to(self.device)) for e in examples]
+        described = [(e, self._words(e.document)) for e in examples]
         while True:
             self._trained.train()
             total = 0.0
@@ -129,6 +138,9 @@ class SpanRanker:
         self.network = Network(len(self.settings.encoder.layers), width, self.settings.network)
         tuned = [self._encoder] if isinstance(self._encoder, Encoder) else []
         self._trained = nn.ModuleList([self.network, *tuned]).to(self.device).eval()
+
+    def _words(self, document: Document) -> Words:
+        return describe_words(document, rules=self.settings.rules).to(self.device)
 
     def _vectors(self, document: Document) -> Tensor:
         if isinstance(self._encoder, FrozenVectors):

@@ -34,7 +34,8 @@ class FrozenVectors:
         self._settings = settings.model_copy(update={"precision": precision})
         self._device = device
         self.digest = digest or _frozen_encoder(self._settings, device)[1]
-        key = f"{_METHOD} {self.digest} {self._settings.model_dump_json(exclude={'name'})}"
+        method = self._settings.model_dump_json(exclude={"name", "revision"})
+        key = f"{_METHOD} {self.digest} {method}"
         self._folder = cache and cache / hashlib.sha256(key.encode()).hexdigest()[:16]
 
     @cached_property

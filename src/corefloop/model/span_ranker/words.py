@@ -1,19 +1,21 @@
 """What can be read off each word without a model: its shape, sentence, speaker and quotation."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import torch
 from torch import Tensor
 
 from corefloop.corpus.document import Document
 from corefloop.corpus.pronouns import PRONOUN_KINDS, PRONOUNS
+from corefloop.corpus.quotations import quotation_marks
+from corefloop.corpus.sentences import has_own_stop, is_doubtful_end
 
 CAPITALISED, COMMON = len(PRONOUNS), len(PRONOUNS) + 1
 KINDS = COMMON + 1
 SHAPES = KINDS + 11
-_SENTENCES_A_QUOTATION = 12  # An unclosed quotation mark must not invert the rest of the text.
 
 
 @dataclass(frozen=True)
@@ -37,15 +39,19 @@ class Words:
         return Words(**{name: value.to(device) for name, value in vars(self).items()})
 
 
-def describe_words(document: Document) -> Words:
+def describe_words(document: Document, *, rules: bool = False) -> Words:
+    """With `rules`, a listed abbreviation rejoins sentences even if its stop is a token apart."""
     tokens = document.tokens
     lower = [token.lower() for token in tokens]
     counts = Counter(lower)
     lengths = torch.tensor(list(map(len, document.sentences)))
     sentence = torch.repeat_interleave(lengths)
-    ends_for_sure = [not _is_abbreviation(words[-1]) for words in document.sentences]
+    ends_for_sure = [
+        not (is_doubtful_end(words, following[0]) if rules else has_own_stop(words[-1]))
+        for words, following in pairwise(document.sentences)
+    ]
     speaker = _numbered(document.speakers or [""] * len(tokens), first="")
-    quotation = torch.tensor(_quotations(tokens, sentence.tolist()))
+    quotation = torch.tensor(quotation_marks(document))
     kind = torch.tensor([_kind(token) for token in tokens])
     count = torch.tensor([counts[word] for word in lower])
     changes = sentence.diff() != 0
@@ -67,7 +73,7 @@ def describe_words(document: Document) -> Words:
         shape=torch.cat(shape, dim=1).float(),
         rarity=torch.tensor([any(map(str.isalnum, t)) + 0.01 for t in tokens]) * count.rsqrt(),
         sentence=sentence,
-        stretch=torch.tensor([False, *ends_for_sure[:-1]]).cumsum(0)[sentence],
+        stretch=torch.tensor([False, *ends_for_sure]).cumsum(0)[sentence],
         speaker=speaker,
         turn=(speaker.diff(prepend=speaker[:1]) != 0).cumsum(0),
         quotation=quotation,
@@ -80,23 +86,6 @@ def _kind(token: str) -> int:
     return PRONOUN_KINDS.get(token.lower(), CAPITALISED if token[:1].isupper() else COMMON)
 
 
-def _is_abbreviation(token: str) -> bool:
-    return token.endswith(".") and token[0].isalpha()
-
-
 def _numbered(values: Iterable[str], first: str = "") -> Tensor:
     numbers = {first: 0}
     return torch.tensor([numbers.setdefault(value, len(numbers)) for value in values])
-
-
-def _quotations(tokens: Sequence[str], sentences: Sequence[int]) -> list[int]:
-    numbers, marks, opened_in = [], 0, 0
-    for token, sentence in zip(tokens, sentences, strict=True):
-        if marks % 2 and sentence - opened_in > _SENTENCES_A_QUOTATION:
-            marks += 1
-        if token in ("“", "``") or (token == '"' and marks % 2 == 0):
-            marks, opened_in = marks + 1 + marks % 2, sentence
-        elif token in ("”", "''", '"'):
-            marks += marks % 2
-        numbers.append(marks)
-    return numbers

@@ -1,0 +1,65 @@
+"""Loading a pretrained transformer: from a folder, from the local cache, or from its hub."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from corefloop.common.errors import CorefloopError
+from corefloop.model.hub import require_hub
+from corefloop.model.settings import EncoderSettings
+
+logger = logging.getLogger(__name__)
+
+
+def load_pretrained(settings: EncoderSettings, source: Path | None) -> tuple[Any, Any]:
+    """The tokenizer, and the transformer without the layers above the last one used."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    name, revision = (str(source), None) if source else (settings.name, settings.revision)
+
+    def load(local_files_only: bool) -> tuple[Any, Any]:
+        where: dict[str, Any] = {"revision": revision, "local_files_only": local_files_only}
+        config = transformers.AutoConfig.from_pretrained(name, **where)
+        depth = max(*settings.layers, 1)
+        if depth > config.num_hidden_layers:
+            raise CorefloopError(
+                f"The encoder {name!r} has {config.num_hidden_layers} layers, and "
+                f"model.encoder.layers asks for layer {depth}. Choose lower ones."
+            )
+        config.num_hidden_layers = depth
+        config.attention_probs_dropout_prob = 0.0  # With any, a CPU has no fused attention.
+        if getattr(config, "layer_types", None):
+            config.layer_types = config.layer_types[:depth]
+        transformer, loaded = transformers.AutoModel.from_pretrained(
+            name,
+            config=config,
+            use_safetensors=True,
+            dtype=torch.float32,
+            output_loading_info=True,
+            **where,
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **where)
+        # In place of what a folder or a broken-off download lacks, transformers makes blanks.
+        if len(tokenizer) < config.vocab_size / 2:
+            raise OSError("its tokenizer's files are missing.")
+        if missing := [key for key in loaded["missing_keys"] if "pooler" not in key]:
+            raise OSError(f"its weights lack {min(missing)}.")
+        return tokenizer, transformer
+
+    try:
+        try:
+            return load(local_files_only=True)  # The hub is asked only for what is missing.
+        except (OSError, ValueError):
+            if not Path(name).is_dir():
+                require_hub(name, revision)
+                logger.info("Downloading the encoder %s. This happens once.", name)
+            return load(local_files_only=False)
+    except (OSError, ValueError) as error:
+        raise CorefloopError(
+            f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]}\nSet "
+            "model.encoder.name to a Hugging Face id or a folder with safetensors weights."
+        ) from None
