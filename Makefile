@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := demo
 
-.PHONY: install demo up test test-quick test-cuda golden lint check-page allennlp servers data study bento
+.PHONY: install demo up test test-quick test-cuda golden lint check-page allennlp servers data study starter bento
 
 install: .venv/installed
 
@@ -70,6 +70,10 @@ data: install
 
 study: data allennlp
 	PATH="$(CURDIR)/$(BIN):$$PATH" dvc repro
+
+# FROM names the folder of corpora that docs/starter.md describes.
+starter: install
+	OMP_NUM_THREADS=1 PYTHONPATH=infra $(BIN)/python -m starter $(FROM) .starter
 
 bento: install
 	$(BIN)/python -m build --wheel --no-isolation --outdir services/wheels

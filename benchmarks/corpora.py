@@ -13,6 +13,12 @@ def read(name: str, folder: Path) -> Corpus:
     return published.read_corpus(published.SOURCES[name], folder)
 
 
+def unseen_genres(ontogum: Sequence[Document]) -> list[Document]:
+    """Those of the five genres that the starter never saw."""
+    genres = ("essay", "fiction", "letter", "podcast", "whow")
+    return [document for document in ontogum if document.id.split("_")[1] in genres]
+
+
 def joined(corpus: Sequence[Document], name: str = "all") -> Document:
     """One long document, with the entities of each part."""
     starts = accumulate(map(len, corpus), initial=0)

@@ -1,6 +1,6 @@
-"""Time and peak memory to predict one long document, from raw text, each in a new process.
+"""Time and peak memory to resolve one long text with the starter, each in a new process.
 
-python benchmarks/length.py WORKSPACE ONTOGUM [TOKENS ...]
+python benchmarks/length.py ONTOGUM [TOKENS ...]
 """
 
 import resource
@@ -13,16 +13,12 @@ import corpora
 from corefloop.annotation.decoding import decode
 from corefloop.corpus.tokenising import tokenise
 from corefloop.model.resolver import load_resolver
-from corefloop_pipelines.integrations.mlflow.registry import Registry
-from corefloop_pipelines.runs.records import chosen_run
+from corefloop.model.starter import STARTER
 from corefloop_pipelines.study.records import hardware
-from corefloop_pipelines.workspace.folder import Workspace
 
 
-def measure(root: Path, text: str) -> str:
-    workspace = Workspace.open(root)
-    registry = Registry(workspace, chosen_run(workspace, None).experiment)
-    resolver = load_resolver(registry.folder(registry.require_champion()), quantised=True)
+def measure(text: str) -> str:
+    resolver = load_resolver(STARTER, quantised=True)
     resolver.score(tokenise("warm-up", text[:2000]))
     start = time.perf_counter()
     document = tokenise("long", text)
@@ -33,7 +29,7 @@ def measure(root: Path, text: str) -> str:
     return f"| {len(document):,} | {seconds:.1f} | {peak:.2f} | {reach:,} |"
 
 
-def main(root: Path, folder: Path, lengths: list[int]) -> None:
+def main(folder: Path, lengths: list[int]) -> None:
     text = " ".join(corpora.joined(corpora.read("ontogum", folder).splits["train"]).tokens)
     whole = tokenise("all", " ".join([text] * (1 + max(lengths) // 150_000)))
     print(hardware())
@@ -41,8 +37,8 @@ def main(root: Path, folder: Path, lengths: list[int]) -> None:
     for length in lengths:
         part = whole.surface[0][: whole.surface[1][length][0]]
         with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
-            print(fresh.submit(measure, root, part).result(), flush=True)
+            print(fresh.submit(measure, part).result(), flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), list(map(int, sys.argv[3:])) or [10_000, 100_000])
+    main(Path(sys.argv[1]), list(map(int, sys.argv[2:])) or [10_000, 100_000])

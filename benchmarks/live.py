@@ -1,53 +1,74 @@
-"""The live loop over HTTP: seed with the sample, label passages from OntoGUM's gold, retrain.
+"""The live loop over HTTP: begin with the starter, label passages from OntoGUM's gold, retrain.
 
 python benchmarks/live.py ONTOGUM
+
+The pool and the dev set are of the genres that the starter never saw. Each version is also scored
+on the other genres' dev documents, which shows what it has forgotten.
 """
 
 import sys
 import tempfile
+import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from random import Random
+
+import httpx
 
 import corpora
 import team
 from corefloop.annotation.cost import Times
+from corefloop.model.training import evaluate_resolver
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs.records import Session, read_runs
 from corefloop_pipelines.study.records import hardware
+from corefloop_pipelines.workspace.folder import Workspace
 from team import eventually, ok, review_from_gold
 
-ROUNDS, HOURS_A_ROUND = 2, 5
+HOURS = (0.1, 5)  # Spent by the end of each round. The first is one passage.
 
 
 def main(folder: Path, scratch: Path) -> None:
     splits = corpora.read("ontogum", folder).splits
-    pool = Random(0).sample(splits["train"], len(splits["train"]))
+    pool, dev = (corpora.unseen_genres(splits[name]) for name in ("train", "dev"))
     gold = {document.id: document for document in pool}
-    with team.running("up", team.workspace(scratch, pool, splits["dev"]), *team.ports()) as service:
-        client = service.client
-
-        def has_trained() -> bool:
-            status = ok(client.get("/status"))
-            best = max(session["dev_f1"] for session in status["sessions"])
-            return status["retraining"] == "idle" and status["dev_f1"] == best
-
-        print(hardware())
-        print("| Hours (estimate) | Passages | Version served | Its dev F1 |")
-        print("|---:|---:|---:|---:|")
+    workspace = team.workspace(scratch, pool, dev)
+    known = [document for document in splits["dev"] if document not in dev]
+    print(hardware())
+    print("| Hours (estimate) | Passages | F1, these genres | F1, the starter's genres |")
+    print("|---:|---:|---:|---:|")
+    start = time.perf_counter()
+    with team.started_up(workspace) as client:
+        eventually(lambda: next_passage(client))
+        waited = time.perf_counter() - start
         hours = 0.0
-        for done in range(ROUNDS + 1):
-            status = ok(client.get("/status"))
-            row = f"{hours:.1f} | {status['answers']} | {status['model']['version']}"
-            print(f"| {row} | {status['dev_f1']:.1f} |", flush=True)
-            if done == ROUNDS:
-                break
-            while hours < (done + 1) * HOURS_A_ROUND:
-                request = {"annotator": "gold", "kind": "passage"}
-                [query] = ok(client.post("/select", json=request))["queries"]
-                review = review_from_gold(gold, query)
+        for done, budget in enumerate((0, *HOURS), start=1):
+            while hours < budget:
+                review = review_from_gold(gold, next_passage(client))
                 ok(client.post("/review", json={**review, "annotator": "gold"}))
                 mentions = sum(map(len, review["clusters"]))
                 hours += max(Times().question, Times().mention * mentions) / 3600
-            ok(client.post("/retrain"))
-            eventually(has_trained, seconds=3600)
+            if budget:
+                ok(client.post("/retrain"))
+            session = eventually(partial(finished_session, workspace, done), seconds=3600)
+            model = Registry(workspace, "live").load(session.model_version)
+            scores = session.measures["dev_f1"], evaluate_resolver(model, known).conll_f1
+            row = f"{hours:.1f} | {session.answers_seen} | {scores[0]:.1f} | {scores[1]:.1f}"
+            print(f"| {row} |", flush=True)
+    print(f"From `corefloop up` to the first passage: {waited:.0f} s")
+
+
+def next_passage(client: httpx.Client) -> dict | None:
+    """None until the service is ready."""
+    with suppress(httpx.HTTPError):
+        reply = client.post("/select", json={"annotator": "gold", "kind": "passage"})
+        return reply.raise_for_status().json()["queries"][0]
+    return None
+
+
+def finished_session(workspace: Workspace, count: int) -> Session | None:
+    sessions = [session for run in read_runs(workspace) for session in run.sessions]
+    return sessions[count - 1] if len(sessions) >= count else None
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
 """What the service's benchmarks share: a team's workspace, and annotators who know the gold."""
 
+import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+import httpx
 import yaml
 
 from corefloop.corpus.document import Document
@@ -13,7 +16,7 @@ from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.folder import Workspace
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from helpers import corefloop, eventually, free_port, ok, running
+from helpers import BIN, corefloop, eventually, free_port, ok, running
 from texts import from_gold, review_from_gold
 
 __all__ = ["corefloop", "eventually", "from_gold", "ok", "review_from_gold", "running"]
@@ -32,3 +35,18 @@ def workspace(
 
 def ports() -> list[object]:
     return ["--mlflow-port", free_port(), "--prefect-port", free_port()]
+
+
+@contextmanager
+def started_up(workspace: Workspace) -> Iterator[httpx.Client]:
+    """A client of `corefloop up`, which has only just been called and may not answer yet."""
+    port = free_port()
+    line = [BIN / "corefloop", "up", "-w", workspace.root, "--port", port, *ports()]
+    with (
+        subprocess.Popen(list(map(str, line)), stdout=sys.stderr) as process,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=300, trust_env=False) as client,
+    ):
+        try:
+            yield client
+        finally:
+            process.terminate()

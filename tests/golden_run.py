@@ -26,7 +26,7 @@ from corefloop_pipelines.session.draft import draft_folder
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.session.steps import STEPS
 from corefloop_pipelines.settings.results_version import RESULTS_VERSION
-from helpers import add, make_tiny_encoder
+from helpers import add, make_tiny_encoder, without_starter
 
 FOLDER = Path(__file__).with_name("golden")
 SETTINGS = {
@@ -45,7 +45,7 @@ def make_workspace(folder):
     sample = read_sample()
     sizes = {"train": 8, "dev": 2, "test": 2}
     splits = {name: documents[: sizes[name]] for name, documents in sample.splits.items()}
-    workspace = create_workspace(folder, replace(sample, splits=splits))
+    workspace = without_starter(create_workspace(folder, replace(sample, splits=splits)))
     workspace.settings_file.write_text(yaml.safe_dump(SETTINGS))
     (workspace.experiments / "hours.yaml").write_text(yaml.safe_dump(HOURS))
     for name in ("exp1", "exp0-qbc"):  # They differ from exp0 only in the less obvious queries.

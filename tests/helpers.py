@@ -158,3 +158,10 @@ def schema_changes(workspace):
 
     with workspace.database.reading() as connection:
         return compare_metadata(MigrationContext.configure(connection), metadata)
+
+
+def without_starter(workspace):
+    """Let `live` train its first model from the seed."""
+    live = workspace.experiments / "live.yaml"
+    live.write_text(live.read_text().replace("starter: true", "starter: false"))
+    return workspace

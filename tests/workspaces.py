@@ -10,7 +10,7 @@ from filelock import FileLock
 from corefloop.model.resolver import BACK_ENDS
 from corefloop_pipelines.admin.creation import create_workspace
 from corefloop_pipelines.workspace.folder import Workspace
-from helpers import add, advance, copy_workspace, running, with_rule_model
+from helpers import add, advance, copy_workspace, running, with_rule_model, without_starter
 from texts import contracts
 
 
@@ -39,7 +39,7 @@ def sample_workspace(made_once, sample):
 
 @pytest.fixture(scope="session")
 def trained_workspace(made_once, sample_workspace):
-    """The same with the real `fast` model, as `live` has it before any answer."""
+    """The same with the starter, as `live` has it before any answer."""
 
     def make(folder):
         shutil.copytree(sample_workspace, folder)
@@ -62,7 +62,8 @@ def rule_workspace(made_once, sample_workspace):
 
     def make(folder):
         with mock.patch.dict(BACK_ENDS, fast="rule_model:RuleModel"):
-            advance(copy_workspace(sample_workspace, folder, stopping={"max_epochs": 1}), "live")
+            workspace = copy_workspace(sample_workspace, folder, stopping={"max_epochs": 1})
+            advance(without_starter(workspace), "live")
 
     return made_once("rules", make)
 

@@ -20,6 +20,7 @@ from corefloop.evaluation.pairing import pair_documents
 from corefloop.model.interface import Resolver
 from corefloop.model.locating import model_folder
 from corefloop.model.resolver import load_resolver
+from corefloop.model.starter import STARTER
 
 AnyPath = str | PathLike[str]
 
@@ -92,17 +93,15 @@ class Model:
 def load(
     path: AnyPath | None = None, *, experiment: str | None = None, quantised: bool = True
 ) -> Model:
-    """Load an exported model, or a workspace's champion.
+    """Load the starter; or with a path, an exported model or a workspace's champion.
 
     Args:
         experiment: In a workspace, whose champion. By default `live`, or else what ran last.
         quantised: Run the default encoder in int8, as `corefloop predict` and the service do.
     """
-    if path is None:
-        raise CorefloopError(
-            "Name a model: a workspace, or a folder that `corefloop model export` wrote."
-        )
-    folder = model_folder(Path(path).expanduser(), experiment)
+    if path is None and experiment:
+        raise CorefloopError(f"The experiment {experiment!r} needs its workspace. Name that too.")
+    folder = STARTER if path is None else model_folder(Path(path).expanduser(), experiment)
     return Model(load_resolver(folder, quantised=quantised))
 
 

@@ -12,6 +12,7 @@ from corefloop_pipelines.admin.outputs import export_model
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
+from corefloop_pipelines.workspace.packing import digest, pack
 from helpers import add, advance, corefloop, problems, with_rule_model
 from texts import contracts, review_of
 
@@ -74,7 +75,9 @@ def test_a_new_workspace_serves_the_given_model_and_trains_on_from_it(finished, 
     own = contracts(sample)[0]
     assert api.load(workspace.root).predict(own) == given.predict(own)
     registry = Registry(workspace, "live")
-    assert registry.version(1).tags["model_hash"] == registry.version(1).tags["initial_model_hash"]
+    assert registry.version(1).tags["initial_model_hash"] == digest(pack(tmp_path / "model"))
+    weights = "network.safetensors"
+    assert pack(registry.folder(1))[weights] == pack(tmp_path / "model")[weights]
 
     workspace.settings_file.write_text("stopping: {max_epochs: 1}")
     add(workspace, [own.unlabelled()])

@@ -16,7 +16,7 @@ import yaml
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
-from helpers import BIN, corefloop, eventually, free_port, ok, running
+from helpers import BIN, corefloop, eventually, free_port, ok, running, without_starter
 from texts import contracts, from_gold
 
 
@@ -28,7 +28,7 @@ def up(tmp_path_factory, sample):
         (folder / "contracts" / f"{name}.txt").write_text(document.text)
     corefloop("init", "w", cwd=folder)
     corefloop("add", "contracts", "-w", "w", cwd=folder)
-    workspace = Workspace.open(folder / "w")
+    workspace = without_starter(Workspace.open(folder / "w"))
     settings = {
         "schedule": {"queries_per_document": 6},
         "stopping": {"max_epochs": 2},  # The first model is far from done, so the next is better.

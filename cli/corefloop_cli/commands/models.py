@@ -9,6 +9,7 @@ import typer
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import check_output, read_documents, resolved, write_documents
 from corefloop.corpus.formats.writing import RENDERERS, Renderers
+from corefloop.model.starter import STARTER
 from corefloop_cli.commands.files import require_other_file
 from corefloop_cli.commands.options import (
     ExperimentOption,
@@ -18,6 +19,7 @@ from corefloop_cli.commands.options import (
     Paths,
     TextColumn,
     WorkspaceOption,
+    is_outside_a_workspace,
     open_workspace,
     tell,
 )
@@ -40,7 +42,8 @@ def predict(
     """Resolve documents. An output that ends in .txt has names in place of the pronouns."""
     if every_mention and output.suffix.lower() != ".txt":
         raise CorefloopError("--every-mention is for resolved text. End the output in .txt.")
-    source = model or open_workspace(context, workspace)
+    is_outside = not experiment and is_outside_a_workspace(context, workspace)
+    source = model or (STARTER if is_outside else open_workspace(context, workspace))
     renderers: Renderers = {
         **RENDERERS,
         ".txt": partial(resolved.render, every_mention=every_mention),
@@ -61,6 +64,8 @@ def predict(
             documents = outputs.predict(source, reading.documents, experiment)
     tell("Note", reading.notes + write_documents(documents, output, renderers))
     print(f"Wrote {len(documents)} resolved document{'s' * (len(documents) != 1)} to {output}.")
+    if source == STARTER:
+        tell("Note", ["This used the starter. Name a model of your own with -w or --model."])
 
 
 @app.command()

@@ -46,4 +46,12 @@ def open_workspace(context: typer.Context, folder: Path | None) -> "Workspace":
     """`-w` may stand before the command's name, or after it."""
     from corefloop_pipelines.workspace.folder import Workspace
 
-    return Workspace.open(folder or context.obj or os.environ.get("COREFLOOP_WORKSPACE") or ".")
+    return Workspace.open(_named_workspace(context, folder) or ".")
+
+
+def is_outside_a_workspace(context: typer.Context, folder: Path | None) -> bool:
+    return not _named_workspace(context, folder) and not Path("workspace.json").exists()
+
+
+def _named_workspace(context: typer.Context, folder: Path | None) -> Path | str | None:
+    return folder or context.obj or os.environ.get("COREFLOOP_WORKSPACE")

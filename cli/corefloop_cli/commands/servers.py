@@ -33,7 +33,8 @@ def serve(
 
     opened = open_workspace(context, workspace)
     _check_service(opened, host, port)
-    chosen_run(opened, experiment)
+    if not _has_stand_in(opened, experiment):
+        chosen_run(opened, experiment)
     with _until_stopped() as stack:
         service = stack.enter_context(tools.service(opened, host, port, experiment))
         service.wait_for(f"{_address(host, port)}/readyz")
@@ -54,14 +55,9 @@ def up(
 
     from corefloop_cli.processes import tools
     from corefloop_cli.processes.server import LOOPBACK, require_free
-    from corefloop_pipelines.integrations.prefect.client import (
-        deployed,
-        has_succeeded,
-        request_session,
-    )
+    from corefloop_pipelines.integrations.prefect.client import deployed
     from corefloop_pipelines.integrations.prefect.server import api_url, write_prefect_toml
     from corefloop_pipelines.runs.records import read_runs
-    from corefloop_pipelines.session.schedule import choose_run
     from corefloop_pipelines.settings.experiment import LIVE
     from corefloop_pipelines.workspace.experiments import experiment_names, load_experiment
 
@@ -72,7 +68,10 @@ def up(
             "deploy` and `corefloop serve`."
         )
     settings = {name: load_experiment(opened, name) for name in experiment_names(opened)}
-    if cold := not read_runs(opened):
+    cold, serves_at_once = not read_runs(opened), _has_stand_in(opened, None)
+    if cold and not serves_at_once:
+        from corefloop_pipelines.session.schedule import choose_run
+
         choose_run(opened, LIVE, settings[LIVE], None)  # Fails now if there is nothing to train on.
     with _until_stopped() as stack:
         try:
@@ -88,6 +87,9 @@ def up(
         typer.echo(f"Starting. The logs are in {opened.scratch('')}.", err=True)
         mlflow_address = _address(LOOPBACK, mlflow_port)
         service = stack.enter_context(tools.service(opened, host, port, None, mlflow_address))
+        if serves_at_once:  # Before the other tools, which would take the processor from it.
+            service.wait_for(f"{_address(host, port)}/readyz")
+            typer.echo(f"Annotators can begin at {_address(host, port)}.", err=True)
         prefect = stack.enter_context(tools.prefect_server(opened, prefect_port, ui=True))
         runner = stack.enter_context(tools.prefect_runner(opened, prefect_port))
         mlflow = stack.enter_context(tools.mlflow_ui(opened, mlflow_port))
@@ -96,13 +98,9 @@ def up(
         runner.wait_until(lambda: settings.keys() <= set(deployed(api)))
         mlflow.wait_for(f"{mlflow_address}/health")
         if cold:
-            typer.echo(
-                "There is no model yet: training the first, as the experiment live.", err=True
-            )
-            flow_run = request_session(api, LIVE)
-            while not has_succeeded(api, flow_run):
-                runner.check()
-                time.sleep(1)
+            doing = "Registering" if serves_at_once else "Training"
+            typer.echo(f"{doing} the first model, as the experiment live.", err=True)
+            _run_first_session(api, runner)
         service.wait_for(f"{_address(host, port)}/readyz")
         print(f"Service  {_address(host, port)}\nMLflow   {mlflow_address}")
         print(
@@ -110,6 +108,29 @@ def up(
             flush=True,
         )
         _watch(service, prefect, runner, mlflow)
+
+
+def _has_stand_in(workspace: "Workspace", experiment: str | None) -> bool:
+    """Fails if its encoder is out of reach, since the service would go on trying in silence."""
+    from corefloop.model.hub import require_encoder
+    from corefloop.model.resolver import read_description
+    from corefloop_pipelines.runs.initial_models import stand_in
+
+    if folder := stand_in(workspace, experiment):
+        settings, description = read_description(folder)
+        if description.get("frozen_encoder"):
+            require_encoder(settings.encoder)
+    return folder is not None
+
+
+def _run_first_session(api: str, runner: "Server") -> None:
+    from corefloop_pipelines.integrations.prefect.client import has_succeeded, request_session
+    from corefloop_pipelines.settings.experiment import LIVE
+
+    flow_run = request_session(api, LIVE)
+    while not has_succeeded(api, flow_run):
+        runner.check()
+        time.sleep(1)
 
 
 def _check_service(workspace: "Workspace", host: str, port: int) -> None:

@@ -9,7 +9,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.splits import Corpus
 from corefloop.model.committee import copy_first_member
 from corefloop.model.locating import model_folder
-from corefloop.model.resolver import load_resolver
+from corefloop.model.resolver import load_resolver, read_description
 from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -29,7 +29,10 @@ def fitted_corpus(corpus: Corpus, model: Path) -> Corpus:
 def take_in(workspace: Workspace, model: Path) -> None:
     """`live` gets the model's settings, since training can go on only under those."""
     copy_first_member(model_folder(model), workspace.initial_model)
-    settings = load_resolver(workspace.initial_model, quantised=False).settings
-    with (workspace.experiments / f"{LIVE}.yaml").open("a") as file:
-        file.write("# Those of initial-model/. Under other settings, training starts afresh.\n")
-        yaml.safe_dump({"model": settings.model_dump(mode="json")}, file, sort_keys=False)
+    settings = read_description(workspace.initial_model)[0].model_dump(mode="json")
+    live = workspace.experiments / f"{LIVE}.yaml"
+    live.write_text(
+        live.read_text().partition("starter:")[0]
+        + "# Those of initial-model/. With another encoder or network, training starts afresh.\n"
+        + yaml.safe_dump({"model": settings}, sort_keys=False)
+    )

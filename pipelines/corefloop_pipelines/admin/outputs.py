@@ -14,6 +14,7 @@ from corefloop_pipelines.admin.creation import require_vacant
 from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.live.serving import served_folder
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.session.sources import answer_source
 from corefloop_pipelines.settings.experiment import LIVE
@@ -23,8 +24,7 @@ from corefloop_pipelines.workspace.folder import Workspace
 def predict(
     workspace: Workspace, documents: Sequence[Document], experiment: str | None
 ) -> list[Document]:
-    registry = Registry(workspace, chosen_run(workspace, experiment).experiment)
-    model = registry.folder(registry.require_champion())
+    model = served_folder(workspace, experiment)
     texts = (document.unlabelled() for document in track(documents, "Predicting"))
     return [
         document.labelled(decode(scores))

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cachetools import LRUCache, cached
@@ -13,7 +14,9 @@ from corefloop.corpus.document import Clusters, Document
 from corefloop.model.committee import Committee
 from corefloop.model.resolver import load_resolver
 from corefloop_pipelines.queries.leasing import TOKENS_IN_MEMORY
+from corefloop_pipelines.runs.initial_models import stand_in
 from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.store.answer_index import DocumentState
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -28,14 +31,21 @@ _WARM_UP = Document("warm-up", (("The", "tenant", "paid", "her", "rent", "."),))
 
 
 class ServedModel:
-    def __init__(self, workspace: Workspace, registry: "Registry", name: str, version: int) -> None:
+    """`registry` may be the folder of a model that is not registered yet."""
+
+    def __init__(
+        self, workspace: Workspace, registry: "Registry | Path", name: str, version: int
+    ) -> None:
         self.name, self.version = name, version
-        self.measured_on = registry.version(version).tags.get("measured_on")
-        self.dev_f1 = float(registry.version(version).tags["dev_f1"])
+        if isinstance(registry, Path):
+            folder, self.measured_on, self.dev_f1 = registry, None, None
+        else:
+            folder, tags = registry.folder(version), registry.version(version).tags
+            self.measured_on, self.dev_f1 = tags.get("measured_on"), float(tags["dev_f1"])
         self._documents = workspace.documents
-        self._for_pool = Committee(registry.folder(version), workspace.cache)
+        self._for_pool = Committee(folder, workspace.cache)
         # Without a cache, so that callers' text is never stored.
-        self._for_requests = load_resolver(registry.folder(version), quantised=True)
+        self._for_requests = load_resolver(folder, quantised=True)
         self._for_requests.score(_WARM_UP)
         memory: LRUCache = LRUCache(TOKENS_IN_MEMORY, getsizeof=lambda read: len(read[0]) + 1)
         self.read: Callable[[str], tuple[Document, Scores]] = cached(
@@ -88,6 +98,9 @@ class Champion:
 
     def refresh(self, documents_in_use: Iterable[str] = ()) -> None:
         """Take up a new champion, once it has read the documents that people are working on."""
+        if folder := stand_in(self._workspace, self._experiment):
+            self.model = self.model or ServedModel(self._workspace, folder, LIVE, 0)
+            return
         # Late, since BentoML's supervisor imports the service too, and has no use for MLflow.
         from corefloop_pipelines.integrations.mlflow.registry import Registry
 
@@ -101,3 +114,13 @@ class Champion:
         for document_id in documents_in_use:
             successor.read(document_id)
         self.model = successor
+
+
+def served_folder(workspace: Workspace, experiment: str | None) -> Path:
+    """Where the model is that the service would load."""
+    from corefloop_pipelines.integrations.mlflow.registry import Registry
+
+    if folder := stand_in(workspace, experiment):
+        return folder
+    registry = Registry(workspace, chosen_run(workspace, experiment).experiment)
+    return registry.folder(registry.require_champion())

@@ -11,6 +11,7 @@ from corefloop.annotation.answers import holds_out
 from corefloop.annotation.constraints import Constraints
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Clusters, Document
+from corefloop.corpus.sample import read_sample
 from corefloop_pipelines.settings.experiment import LIVE, Schedule
 from corefloop_pipelines.store.answers import by_document
 from corefloop_pipelines.store.documents import Listing, Role
@@ -38,6 +39,8 @@ class Plan(BaseModel):
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
     def dev_documents(self, workspace: Workspace) -> list[Document]:
+        if not self.dev:
+            return read_sample().splits["dev"]
         store = workspace.documents
         return [
             store.unlabelled(name).labelled(self.reviewed[name])
@@ -61,8 +64,11 @@ def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
     return _plan(workspace, listings, _ids(listings, Role.SEED) + chosen, batches, dev)
 
 
-def live_plan(workspace: Workspace, schedule: Schedule) -> Plan:
-    """Train on all gold outside the pool, and score on the team's own dev set if it has one."""
+def live_plan(workspace: Workspace, schedule: Schedule, *, needs_seed: bool = True) -> Plan:
+    """Train on all gold outside the pool, and score on the team's own dev set if it has one.
+
+    A model that is trained already needs no seed, and failing all else is scored on the sample.
+    """
     listings = workspace.documents.listings()
     pool = set(live_pool(listings, schedule))
     seed = [name for name in _ids(listings, Role.SEED, Role.TRAIN) if name not in pool]
@@ -73,9 +79,8 @@ def live_plan(workspace: Workspace, schedule: Schedule) -> Plan:
     }
     dev = [entry for entry in listings if entry.role is Role.DEV]
     own = [entry for entry in dev if entry.added] + [e for e in listings if e.id in reviewed]
-    return _plan(workspace, listings, seed, [], own or dev).model_copy(
-        update={"reviewed": reviewed}
-    )
+    plan = _plan(workspace, listings, seed, [], own or dev, needs_seed=needs_seed)
+    return plan.model_copy(update={"reviewed": reviewed})
 
 
 def live_pool(listings: list[Listing], schedule: Schedule) -> list[str]:
@@ -97,8 +102,10 @@ def _plan(
     seed: list[str],
     batches: list[list[str]],
     dev: list[Listing],
+    *,
+    needs_seed: bool = True,
 ) -> Plan:
-    if len(seed) < (1 if dev else 2):
+    if needs_seed and len(seed) < (1 if dev else 2):
         raise CorefloopError(
             f"{workspace.root} has too few labelled documents to train and score a first model. "
             "Add at least two with `corefloop add --as seed`, or make a workspace with --corpus."
@@ -107,6 +114,8 @@ def _plan(
         origins = sorted({"your own" if entry.added else workspace.corpus for entry in dev})
         dev_ids = [entry.id for entry in dev]
         measured_on = f"{len(dev)} dev documents ({' and '.join(origins)})"
+    elif len(seed) < 2:
+        dev_ids, measured_on = [], "the sample's dev documents, as there is no dev set"
     else:
         hashes = {entry.id: entry.text_hash for entry in listings}
         dev_ids = sorted(seed, key=hashes.__getitem__)[: max(1, round(len(seed) * _HELD_OUT))]

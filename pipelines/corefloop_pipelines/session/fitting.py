@@ -1,5 +1,6 @@
 """Training a session's model, and its committee if the selector needs one."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from corefloop.annotation.example import Example
 from corefloop.corpus.document import Document
 from corefloop.model import committee, training
-from corefloop.model.resolver import load_resolver, new_resolver
+from corefloop.model.resolver import continued_resolver, new_resolver, read_description
 from corefloop.model.training import Epoch
 from corefloop_pipelines.cluster import fan_out
 from corefloop_pipelines.integrations.mlflow.registry import Registry
@@ -15,7 +16,10 @@ from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.session.sources import answer_source
 from corefloop_pipelines.settings.experiment import Experiment
+from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.packing import PackedFolder, pack, unpack, unpacked
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,11 @@ def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
         labelled_set.read_examples(draft.data),
         labelled_set.read_guessed(draft.data),
     )
+    given = initial_model(draft)
+    if given and not session.number and not _teaches_more(draft, given):
+        examples = []
+    elif not given and not session.number and run.settings.starter:
+        logger.info("This model starts untrained: its settings are not the starter's.")
     gold = examples[: len(run.plan.seed)] if guessed else []
     dev = run.plan.dev_documents(workspace)
     data = TrainingData(run.settings, workspace.singletons, examples, dev, gold + guessed)
@@ -59,6 +68,10 @@ def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
     return results[0]
 
 
+def initial_model(draft: Draft) -> Path | None:
+    return answer_source(draft.run.experiment).initial_model(draft.workspace, draft.run.settings)
+
+
 def train_member(
     data: TrainingData, seed: int, start: PackedFolder | None
 ) -> tuple[PackedFolder, tuple[list[Epoch], str]]:
@@ -72,21 +85,35 @@ def _train(
     data: TrainingData, seed: int, start: Path | None, target: Path, cache: Path
 ) -> tuple[list[Epoch], str]:
     settings = data.settings
-    resolver = load_resolver(start, cache, quantised=False) if start else None
-    if resolver is None or resolver.settings != settings.model:  # Those of `live` can change.
+    # The settings of `live` can change between its sessions.
+    if start and settings.model.can_continue(read_description(start)[0]):
+        resolver = continued_resolver(start, settings.model, data.singletons, cache)
+    else:
         resolver = new_resolver(settings.model, data.singletons, cache)
     if data.self_training:
         training.pretrain(resolver, data.self_training, settings.self_training.epochs, seed)
-    epochs = training.train(resolver, data.examples, data.dev, settings.stopping, seed)
+    epochs = []
+    if data.examples:
+        epochs = training.train(resolver, data.examples, data.dev, settings.stopping, seed)
     target.mkdir(parents=True, exist_ok=True)
     resolver.save(target)
-    return epochs, resolver.device
+    return epochs, resolver.device if epochs else "none"
 
 
 def _starting_point(draft: Draft, member: int, self_trains: bool) -> Path | None:
     session = draft.session
     if session.parent_version is None or session.afresh or self_trains:
-        return answer_source(draft.run.experiment).initial_model(draft.workspace)
+        return initial_model(draft)
     parent = Registry(draft.workspace, draft.run.experiment).folder(session.parent_version)
     folder = committee.member_folder(parent, member)
     return folder if folder.is_dir() else None
+
+
+def _teaches_more(draft: Draft, given: Path) -> bool:
+    """Whether the seed is worth the wait: a simulation's, the team's own, or of another scheme."""
+    workspace = draft.workspace
+    return (
+        not draft.run.is_open_ended
+        or any(entry.role is Role.SEED for entry in workspace.documents.listings())
+        or read_description(given)[1]["singletons"] != workspace.singletons
+    )

@@ -8,7 +8,6 @@ from importlib.metadata import version
 from corefloop.common.files import drafted_folder, write_atomically
 from corefloop.corpus.formats.jsonl import to_record
 from corefloop.model import training
-from corefloop.model.committee import copy_first_member
 from corefloop.model.resolver import load_resolver
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.integrations.great_expectations import validation
@@ -17,7 +16,7 @@ from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.session.annotating import Labelled, gold_examples
 from corefloop_pipelines.session.draft import Draft, discard, step
-from corefloop_pipelines.session.fitting import fit
+from corefloop_pipelines.session.fitting import fit, initial_model
 from corefloop_pipelines.session.measuring import annotation_measures, model_measures, tallies
 from corefloop_pipelines.session.seed_models import fit_once
 from corefloop_pipelines.session.sources import answer_source
@@ -44,7 +43,9 @@ def validate(draft: Draft) -> None:
     }
     try:
         report = validation.validate(
-            splits, labelled_set.read_records(draft.data / labelled_set.CONSTRAINTS)
+            splits,
+            labelled_set.read_records(draft.data / labelled_set.CONSTRAINTS),
+            trains_afresh=initial_model(draft) is None,
         )
     except validation.ValidationFailure:
         discard(draft.workspace, draft.run.experiment)
@@ -65,14 +66,10 @@ def snapshot(draft: Draft) -> None:
 
 @step
 def train(draft: Draft) -> None:
-    """Continue from the parent version, or start afresh. An initial model is taken as it is."""
+    """Continue from the parent version or from an initial model, or start afresh."""
     session = draft.session
-    given = answer_source(draft.run.experiment).initial_model(draft.workspace)
     with drafted_folder(draft.model) as folder:
-        if session.number == 0 and given:
-            copy_first_member(given, folder)
-            session.device = "none"
-        elif session.number == 0 and draft.run.plan.batches:
+        if session.number == 0 and draft.run.plan.batches and not initial_model(draft):
             session.epochs, session.device = fit_once(draft, folder, fit)
         else:
             session.epochs, session.device = fit(draft, folder)
@@ -152,6 +149,6 @@ def _lineage(draft: Draft) -> dict[str, str]:
         "corefloop_version": version("corefloop"),
         "prefect_flow_run": session.flow_run,
     }
-    if given := answer_source(run.experiment).initial_model(draft.workspace):
+    if given := initial_model(draft):
         facts["initial_model_hash"] = packing.digest(packing.pack(given))
     return {name: str(value) for name, value in facts.items()}

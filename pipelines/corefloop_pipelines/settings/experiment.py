@@ -15,7 +15,7 @@ from corefloop.annotation.cost import Times
 from corefloop.annotation.protocol import Protocol
 from corefloop.annotation.recipes import RECIPES
 from corefloop.common.errors import CorefloopError
-from corefloop.common.settings import Settings
+from corefloop.common.settings import Settings, added_later
 from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.selection.passages import PassageSettings
 from corefloop.selection.selectors import COMMITTEE, selector_names
@@ -63,6 +63,7 @@ class Experiment(Settings):
     recipe: str = "corrected"
     self_training: SelfTraining = SelfTraining()
     schedule: Schedule = Schedule()
+    starter: bool = added_later(False)
     model: ModelSettings = ModelSettings()
     stopping: Stopping = Stopping()
     times: Times = Times()

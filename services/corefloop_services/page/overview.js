@@ -116,7 +116,9 @@ export class Overview {
       tile(
         "Model in use",
         model ? `${model.name} v${model.version}` : "–",
-        model && `F1 ${status.dev_f1.toFixed(1)} on ${status.measured_on}`,
+        status.dev_f1 === null
+          ? model && "not scored yet"
+          : `F1 ${status.dev_f1.toFixed(1)} on ${status.measured_on}`,
       ),
       tile(
         "Agreement",

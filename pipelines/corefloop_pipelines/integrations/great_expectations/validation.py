@@ -22,7 +22,10 @@ class ValidationFailure(CorefloopError):
 
 
 def validate(
-    splits: Mapping[str, Sequence[Record]], constraints: Sequence[Record] = ()
+    splits: Mapping[str, Sequence[Record]],
+    constraints: Sequence[Record] = (),
+    *,
+    trains_afresh: bool = True,
 ) -> list[dict[str, Any]]:
     """Check the JSON-lines records of "train" and other splits; return what was checked."""
     everything = [record for records in splits.values() for record in records]
@@ -46,7 +49,8 @@ def validate(
     report, problems = [], []
     for table, problem, expectation in _checks():
         # An empty frame has no columns. Where a table must have rows, that is its own check.
-        if not rows[table] and not isinstance(expectation, expect.ExpectTableRowCountToBeBetween):
+        counts_rows = isinstance(expectation, expect.ExpectTableRowCountToBeBetween)
+        if not rows[table] and not (counts_rows and trains_afresh):
             continue
         result = batches[table].validate(expectation, result_format="SUMMARY")
         report.append({"table": table, "rows": len(rows[table]), **result.describe_dict()})

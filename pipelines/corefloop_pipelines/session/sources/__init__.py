@@ -27,7 +27,7 @@ class AnswerSource(Protocol):
     def next_session(self, workspace: Workspace, run: Run) -> Session | None:
         """None if the run is finished, or has nothing new to learn from."""
 
-    def initial_model(self, workspace: Workspace) -> Path | None:
+    def initial_model(self, workspace: Workspace, settings: Experiment) -> Path | None:
         """A trained model that takes the place of an untrained one."""
 
     def label(self, draft: Draft) -> Labelled:

@@ -5,10 +5,13 @@ from pathlib import Path
 from corefloop.annotation.answers import AnyAnswer, holds_out
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
+from corefloop.model.resolver import load_resolver
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.live.corpus import live_corpus
+from corefloop_pipelines.live.serving import served_folder
+from corefloop_pipelines.runs.initial_models import live_initial_model
 from corefloop_pipelines.runs.plan import live_plan, live_pool
-from corefloop_pipelines.runs.records import Run, Session, chosen_run, read_runs
+from corefloop_pipelines.runs.records import Run, Session, read_runs
 from corefloop_pipelines.session.annotating import Labelled, guessed_again
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.settings.experiment import LIVE, Experiment
@@ -21,11 +24,12 @@ def choose_run(
 ) -> Run:
     """There is one run, which follows the workspace as it changes."""
     runs = read_runs(workspace, experiment)
+    needs_seed = live_initial_model(workspace, settings) is None
     return Run(
         experiment=experiment,
         seed=runs[-1].seed if runs else seed or 0,
         settings=settings,
-        plan=live_plan(workspace, settings.schedule),
+        plan=live_plan(workspace, settings.schedule, needs_seed=needs_seed),
         sessions=runs[-1].sessions if runs else [],
     )
 
@@ -40,8 +44,8 @@ def next_session(workspace: Workspace, run: Run) -> Session | None:
     return run.next_session(champion, str(answers), answers_seen=len(answers))
 
 
-def initial_model(workspace: Workspace) -> Path | None:
-    return workspace.initial_model if workspace.initial_model.exists() else None
+def initial_model(workspace: Workspace, settings: Experiment) -> Path | None:
+    return live_initial_model(workspace, settings)
 
 
 def label(draft: Draft) -> Labelled:
@@ -59,8 +63,7 @@ def record(draft: Draft) -> None:
 
 def labelled_corpus(workspace: Workspace, experiment: str) -> list[Document]:
     """The team's own seed, and all that people have answered, whether or not `live` has trained."""
-    registry = Registry(workspace, chosen_run(workspace, None).experiment)
-    resolver = registry.load(registry.require_champion())
+    resolver = load_resolver(served_folder(workspace, None), workspace.cache, quantised=False)
 
     def read(name: str) -> tuple[Document, Scores]:
         document = workspace.documents.unlabelled(name)

@@ -15,6 +15,7 @@ from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.queries.simulation import SimulatedSession
 from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.runs.initial_models import require_unseen, starter_for
 from corefloop_pipelines.runs.plan import simulated_plan
 from corefloop_pipelines.runs.records import Run, Session, chosen_run, read_runs
 from corefloop_pipelines.session.annotating import (
@@ -40,6 +41,8 @@ def choose_run(
     if seed is None:
         seed = max((run.seed + 1 for run in runs), default=0)
     plan = simulated_plan(workspace, settings.schedule, seed)
+    if starter_for(settings):
+        require_unseen(workspace, experiment, {*chain(*plan.batches), *plan.dev, *plan.test})
     return Run(experiment=experiment, seed=seed, settings=settings, plan=plan)
 
 
@@ -49,9 +52,9 @@ def next_session(workspace: Workspace, run: Run) -> Session | None:
     return None if run.finished else run.next_session(parent, afresh=afresh)
 
 
-def initial_model(workspace: Workspace) -> Path | None:
-    """None: another project's model may have trained on the documents that a simulation scores."""
-    return None
+def initial_model(workspace: Workspace, settings: Experiment) -> Path | None:
+    """Never another project's, which may have trained on the documents that a simulation scores."""
+    return starter_for(settings)
 
 
 def label(draft: Draft) -> Labelled:

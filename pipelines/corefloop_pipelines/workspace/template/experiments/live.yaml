@@ -13,3 +13,6 @@ protocol:  # What a pair question asks for.
   edit: true
 selector: entropy
 recipe: weighted
+starter: true  # Begin with the trained model that comes with corefloop.
+model:
+  rules: true  # For English: defined terms, people's names, and "we" against "you".

@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import pytest
+
+import corefloop
+from corefloop.common.errors import CorefloopError
+from corefloop.corpus.splits import SPLITS, Corpus
+from corefloop.model.starter import STARTER
+from corefloop_pipelines.admin.creation import create_workspace
+from corefloop_pipelines.admin.outputs import predict
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.workspace.packing import pack
+from helpers import add, advance, copy_workspace, problems
+from texts import contracts, review_of
+
+pytestmark = pytest.mark.slow
+WEIGHTS = "network.safetensors"
+
+
+def empty_workspace(folder, singletons=False):
+    workspace = create_workspace(folder, Corpus("none", {s: [] for s in SPLITS}, singletons))
+    workspace.settings_file.write_text("stopping: {max_epochs: 1}")
+    return workspace
+
+
+def is_the_starter(workspace, version):
+    return pack(Registry(workspace, "live").folder(version))[WEIGHTS] == pack(STARTER)[WEIGHTS]
+
+
+def test_with_no_labels_at_all_it_predicts_is_registered_and_learns_from_answers(tmp_path, sample):
+    workspace, own = empty_workspace(tmp_path / "w"), contracts(sample)[0]
+    assert predict(workspace, [own], None) == [corefloop.load().predict(own).document]
+    assert advance(workspace, "live") == ["session 0"]
+    assert is_the_starter(workspace, 1)
+    assert "sample" in chosen_run(workspace, "live").plan.measured_on
+
+    add(workspace, [own.unlabelled()])
+    workspace.answers.append("live", [review_of(own)])
+    assert advance(workspace, "live") == ["session 1"]
+    assert not is_the_starter(workspace, 2)
+    assert Registry(workspace, "live").load(2).steps > corefloop.load().resolver.steps
+    assert problems(workspace) == []
+
+
+def test_a_teams_own_seed_and_scheme_are_learnt_on_top_of_it(tmp_path, sample):
+    workspace = empty_workspace(tmp_path / "w", singletons=True)
+    add(workspace, sample.splits["test"][:3], "seed")
+    advance(workspace, "live")
+    first = Registry(workspace, "live").load(1)
+    assert first.singletons
+    assert first.steps == corefloop.load().resolver.steps + 2  # The third is held out.
+
+
+def test_another_encoder_starts_untrained_and_says_so(workspace, caplog):
+    with caplog.at_level("INFO", "corefloop_pipelines"):
+        advance(workspace, "live")
+    assert "starts untrained" in caplog.text
+    assert Registry(workspace, "live").load(1).steps < 100
+
+
+def test_a_simulation_takes_it_only_when_told_to_and_never_on_its_own_training_texts(
+    sample_workspace, sample, tmp_path
+):
+    seen = copy_workspace(sample_workspace, tmp_path / "seen", starter=True)
+    with pytest.raises(CorefloopError, match=r"starter was trained on \d+ of its documents"):
+        advance(seen, "exp4")
+
+    splits = {"train": sample.splits["test"][:4], "dev": sample.splits["dev"][:2], "test": []}
+    unseen = create_workspace(tmp_path / "unseen", replace(sample, splits=splits))
+    for seed, starter in enumerate((False, True)):
+        unseen.settings_file.write_text(f"starter: {starter}\nstopping: {{max_epochs: 1}}")
+        advance(unseen, "exp4", sessions=0, seed=seed)
+    steps = [Registry(unseen, "exp4").load(version).steps for version in (1, 2)]
+    assert steps == [1, corefloop.load().resolver.steps + 1]
