@@ -148,8 +148,7 @@ def test_a_model_fine_tuned_in_mixed_precision_loads_on_a_cpu(
     tuning = {"fine_tune": when, "mixed_precision": when, "encoder_learning_rate": 1e-3}
     long = Document(
         "long",
-        sum((d.sentences for d in sample.splits["train"][:4]), ())
-        * 5,  # Long enough to be recomputed.
+        sum((d.sentences for d in sample.splits["train"][:4]), ()) * 5,  # It is recomputed.
         clusters=documents[0].clusters,
     )
     resolver = trained([documents[1], long], 8, device=device, optimiser=tuning)
