@@ -10,6 +10,7 @@ from corefloop_pipelines.admin.creation import create_workspace
 from corefloop_pipelines.admin.outputs import predict
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.workspace.folder import Workspace
 from corefloop_pipelines.workspace.packing import pack
 from helpers import add, advance, copy_workspace, problems
 from texts import contracts, review_of
@@ -73,3 +74,7 @@ def test_a_simulation_takes_it_only_when_told_to_and_never_on_its_own_training_t
         advance(unseen, "exp4", sessions=0, seed=seed)
     steps = [Registry(unseen, "exp4").load(version).steps for version in (1, 2)]
     assert steps == [1, corefloop.load().resolver.steps + 1]
+
+
+def test_the_sample_is_not_learnt_a_second_time(trained_workspace):
+    assert chosen_run(Workspace.open(trained_workspace), "live").plan.seed == []

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 
 from pydantic import BaseModel
@@ -12,6 +13,7 @@ from corefloop.annotation.constraints import Constraints
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Clusters, Document
 from corefloop.corpus.sample import read_sample
+from corefloop.model.starter import STARTER, training_hashes
 from corefloop_pipelines.settings.experiment import LIVE, Schedule
 from corefloop_pipelines.store.answers import by_document
 from corefloop_pipelines.store.documents import Listing, Role
@@ -64,14 +66,17 @@ def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
     return _plan(workspace, listings, _ids(listings, Role.SEED) + chosen, batches, dev)
 
 
-def live_plan(workspace: Workspace, schedule: Schedule, *, needs_seed: bool = True) -> Plan:
+def live_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | None = None) -> Plan:
     """Train on all gold outside the pool, and score on the team's own dev set if it has one.
 
-    A model that is trained already needs no seed, and failing all else is scored on the sample.
+    An initial model needs no seed, and failing all else is scored on the sample. The starter is
+    not trained again on the few of its own texts that are here, which would crowd out the rest.
     """
     listings = workspace.documents.listings()
     pool = set(live_pool(listings, schedule))
-    seed = [name for name in _ids(listings, Role.SEED, Role.TRAIN) if name not in pool]
+    learnt = training_hashes() if initial_model == STARTER else frozenset()
+    new = [entry for entry in listings if entry.added or entry.text_hash not in learnt]
+    seed = [name for name in _ids(new, Role.SEED, Role.TRAIN) if name not in pool]
     reviewed = {
         name: Constraints(answers).clusters(singletons=workspace.singletons)
         for name, answers in by_document(workspace.answers.in_force(LIVE).values()).items()
@@ -79,7 +84,7 @@ def live_plan(workspace: Workspace, schedule: Schedule, *, needs_seed: bool = Tr
     }
     dev = [entry for entry in listings if entry.role is Role.DEV]
     own = [entry for entry in dev if entry.added] + [e for e in listings if e.id in reviewed]
-    plan = _plan(workspace, listings, seed, [], own or dev, needs_seed=needs_seed)
+    plan = _plan(workspace, listings, seed, [], own or dev, needs_seed=initial_model is None)
     return plan.model_copy(update={"reviewed": reviewed})
 
 

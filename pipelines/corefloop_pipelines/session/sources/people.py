@@ -24,12 +24,11 @@ def choose_run(
 ) -> Run:
     """There is one run, which follows the workspace as it changes."""
     runs = read_runs(workspace, experiment)
-    needs_seed = live_initial_model(workspace, settings) is None
     return Run(
         experiment=experiment,
         seed=runs[-1].seed if runs else seed or 0,
         settings=settings,
-        plan=live_plan(workspace, settings.schedule, needs_seed=needs_seed),
+        plan=live_plan(workspace, settings.schedule, initial_model(workspace, settings)),
         sessions=runs[-1].sessions if runs else [],
     )
 
