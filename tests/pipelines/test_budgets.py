@@ -28,8 +28,9 @@ def answers(workspace, experiment):
     return list(workspace.answers.in_force(f"{experiment}/0").values())
 
 
-def test_live_is_the_preset_best(workspace):
+def test_live_is_the_preset_best_with_the_starter_and_the_rules(workspace):
     live, best = (load_experiment(workspace, name).model_dump() for name in ("live", "best"))
+    assert live.pop("starter") is live["model"].pop("rules") is True
     assert {name for name in live if live[name] != best[name]} == {"protocol"}
 
 

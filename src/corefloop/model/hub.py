@@ -6,7 +6,7 @@ from pathlib import Path
 from corefloop.common.errors import CorefloopError
 from corefloop.model.settings import EncoderSettings
 
-# Nothing phones home. Hugging Face's libraries read this when they are imported.
+# As in `span_ranker`, which may not have been imported yet: nothing phones home.
 os.environ.update(HF_HUB_DISABLE_TELEMETRY="1")
 
 _SECONDS_TO_ANSWER = 10
