@@ -25,7 +25,7 @@ __all__ = ["corefloop", "eventually", "from_gold", "ok", "review_from_gold", "ru
 def workspace(
     folder: Path, pool: Sequence[Document], dev: Sequence[Document] = (), **settings: object
 ) -> Workspace:
-    """Seeded with the sample. The pool's gold stays with the caller."""
+    """With the sample as its corpus. The pool's gold stays with the caller."""
     made = create_workspace(folder / "workspace", read_sample())
     made.documents.add([document.unlabelled() for document in pool], Role.POOL, added=True)
     made.documents.add(dev, Role.DEV, added=True)

@@ -83,8 +83,8 @@ def test_a_new_workspace_serves_the_given_model_and_trains_on_from_it(finished, 
     add(workspace, [own.unlabelled()])
     workspace.answers.append("live", [review_of(own)])
     advance(workspace, "live")
-    documents = len(sample.splits["train"]) + 1  # Six epochs of self-training, and one on answers.
-    assert registry.load(2).steps == given.resolver.steps + 7 * documents
+    documents = len(sample.splits["train"]) + 1  # One epoch, and no self-training.
+    assert registry.load(2).steps == given.resolver.steps + documents
     assert problems(workspace) == []
 
 

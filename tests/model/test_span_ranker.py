@@ -19,7 +19,7 @@ from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.span_ranker import word_vectors
 from corefloop.model.span_ranker.encoder import Encoder, plan_windows
 from corefloop.model.span_ranker.precision import lower_precision
-from corefloop.model.training import evaluate_resolver, pretrain, train
+from corefloop.model.training import evaluate_resolver, train
 
 
 @pytest.fixture(scope="module")
@@ -230,16 +230,3 @@ def test_with_rules_a_defined_term_is_resolved_however_little_was_learnt(trained
         set(map(document.words, c)) for c in decode(trained(documents, rules=True).score(document))
     ]
     assert any({"Odile Farraday", 'the "Landlord"', "The Landlord"} <= entity for entity in found)
-
-
-def test_self_training_moves_a_trained_model_less_than_training_does(trained, documents):
-    start, gentle, full = (trained(documents) for _ in range(3))
-    examples = list(map(Example, documents))
-    pretrain(gentle, examples, epochs=1, seed=1)
-    next(full.epochs(examples, 1))
-    moved = [
-        (r.network.context.narrow.weight - start.network.context.narrow.weight).norm()
-        for r in (gentle, full)
-    ]
-    assert 0 < moved[0] < moved[1] / 5
-    assert gentle.settings == start.settings

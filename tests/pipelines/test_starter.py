@@ -40,7 +40,7 @@ def test_with_no_labels_at_all_it_predicts_is_registered_and_learns_from_answers
     workspace.answers.append("live", [review_of(own)])
     assert advance(workspace, "live") == ["session 1"]
     assert not is_the_starter(workspace, 2)
-    assert Registry(workspace, "live").load(2).steps > corefloop.load().resolver.steps
+    assert Registry(workspace, "live").load(2).steps == corefloop.load().resolver.steps + 1
     assert problems(workspace) == []
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
+from pathlib import Path
 from typing import NamedTuple
 
 from corefloop.annotation.answers import AnyAnswer
@@ -34,13 +35,19 @@ def gold_examples(workspace: Workspace, names: Sequence[str]) -> list[Example]:
 
 
 def guessed_again(
-    draft: Draft, answered: Mapping[str, list[AnyAnswer]], pool: Iterable[str]
+    draft: Draft,
+    answered: Mapping[str, list[AnyAnswer]],
+    pool: Iterable[str],
+    initial_model: Path | None = None,
 ) -> Labelled:
-    """With every guess made by the parent version, under the answers."""
+    """With every guess made by the parent version, under the answers.
+
+    Self-training is for an untrained model. It would only make an `initial_model` forget.
+    """
     settings, guessed = draft.run.settings, []
     examples = gold_examples(draft.workspace, draft.run.plan.seed)
     sample = set()
-    if settings.self_training.epochs and answered:
+    if settings.self_training.epochs and answered and not initial_model:
         lengths = {entry.id: entry.tokens for entry in draft.workspace.documents.listings()}
         names = list(dict.fromkeys(chain(answered, pool)))
         before = accumulate((lengths[name] for name in names), initial=0)

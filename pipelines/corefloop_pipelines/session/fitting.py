@@ -50,7 +50,9 @@ def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
     data = TrainingData(run.settings, workspace.singletons, examples, dev, gold + guessed)
     asks_again = run.length is None or session.number < len(run.plan.batches)
     members = range(committee.SIZE if run.settings.has_committee and asks_again else 1)
-    starts = [_starting_point(draft, member, bool(guessed)) for member in members]
+    # From an initial model each time, `live` keeps nothing of an answer that was taken back.
+    restarts = bool(guessed or (given and run.is_open_ended))
+    starts = [_starting_point(draft, member, restarts) for member in members]
     seeds = [1000 * run.seed + session.number + 10**6 * member for member in members]
     if (cluster := fan_out.cluster()) and len(members) > 1:
         jobs = (
@@ -100,9 +102,9 @@ def _train(
     return epochs, resolver.device if epochs else "none"
 
 
-def _starting_point(draft: Draft, member: int, self_trains: bool) -> Path | None:
+def _starting_point(draft: Draft, member: int, restarts: bool) -> Path | None:
     session = draft.session
-    if session.parent_version is None or session.afresh or self_trains:
+    if session.parent_version is None or session.afresh or restarts:
         return initial_model(draft)
     parent = Registry(draft.workspace, draft.run.experiment).folder(session.parent_version)
     folder = committee.member_folder(parent, member)

@@ -12,8 +12,6 @@ from corefloop.evaluation.metrics import Evaluation, evaluate
 from corefloop.model.interface import Resolver
 from corefloop.model.settings import Stopping
 
-_GENTLE = 0.1
-
 
 @dataclass(frozen=True)
 class Epoch:
@@ -47,18 +45,10 @@ def train(
 
 
 def pretrain(resolver: Resolver, examples: Sequence[Example], epochs: int, seed: int) -> None:
-    """Train for a fixed number of epochs, with no look at dev.
-
-    A model that is trained already learns more slowly here, or it would forget what it knew.
-    """
-    settings = resolver.settings
-    rate = settings.optimiser.learning_rate * (_GENTLE if resolver.steps else 1)
-    optimiser = settings.optimiser.model_copy(update={"learning_rate": rate})
-    resolver.settings = settings.model_copy(update={"optimiser": optimiser})
+    """Train for a fixed number of epochs, with no look at dev."""
     with counter("Self-training", epochs, "epoch") as advance:
         for _ in islice(resolver.epochs(examples, seed), epochs):
             advance("")
-    resolver.settings = settings
 
 
 def evaluate_resolver(resolver: Resolver, documents: Sequence[Document]) -> Evaluation:

@@ -53,7 +53,8 @@ def label(draft: Draft) -> Labelled:
     taken = {*plan.seed, *plan.dev}
     answered = {n: logged[n] for n in sorted(logged) if n not in taken and _teaches(logged[n])}
     pool = live_pool(workspace.documents.listings(), draft.run.settings.schedule)
-    return guessed_again(draft, answered, (name for name in pool if name not in taken))
+    others = (name for name in pool if name not in taken)
+    return guessed_again(draft, answered, others, initial_model(workspace, draft.run.settings))
 
 
 def record(draft: Draft) -> None:

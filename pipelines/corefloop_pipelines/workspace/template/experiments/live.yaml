@@ -4,7 +4,7 @@ passage:
   tokens: 1500
   exempt_above: 0.97
   order: corrections
-self_training:
+self_training:  # Only for a model that begins untrained.
   epochs: 6
 protocol:  # What a pair question asks for.
   follow_up: true
