@@ -64,8 +64,8 @@ def label(draft: Draft) -> Labelled:
     examples = {e.document.id: e for e in labelled_set.read_examples(draft.data)}
     answers = labelled_set.read_answers(draft.data)
     if session.afresh and run.settings.self_training.epochs:
-        pool, given = chain(*run.plan.batches), starter_for(run.settings)
-        return guessed_again(draft, by_document(answers), pool, given)._replace(answers=answers)
+        pool, starter = chain(*run.plan.batches), starter_for(run.settings)
+        return guessed_again(draft, by_document(answers), pool, starter)._replace(answers=answers)
     if session.afresh:
         return Labelled(list(examples.values()), answers)
     simulation = SimulatedSession(
