@@ -13,7 +13,7 @@ stages:
       cmd: corefloop study run ${item}
       deps:
         - results/corpora.json
-        - pipelines/corefloop_pipelines/workspace/template/experiments
+        - pipelines/corefloop_pipelines/template/experiments
       params:
         - ${item}
         - pipelines/corefloop_pipelines/settings/results_version.py: [RESULTS_VERSION]

@@ -24,9 +24,7 @@ GOLD = (tuple(map(word, (0, 2, 4, 6))), tuple(map(word, (3, 5, 7))), (Span(8, 10
 
 
 def annotator(experiment, gold=GOLD, singletons=False):
-    preset = (
-        files("corefloop_pipelines.workspace") / "template" / "experiments" / f"{experiment}.yaml"
-    )
+    preset = files("corefloop_pipelines") / "template" / "experiments" / f"{experiment}.yaml"
     protocol = Protocol(**yaml.safe_load(preset.read_text())["protocol"])
     return SimulatedAnnotator(
         gold, protocol, singletons=singletons, candidates=[word(30)], rng=Random(0)

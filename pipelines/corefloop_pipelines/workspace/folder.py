@@ -16,7 +16,7 @@ from corefloop_pipelines.store.tokens import TokenStore
 FORMAT = 2
 MARKER = "workspace.json"
 DATABASE = "corefloop.db"
-TEMPLATE = Path(__file__).with_name("template")
+TEMPLATE = Path(__file__).parents[1] / "template"  # Where released code has read the presets.
 _PRESETS_OF_FORMAT_2 = (
     "best",
     "exp0-qbc",
