@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from corefloop.annotation.answers import Answer, Review, Scope, Verdict
+from corefloop.annotation.answers.save import Merge, Placement, Save, Source
 from corefloop.annotation.scores import NO_CANDIDATE, Scores
 from corefloop.corpus.document import Document, Span, sorted_clusters
 
@@ -78,3 +79,25 @@ def scores(draw):
     antecedents = np.where(earlier, np.arange(count), NO_CANDIDATE)
     mentions = rng.random(count).astype("f4")
     return Scores(tuple(kept), antecedents, links.astype("f4"), mentions, draw(st.booleans()))
+
+
+ENTITIES = st.sampled_from("ABC")
+
+
+@st.composite
+def saves(draw, among=tuple(SPANS), reads=True):
+    """By nobody, and based on nothing."""
+    sources = st.sampled_from([Source.MARKED, Source.ACCEPTED, Source.BULK])
+    chosen = draw(st.dictionaries(st.sampled_from(among), st.none() | ENTITIES, max_size=4))
+    placements = [Placement(span, entity, draw(sources)) for span, entity in chosen.items()]
+    for span in draw(st.sets(spans, max_size=1)) - chosen.keys():
+        placements.append(Placement(span, draw(ENTITIES), Source.GUESSED))
+    merges = [Merge(draw(ENTITIES), draw(ENTITIES)) for _ in range(draw(st.integers(0, 4)) // 4)]
+    passage = draw(st.none() | st.sampled_from([Span(0, 4), Span(4, 8)])) if reads else None
+    return Save("d", 0, tuple(placements), tuple(merges), passage=passage)
+
+
+def saved(annotator, based_on, placements, source="marked", **more):
+    """`placements` gives each one-word span its entity, or None."""
+    made = tuple(Placement(word(n), entity, Source(source)) for n, entity in placements.items())
+    return Save("d", based_on, made, annotator=annotator, **more)

@@ -96,3 +96,10 @@ def test_other_prices():
     for answer, price in ((follow_up, 3), (replace(follow_up, mentions=(word(4),)), 12.61)):
         hours = assumed_hours(DOCUMENT, [answer], guessed, Times())
         assert 3600 * hours["hours_accepting"] == pytest.approx(20.66 + price)
+
+
+def test_a_link_to_a_mention_outlasts_a_later_review_that_leaves_it_exempt():
+    gold = entities([0, 2, 6])
+    assert Constraints([review(gold, 4, 8), review(gold, 0, 4, [word(2)])]).must_link(
+        word(2), word(6)
+    )

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from corefloop.annotation.constraints import Constraints
-from corefloop.annotation.recipes import corrected
+from corefloop.annotation.decisions import decisions_by_document
+from corefloop.annotation.decisions.entity_list import labelled_document
 from corefloop.annotation.scores import Scores
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document
 from corefloop_pipelines.settings.experiment import LIVE
-from corefloop_pipelines.store.answers import by_document
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -18,8 +17,9 @@ def live_corpus(
 ) -> list[Document]:
     """The team's own seed, and each document with answers as they correct the model's guesses."""
     seed = (workspace.documents.labelled(e.id) for e in workspace.documents.listings(Role.SEED))
-    answers = by_document(workspace.answers.in_force(LIVE).values())
-    return [document.labelled(document.clusters or (), document.clusters) for document in seed] + [
-        corrected(*read(name), Constraints(answers[name])).document
-        for name in track(answers, "Labelling")
-    ]
+    corpus = [document.labelled(document.clusters or (), document.clusters) for document in seed]
+    decided = decisions_by_document(workspace.answers.in_force(LIVE))
+    for name in track(decided, "Labelling"):
+        document, scores = read(name)
+        corpus.append(labelled_document(document, decided[name], scores))
+    return corpus

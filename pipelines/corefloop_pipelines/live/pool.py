@@ -19,9 +19,10 @@ class QueryPool:
         annotator: str,
         count: int,
         skipped: Collection[Place] = (),
+        only: str | None = None,
     ) -> list[Offer]:
         """Up to `count` queries, none of which clashes with one that somebody else holds."""
-        return self._queues[kind].lease(model, annotator, count, skipped)
+        return self._queues[kind].lease(model, annotator, count, skipped, only)
 
     def in_use(self) -> list[str]:
         return [name for queue in self._queues.values() for name in queue.in_use()]

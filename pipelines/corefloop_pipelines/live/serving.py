@@ -3,17 +3,21 @@
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cachetools import LRUCache, cached
 
+from corefloop.annotation.confidence import confidence
+from corefloop.annotation.decisions.entity_list import Owners, owners_in, with_later_decisions
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.scores import Scores
-from corefloop.corpus.document import Clusters, Document
+from corefloop.corpus.document import Clusters, Document, Span
 from corefloop.model.committee import Committee
 from corefloop.model.resolver import load_resolver
-from corefloop_pipelines.queries.leasing import TOKENS_IN_MEMORY
+from corefloop_pipelines.queries.leasing import LONG_DOCUMENT, TOKENS_IN_MEMORY, Guesses
 from corefloop_pipelines.runs.initial_models import stand_in
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.settings.experiment import LIVE
@@ -24,10 +28,25 @@ if TYPE_CHECKING:
     from corefloop_pipelines.integrations.mlflow.registry import Registry
 
 _DOCUMENTS_DECODED = 64
-_LONG = 10_000
 _MOST_LAG = 3
 _ONE_LONG_DOCUMENT = threading.Lock()
 _WARM_UP = Document("warm-up", (("The", "tenant", "paid", "her", "rent", "."),))
+
+
+@dataclass(frozen=True)
+class _Decoded:
+    state: DocumentState
+    scores: Scores
+    clusters: Clusters
+
+    @cached_property
+    def owners(self) -> Owners:
+        return owners_in(self.state.decisions, self.clusters)
+
+    @cached_property
+    def sureness(self) -> dict[Span, float]:
+        links = confidence(self.scores, self.clusters).link
+        return {self.scores.spans[row]: float(links[row]) for row in (links > 0.5).nonzero()[0]}
 
 
 class ServedModel:
@@ -51,7 +70,8 @@ class ServedModel:
         self.read: Callable[[str], tuple[Document, Scores]] = cached(
             memory, condition=threading.Condition()
         )(self._read)
-        self._decoded: LRUCache[str, tuple[DocumentState, Clusters]] = LRUCache(_DOCUMENTS_DECODED)
+        self._decoded: LRUCache[str, _Decoded] = LRUCache(_DOCUMENTS_DECODED)
+        self._overlaid: tuple[object, Owners] = (None, {})
         self._lock = threading.Lock()
 
     def clusters(
@@ -62,19 +82,39 @@ class ServedModel:
         Decoding a long document is too slow to wait for between questions. With `may_lag`, its
         clusters from a few answers ago will do; selection applies the latest answers itself.
         """
-        document, scores = self.read(document_id)
-        with self._lock:
-            known = self._decoded.get(document_id)
-        allowed = _MOST_LAG if may_lag and len(document) > _LONG else 0
-        if known is None or not state.follows(known[0], by_at_most=allowed):
-            known = state, decode(scores, state.constraints())
-            with self._lock:
-                self._decoded[document_id] = known
-        return known[1]
+        allowed = _MOST_LAG if may_lag and len(self.read(document_id)[0]) > LONG_DOCUMENT else 0
+        return self._decode(document_id, state, lambda old: state.follows(old, allowed)).clusters
+
+    def entities(self, document_id: str, state: DocumentState, *, may_lag: bool = False) -> Guesses:
+        """The same with ids, and with the mentions marked alone.
+
+        With `may_lag`, a long document's guesses may be from before the latest answers, which
+        then only take the place of those that they decide.
+        """
+        may_lag = may_lag and len(self.read(document_id)[0]) > LONG_DOCUMENT
+        known = self._decode(document_id, state, state.extends if may_lag else state.__eq__)
+        if known.state == state:
+            return Guesses(known.owners, known.sureness)
+        key = (document_id, state.version, known.state.version)
+        if (latest := self._overlaid)[0] != key:
+            latest = self._overlaid = key, with_later_decisions(state.decisions, known.owners)
+        return Guesses(latest[1], known.sureness)
 
     def score(self, document: Document) -> Scores:
         with _turn(document):
             return self._for_requests.score(document)
+
+    def _decode(
+        self, document_id: str, state: DocumentState, will_do: Callable[[DocumentState], bool]
+    ) -> _Decoded:
+        with self._lock:
+            known = self._decoded.get(document_id)
+        if known is None or not will_do(known.state):
+            scores = self.read(document_id)[1]
+            known = _Decoded(state, scores, decode(scores, state.constraints()))
+            with self._lock:
+                self._decoded[document_id] = known
+        return known
 
     def _read(self, document_id: str) -> tuple[Document, Scores]:
         """A stored document, without any gold, and its scores."""
@@ -85,7 +125,7 @@ class ServedModel:
 
 def _turn(document: Document) -> AbstractContextManager:
     """Long documents are scored one at a time, so that memory stays bounded."""
-    return _ONE_LONG_DOCUMENT if len(document) > _LONG else nullcontext()
+    return _ONE_LONG_DOCUMENT if len(document) > LONG_DOCUMENT else nullcontext()
 
 
 class Champion:

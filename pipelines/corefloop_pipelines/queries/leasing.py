@@ -1,11 +1,12 @@
 """What every kind's queue works with, and the one rule for which queries may be out together."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from corefloop.annotation.answers import AnyQuery
+from corefloop.annotation.answers import AnyQuery, PassageQuery
+from corefloop.annotation.decisions.entity_list import Owners
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Document, Span
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
@@ -13,7 +14,15 @@ from corefloop_pipelines.store import leases
 from corefloop_pipelines.store.answer_index import DocumentState
 
 TOKENS_IN_MEMORY = 1_000_000  # How much text a `PoolModel` keeps the scores of.
+LONG_DOCUMENT = 10_000  # Tokens, beyond which decoding is too slow to wait for.
 Place = tuple[str, Span]  # A query's document, and its first span.
+
+
+class Guesses(NamedTuple):
+    """Each mention's entity, and the model's probability for the links that it favours."""
+
+    owners: Owners
+    sureness: Mapping[Span, float]
 
 
 class PoolModel(Protocol):
@@ -26,6 +35,10 @@ class PoolModel(Protocol):
     def clusters(
         self, document_id: str, state: DocumentState, *, may_lag: bool = False
     ) -> Clusters: ...
+
+    def entities(
+        self, document_id: str, state: DocumentState, *, may_lag: bool = False
+    ) -> Guesses: ...
 
 
 @dataclass(frozen=True)
@@ -42,8 +55,14 @@ class Queue(Protocol):
     """The order in which one kind of query is given out."""
 
     def lease(
-        self, model: PoolModel, annotator: str, count: int, skipped: Collection[Place]
-    ) -> list[Offer]: ...
+        self,
+        model: PoolModel,
+        annotator: str,
+        count: int,
+        skipped: Collection[Place],
+        only: str | None = None,
+    ) -> list[Offer]:
+        """Up to `count` queries, from the document `only` if that is given."""
 
     def in_use(self) -> list[str]:
         """The documents that a new model must have read before it takes over."""
@@ -82,6 +101,27 @@ def leasing(pool: PoolDocuments, name: str, annotator: str) -> Iterator[Leasing]
             pending=[o.query for o in others if (o.query.spans[0], o.annotator) not in answered],
             grant=lambda query, seconds: stored.add(query, annotator, seconds),
         )
+
+
+def release(pool: PoolDocuments, annotator: str, places: Collection[Place]) -> None:
+    """Give up those of these passages that the annotator holds."""
+    database = pool.workspace.database
+    for name, passage in leases.held_by(database, annotator, PassageQuery.kind) if places else ():
+        if (name, passage) in places:
+            with leases.leasing(database, name) as stored:
+                stored.release(passage, annotator)
+
+
+def move_lease(pool: PoolDocuments, annotator: str, query: PassageQuery) -> str | None:
+    """Hold this passage afresh, and no other. If somebody else is in it, gives their name."""
+    held = leases.held_by(pool.workspace.database, annotator, PassageQuery.kind)
+    release(pool, annotator, set(held) - {(query.document_id, query.passage)})
+    with leases.leasing(pool.workspace.database, query.document_id) as stored:
+        for lease in stored.in_force():
+            if lease.annotator != annotator and _replaces(lease.query, query):
+                return lease.annotator
+        stored.add(query, annotator, pool.service.lease_seconds)
+    return None
 
 
 def _replaces(query: AnyQuery, other: AnyQuery) -> bool:

@@ -38,9 +38,16 @@ class PairQueue:
         self._exhausted: dict[str, tuple[str, int, DocumentState]] = {}  # By model and answers.
 
     def lease(
-        self, model: PoolModel, annotator: str, count: int, skipped: Collection[Place]
+        self,
+        model: PoolModel,
+        annotator: str,
+        count: int,
+        skipped: Collection[Place],
+        only: str | None = None,
     ) -> list[Offer]:
         """Lease up to `count` questions on one document; a skipped one is an answer, in the log."""
+        if only is not None:
+            return self._lease(model, only, annotator, count)
         tried: set[str] = set()
         while True:
             with self._lock:  # Noted before the slow reading, so that newcomers spread out.

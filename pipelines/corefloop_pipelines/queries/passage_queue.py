@@ -6,14 +6,23 @@ memory holds with ease. The window moves on as documents are finished.
 
 import time
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
 
 from corefloop.annotation.answers import PassageQuery
+from corefloop.annotation.decisions.entity_list import by_entity
 from corefloop.corpus.document import Span
-from corefloop.selection.passages import passage_queries
-from corefloop_pipelines.queries.leasing import TOKENS_IN_MEMORY, Offer, Place, PoolModel, leasing
+from corefloop.selection.passages import fixed_passages, passage_queries, unread_parts
+from corefloop_pipelines.queries.leasing import (
+    LONG_DOCUMENT,
+    TOKENS_IN_MEMORY,
+    Offer,
+    Place,
+    PoolModel,
+    leasing,
+    release,
+)
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.store.answer_index import DocumentState
 from corefloop_pipelines.store.leases import held_by
@@ -21,6 +30,7 @@ from corefloop_pipelines.store.leases import held_by
 _TOKENS_A_LEASE = 200  # A longer passage is leased for longer, in proportion.
 _TOKENS_RANKED_AT_ONCE = 5_000  # What a request may wait for, if nothing is ranked yet.
 _SECONDS_READING_AHEAD = 2
+_QUIET = 0.5  # Seconds after a save, in which its annotator fetches the next passage.
 
 
 @dataclass(frozen=True)
@@ -34,33 +44,55 @@ class PassageQueue:
     def __init__(self, pool: PoolDocuments) -> None:
         self._pool = pool
         self._rankings: dict[str, _Ranking] = {}
+        self._leased_at: dict[str, float] = {}
         self._in_demand = False
 
     def lease(
-        self, model: PoolModel, annotator: str, count: int, skipped: Collection[Place]
+        self,
+        model: PoolModel,
+        annotator: str,
+        count: int,
+        skipped: Collection[Place],
+        only: str | None = None,
     ) -> list[Offer]:
-        """Lease up to `count` passages: those the annotator holds already, then the best free."""
+        """Those that the annotator holds already, then the best free ones.
+
+        The passages of the document `only` come in reading order. A skipped one is free at once.
+        """
         self._in_demand = True
-        offers, tried = [], set(skipped)
-        held = held_by(self._pool.workspace.database, annotator)
-        own = [place for place in held if place[0] in self._pool.lengths()]
-        for place in chain(own, self._best_first(model)):
-            if place not in tried and (offer := self._lease(model, annotator, *place)):
+        release(self._pool, annotator, skipped)
+        offers, tried, states = [], set(skipped), self._pool.answers.states()
+        held = held_by(self._pool.workspace.database, annotator, PassageQuery.kind)
+        own = [
+            place for place in held if place[0] in self._pool.lengths() and only in (None, place[0])
+        ]
+        others = self._best_first(model) if only is None else self._in_order(model, only)
+        for name, passage in chain(own, others):
+            is_read = name in states and any(map(passage.overlaps, states[name].reviewed))
+            is_open = not is_read and (name, passage) not in tried
+            if is_open and (offer := self._lease(model, annotator, name, passage)):
                 offers.append(offer)
-            tried.add(place)
+            tried.add((name, passage))
             if len(offers) == count:
                 break
         return offers
 
     def in_use(self) -> list[str]:
-        return []  # An older model's rankings serve until a new one has made its own.
+        """Those with a recent lease. For the rest, an older model's rankings serve a while."""
+        recent = time.monotonic() - self._pool.service.lease_seconds
+        return [name for name, when in list(self._leased_at.items()) if when > recent]
 
     def read_ahead(self, model: PoolModel) -> None:
         """Rank a little more of the window, once anyone has asked for a passage."""
-        deadline = time.monotonic() + _SECONDS_READING_AHEAD
-        for name in self._window() if self._in_demand else ():
-            if time.monotonic() < deadline:
+        deadline, states = time.monotonic() + _SECONDS_READING_AHEAD, self._pool.answers.states()
+        for name in chain(self.in_use(), self._window()) if self._in_demand else ():
+            now = time.monotonic()
+            if now < deadline and (name not in states or now > states[name].made_at + _QUIET):
                 self._rank(model, name)
+
+    def _in_order(self, model: PoolModel, name: str) -> Iterator[Place]:
+        for may_lag in (True, False):
+            yield from sorted((name, q.passage) for q in self._rank(model, name, may_lag=may_lag))
 
     def _best_first(self, model: PoolModel) -> Iterator[Place]:
         """Of the documents ranked so far, if by an older model; then of the others, in order."""
@@ -89,24 +121,27 @@ class PassageQueue:
             if name not in states or states[name].reviewed_tokens < tokens:
                 yield name
 
-    def _rank(self, model: PoolModel, name: str) -> list[PassageQuery]:
+    def _rank(self, model: PoolModel, name: str, *, may_lag: bool = False) -> list[PassageQuery]:
+        """With `may_lag`, a long document's ranking from before its latest answers will do."""
         state, known = self._pool.answers.state(name), self._rankings.get(name)
-        if known is None or (known.model, known.state) != ((model.name, model.version), state):
-            document, scores = model.read(name)
-            clusters = model.clusters(name, state)
-            queries = passage_queries(
-                document,
-                scores,
-                state.constraints(),
-                self._pool.live.passage,
-                Random(name),
-                clusters,
-            )
-            known = self._rankings[name] = _Ranking((model.name, model.version), state, queries)
-        return known.queries
+        if known and known.model == (model.name, model.version):
+            is_long = self._pool.lengths().get(name, 0) > LONG_DOCUMENT
+            if known.state == state or (may_lag and is_long and state.extends(known.state)):
+                return known.queries
+        document, scores = model.read(name)
+        settings, clusters = self._pool.live.passage, model.clusters(name, state)
+        unread = unread_parts(fixed_passages(document, settings.tokens), state.reviewed)
+        queries = passage_queries(
+            document, scores, state.constraints(), settings, Random(name), clusters, unread
+        )
+        model.entities(name, state)  # So that no lease waits for it.
+        self._rankings[name] = _Ranking((model.name, model.version), state, queries)
+        return queries
 
     def _lease(self, model: PoolModel, annotator: str, name: str, passage: Span) -> Offer | None:
-        query = next((q for q in self._rank(model, name) if q.passage == passage), None)
+        query = next(
+            (q for q in self._rank(model, name, may_lag=True) if q.passage == passage), None
+        )
         if query is None:
             return None
         with leasing(self._pool, name, annotator) as leases:
@@ -114,4 +149,12 @@ class PassageQueue:
                 return None
             lengths = max(1, (passage.end - passage.start) / _TOKENS_A_LEASE)
             leases.grant(query, self._pool.service.lease_seconds * lengths)
-        return Offer(model.read(name)[0], query, query.part_of(model.clusters(name, leases.state)))
+        self._leased_at[name] = time.monotonic()
+        decided = leases.state.decisions.marks
+        query = replace(query, exempt=tuple(span for span in query.exempt if span not in decided))
+        owners = model.entities(name, leases.state, may_lag=True).owners
+        present = {
+            entity for (start, _), entity in owners.items() if passage[0] <= start < passage[1]
+        }
+        clusters = by_entity({span: entity for span, entity in owners.items() if entity in present})
+        return Offer(model.read(name)[0], query, query.part_of(tuple(clusters.values())))

@@ -3,7 +3,7 @@
 Its files are JSON lines, and give a span as `[first, last]` token.
 - `labelled.jsonl`: the documents, with the recipe's loss `weights` where they are not all 1;
 - `constraints.jsonl`: for each document asked about, what its answers imply;
-- `answers.jsonl`: those answers;
+- `answers.jsonl`: those answers. People's have their `id`, which `based_on` refers to;
 - `guessed.jsonl`, if there is self-training: the pool's documents as the parent model labels them.
 """
 
@@ -14,6 +14,8 @@ from typing import Any
 
 from corefloop.annotation.answers import AnyAnswer, answer_from_record
 from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decisions import decisions_by_document
+from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.example import Example
 from corefloop.common.files import write_atomically
 from corefloop.corpus.document import Span
@@ -29,16 +31,29 @@ def write_labelled_set(
     examples: Sequence[Example],
     answers: Sequence[AnyAnswer],
     guessed: Sequence[Example] = (),
+    ids: Sequence[int] = (),
 ) -> None:
-    constraints = (
-        {"doc_key": document_id, **Constraints(given).to_record()}
-        for document_id, given in by_document(answers).items()
-    )
+    implied = constraints_by_document(answers, ids).items()
+    constraints = ({"doc_key": name, **known.to_record()} for name, known in implied)
+    records = [answer.to_record() for answer in answers]
+    for record, number in zip(records, ids, strict=False):
+        record["id"] = number
     _write(folder / LABELLED, map(_example_record, examples))
     _write(folder / CONSTRAINTS, constraints)
-    _write(folder / ANSWERS, (answer.to_record() for answer in answers))
+    _write(folder / ANSWERS, records)
     if guessed:
         _write(folder / GUESSED, map(_example_record, guessed))
+
+
+def constraints_by_document(
+    answers: Sequence[AnyAnswer], ids: Sequence[int] = ()
+) -> dict[str, Constraints]:
+    """People's answers, which have `ids`, are merged. Simulated ones follow the paper's rule."""
+    grouped = by_document(answers)
+    if not ids:
+        return {name: Constraints(given) for name, given in grouped.items()}
+    decided = decisions_by_document(dict(zip(ids, answers, strict=True)))
+    return {name: constraints_of(decided[name]) for name in grouped}
 
 
 def read_guessed(folder: Path) -> list[Example]:
@@ -57,6 +72,10 @@ def read_examples(folder: Path, name: str = LABELLED) -> list[Example]:
 
 def read_answers(folder: Path) -> list[AnyAnswer]:
     return [answer_from_record(record) for record in read_records(folder / ANSWERS)]
+
+
+def read_answer_ids(folder: Path) -> list[int]:
+    return [record["id"] for record in read_records(folder / ANSWERS) if "id" in record]
 
 
 def read_records(path: Path) -> list[dict[str, Any]]:

@@ -8,14 +8,12 @@ from random import Random
 
 from pydantic import BaseModel
 
-from corefloop.annotation.answers import holds_out
-from corefloop.annotation.constraints import Constraints
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Clusters, Document
 from corefloop.corpus.sample import read_sample
 from corefloop.model.starter import STARTER, training_hashes
-from corefloop_pipelines.settings.experiment import LIVE, Schedule
-from corefloop_pipelines.store.answers import by_document
+from corefloop_pipelines.settings.experiment import Schedule
+from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.documents import Listing, Role
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -25,7 +23,7 @@ _HELD_OUT = 0.2
 class Plan(BaseModel):
     """Document ids. `batches` has each session's; `measured_on` describes `dev` in words.
 
-    `reviewed` has the labels of the dev documents that annotators labelled in the review view.
+    `reviewed` has the labels of the dev documents that annotators held out and read to the end.
     """
 
     seed: list[str]
@@ -77,10 +75,11 @@ def live_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | No
     learnt = training_hashes() if initial_model == STARTER else frozenset()
     new = [entry for entry in listings if entry.added or entry.text_hash not in learnt]
     seed = [name for name in _ids(new, Role.SEED, Role.TRAIN) if name not in pool]
+    lengths = {entry.id: entry.tokens for entry in listings}
     reviewed = {
-        name: Constraints(answers).clusters(singletons=workspace.singletons)
-        for name, answers in by_document(workspace.answers.in_force(LIVE).values()).items()
-        if holds_out(answers)
+        name: state.constraints().clusters(singletons=workspace.singletons)
+        for name, state in AnswerIndex(workspace.answers).states().items()
+        if state.held_out and state.reviewed_tokens == lengths[name]
     }
     dev = [entry for entry in listings if entry.role is Role.DEV]
     own = [entry for entry in dev if entry.added] + [e for e in listings if e.id in reviewed]

@@ -15,6 +15,7 @@ from corefloop.common.progress import track
 from corefloop.corpus.document import Document, without_singletons
 from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs.labelled_set import constraints_by_document
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -23,6 +24,7 @@ class Labelled(NamedTuple):
     examples: list[Example]
     answers: list[AnyAnswer]
     guessed: Sequence[Example] = ()  # For self-training.
+    ids: Sequence[int] = ()  # Of people's answers, in the log.
 
 
 def gold_examples(workspace: Workspace, names: Sequence[str]) -> list[Example]:
@@ -39,6 +41,7 @@ def guessed_again(
     answered: Mapping[str, list[AnyAnswer]],
     pool: Iterable[str],
     initial_model: Path | None = None,
+    ids: Sequence[int] = (),
 ) -> Labelled:
     """With every guess made by the parent version, under the answers.
 
@@ -46,7 +49,8 @@ def guessed_again(
     """
     settings, guessed = draft.run.settings, []
     examples = gold_examples(draft.workspace, draft.run.plan.seed)
-    sample = set()
+    answers, sample = list(chain(*answered.values())), set()
+    implied = constraints_by_document(answers, ids)
     if settings.self_training.epochs and answered and not initial_model:
         lengths = {entry.id: entry.tokens for entry in draft.workspace.documents.listings()}
         names = list(dict.fromkeys(chain(answered, pool)))
@@ -57,12 +61,12 @@ def guessed_again(
     for document, scores in scored_by_parent(
         draft, [*answered, *sorted(sample - answered.keys())], "labelling"
     ):
-        constraints = Constraints(answered.get(document.id, ()))
+        constraints = implied.get(document.id) or Constraints()
         if document.id in answered:
             examples.append(RECIPES[settings.recipe](document, scores, constraints))
         if document.id in sample:
             guessed.append(replace(weighted(document, scores, constraints), default_weight=1.0))
-    return Labelled(examples, list(chain(*answered.values())), guessed)
+    return Labelled(examples, answers, guessed, ids)
 
 
 def scored_by_parent(

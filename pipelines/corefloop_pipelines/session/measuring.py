@@ -61,5 +61,7 @@ def annotation_measures(draft: Draft) -> dict[str, float]:
     if session.number and not session.afresh:
         if not run.is_open_ended:
             answers = answers[round(run.total("queries")) :]
-        measures |= measure_answers(answers, gold, run.settings.times)
+        measures |= measure_answers(
+            answers, gold, run.settings.times, labelled_set.read_answer_ids(draft.data)
+        )
     return measures

@@ -1,5 +1,7 @@
 """The append-only log of answers. Undoing one appends a retraction."""
 
+import hashlib
+import json
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,6 +12,8 @@ from corefloop.annotation.answers import AnyAnswer, answer_from_record, holds_ou
 from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.schema import log
 
+_ROWS_AT_ONCE = 50
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -19,6 +23,8 @@ class Entry:
     document_id: str
     answer: AnyAnswer | None
     retracts: int
+    time: float = 0.0
+    retracted_by: str | None = None
 
 
 class AnswerLog:
@@ -31,18 +37,20 @@ class AnswerLog:
         One that repeats an answer in force, but for its time, keeps that answer's id; unless a
         review has come between them, which may have replaced the first.
         """
-        ids = []
         with self._database.writing() as connection:
-            known: dict[str, dict[int, AnyAnswer]] = {}
-            for answer in answers:
-                name = answer.document_id
-                if name not in known:
-                    known[name] = _read(connection, _in_force(stream, name))
-                number = _repeated(known[name], answer)
-                number = number or _insert(connection, stream, name, answer=answer.to_record())
-                known[name][number] = answer
-                ids.append(number)
-        return ids
+            return [
+                _repeated(connection, stream, answer)
+                or _insert(connection, stream, answer.document_id, answer=answer.to_record())
+                for answer in answers
+            ]
+
+    def append_once(self, stream: str, answer: AnyAnswer, request_id: str) -> int:
+        """If the annotator has sent this request before, nothing changes, whatever came since."""
+        request = hashlib.sha256(json.dumps([stream, answer.annotator, request_id]).encode())
+        entry = {"answer": answer.to_record(), "request": request.hexdigest()}
+        with self._database.writing() as connection:
+            known = connection.scalar(select(log.c.id).where(log.c.request == entry["request"]))
+            return known or _insert(connection, stream, answer.document_id, **entry)
 
     def extend_to(self, stream: str, answers: Sequence[AnyAnswer]) -> None:
         """Make a simulated run's stream hold these answers, and no others.
@@ -63,12 +71,12 @@ class AnswerLog:
         with self._database.reading() as connection:
             return _read(connection, _answers(stream).where(log.c.id == answer_id))[answer_id]
 
-    def retract(self, stream: str, answer_ids: Iterable[int]) -> None:
+    def retract(self, stream: str, answer_ids: Iterable[int], by: str | None = None) -> None:
         """All of them, or none. Retracting twice does no harm."""
         with self._database.writing() as connection:
             in_force = _read(connection, _in_force(stream, None).where(log.c.id.in_(answer_ids)))
             for answer_id, answer in in_force.items():
-                _insert(connection, stream, answer.document_id, retracts=answer_id)
+                _insert(connection, stream, answer.document_id, retracts=answer_id, retracted_by=by)
 
     def has_been_for_training(self, stream: str, document_id: str) -> bool:
         """Whether the document has ever had an answer in force without being held out."""
@@ -99,6 +107,8 @@ class AnswerLog:
                     row.document_id,
                     row.answer and answer_from_record(row.answer),
                     row.retracts or 0,
+                    row.time,
+                    row.retracted_by,
                 )
                 for row in rows
             ]
@@ -111,12 +121,16 @@ def by_document(answers: Iterable[AnyAnswer]) -> dict[str, list[AnyAnswer]]:
     return grouped
 
 
-def _repeated(earlier: dict[int, AnyAnswer], answer: AnyAnswer) -> int | None:
-    for number, other in reversed(earlier.items()):
-        if other == answer:
-            return number
-        if other.query.replaced:
-            break
+def _repeated(connection: Connection, stream: str, answer: AnyAnswer) -> int | None:
+    newest_first = _in_force(stream, answer.document_id).order_by(None).order_by(log.c.id.desc())
+    older = newest_first
+    while rows := _read(connection, older.limit(1 if older is newest_first else _ROWS_AT_ONCE)):
+        for number, other in rows.items():
+            if other == answer:
+                return number
+            if other.query.replaced:
+                return None
+        older = newest_first.where(log.c.id < min(rows))
     return None
 
 

@@ -51,10 +51,21 @@ class DocumentLeases:
             )
         )
 
+    def release(self, span: Span, annotator: str) -> None:
+        own = (leases.c.annotator == annotator) & self._here
+        same = (leases.c.start == span.start) & (leases.c.end == span.end)
+        self._connection.execute(leases.delete().where(own, same))
 
-def held_by(database: Database, annotator: str) -> list[tuple[str, Span]]:
+
+def in_force(database: Database, document_id: str) -> list[Lease]:
+    with database.reading() as connection:
+        return DocumentLeases(connection, document_id).in_force()
+
+
+def held_by(database: Database, annotator: str, kind: str | None = None) -> list[tuple[str, Span]]:
     """Documents and first spans, the lease that ends last first."""
     query = select(leases).where(leases.c.annotator == annotator, leases.c.expires > time.time())
+    query = query.where(leases.c.kind == kind) if kind else query
     with database.reading() as connection:
         rows = connection.execute(query.order_by(leases.c.expires.desc()))
         return [(row.document_id, Span(row.start, row.end)) for row in rows]

@@ -37,6 +37,9 @@ log = Table(
     Column("answer", JSON(none_as_null=True)),
     Column("retracts", Integer, ForeignKey("log.id"), unique=True),
     Column("time", Float, nullable=False),
+    Column("request", Text),  # A hash of the stream, the annotator and the request's id.
+    Column("retracted_by", Text),  # In the row of a retraction, if it is known who made it.
+    Index("log_by_request", "request", unique=True),
     Index("log_by_document", "stream", "document_id", "id"),
     Index("log_by_stream", "stream", "id"),
 )

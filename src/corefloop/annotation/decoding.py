@@ -22,7 +22,9 @@ def decode(scores: Scores, constraints: Constraints | None = None) -> Clusters:
     """
     constraints = constraints or Constraints()
     entities = constraints.entities.copy()
-    mentions = _Mentions(chain.from_iterable(constraints.clusters(singletons=scores.singletons)))
+    confirmed = constraints.clusters(singletons=scores.singletons)
+    assumed = (s for s in constraints.assumed if len(entities.of(s).members) > 1)
+    mentions = _Mentions(chain(assumed, *confirmed))
     for span, no_antecedent, links in _spans_best_first(scores):
         if constraints.is_settled(span):
             continue

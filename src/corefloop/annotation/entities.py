@@ -36,6 +36,12 @@ class Entities:
             self._owner[span] = Entity([span], span)
         return self._owner[span]
 
+    def add(self, members: list[Span]) -> Entity:
+        """An entity of spans not met before."""
+        entity = Entity(members, min(members))
+        self._owner.update(dict.fromkeys(members, entity))
+        return entity
+
     def can_join(self, spans: Collection[Span]) -> bool:
         entities = {self.of(span) for span in spans}
         return not any(
@@ -64,13 +70,13 @@ class Entities:
         self.of(one).rivals.add(self.of(other))
         self.of(other).rivals.add(self.of(one))
 
-    def copy(self, without: Span = START) -> "Entities":
-        """The spans inside `without` leave their entities, whose other members stay as they are."""
+    def copy(self, without: Span = START, spared: Collection[Span] = ()) -> "Entities":
+        """The spans inside `without`, but for the `spared`, leave their entities."""
         twins = {}
         for old in self:
-            if members := [span for span in old.members if not span.within(without)]:
+            if members := [s for s in old.members if not s.within(without) or s in spared]:
                 bound = old.closed_before
-                if bound != END and bound.within(without):
+                if bound != END and bound.within(without) and bound not in spared:
                     bound = max((span for span in members if span < bound), default=START)
                 twins[old] = Entity(members, min(members), bound, reviews=old.reviews)
         result = Entities()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import chain
 
+from corefloop.annotation.answers.save import Source
 from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
@@ -16,6 +17,7 @@ Recipe = Callable[[Document, Scores, Constraints], Example]
 _CONFIDENT = 0.8
 _GUESS_WEIGHT = 0.3
 _EXEMPT_WEIGHT = 0.5
+_BULK_WEIGHT = 0.7
 
 
 def corrected(document: Document, scores: Scores, constraints: Constraints) -> Example:
@@ -27,6 +29,7 @@ def corrected(document: Document, scores: Scores, constraints: Constraints) -> E
 def weighted(document: Document, scores: Scores, constraints: Constraints) -> Example:
     """The same labels, but answers weigh 1, confident guesses 0.3 and unsure ones nothing.
 
+    A mention marked in bulk weighs 0.7, until someone reads its passage.
     A mention that a review lists alone stays a mention: its entity goes on outside the question.
     """
     labelled = corrected(document, scores, constraints).document
@@ -36,7 +39,13 @@ def weighted(document: Document, scores: Scores, constraints: Constraints) -> Ex
     mentions = set(chain.from_iterable(clusters))
     weights.update({span: _EXEMPT_WEIGHT * (span in mentions) for span in constraints.exempt})
     proforms = (proform for proform, _ in constraints.asked if constraints.is_settled(proform))
-    weights.update(dict.fromkeys(chain(proforms, *labelled.confirmed or ()), 1.0))
+    weights.update(
+        dict.fromkeys(
+            chain(proforms, constraints.rejected, constraints.placed, *labelled.confirmed or ()),
+            1.0,
+        )
+    )
+    weights.update({s: _BULK_WEIGHT for s, by in constraints.placed.items() if by is Source.BULK})
     lone = tuple((span,) for span in constraints.marked - mentions)
     labelled = labelled.labelled(clusters + lone, labelled.confirmed)
     return Example(labelled, weights, _GUESS_WEIGHT, tuple(constraints.reviewed))

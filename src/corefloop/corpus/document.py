@@ -47,6 +47,15 @@ def without_singletons(clusters: Clusters) -> Clusters:
     return tuple(cluster for cluster in clusters if len(cluster) > 1)
 
 
+class EntityLabel(NamedTuple):
+    """What annotators know an entity by. `sources` says how each of its mentions came to it."""
+
+    id: str
+    name: str
+    type: str
+    sources: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Document:
     """A tokenised text and, if it is labelled, its entities.
@@ -57,6 +66,7 @@ class Document:
         confirmed: In a partly labelled document, the groups of mentions that answers link. Each
             lies within one of `clusters`, whose other links are a model's predictions.
         text, offsets: The original text and each token's half-open range of code points in it.
+        entities: In a document that annotators have worked on, a label for each of `clusters`.
     """
 
     id: str
@@ -66,6 +76,7 @@ class Document:
     confirmed: Clusters | None = None
     text: str | None = None
     offsets: tuple[tuple[int, int], ...] | None = None
+    entities: tuple[EntityLabel, ...] | None = None
 
     def __post_init__(self) -> None:
         if not all(self.sentences):
@@ -75,6 +86,7 @@ class Document:
                 f"has {len(self.speakers)} speakers for {len(self)} tokens. Give one a token"
             )
         self._check_offsets()
+        self._order_entities()
         for name in ("clusters", "confirmed"):
             if (clusters := getattr(self, name)) is not None:
                 object.__setattr__(self, name, self._checked(sorted_clusters(clusters)))
@@ -125,11 +137,32 @@ class Document:
         start, end = self.characters(span)
         return self.surface[0][start:end]
 
-    def labelled(self, clusters: Clusters, confirmed: Clusters | None = None) -> "Document":
-        return replace(self, clusters=clusters, confirmed=confirmed)
+    def labelled(
+        self,
+        clusters: Clusters,
+        confirmed: Clusters | None = None,
+        entities: tuple[EntityLabel, ...] | None = None,
+    ) -> "Document":
+        return replace(self, clusters=clusters, confirmed=confirmed, entities=entities)
 
     def unlabelled(self) -> "Document":
-        return replace(self, clusters=None, confirmed=None)
+        return replace(self, clusters=None, confirmed=None, entities=None)
+
+    def _order_entities(self) -> None:
+        """As their clusters will be ordered."""
+        if self.entities is None:
+            return
+        clusters = self.clusters or ()
+        if [len(label.sources) for label in self.entities] != list(map(len, clusters)):
+            raise self._error(
+                "has entity labels that do not match its clusters. Give one a cluster, with a "
+                "source for each mention, or remove them"
+            )
+        ordered = []
+        for cluster, label in zip(clusters, self.entities, strict=True):
+            mentions = sorted(zip(cluster, label.sources, strict=True))
+            ordered.append((mentions, label._replace(sources=tuple(by for _, by in mentions))))
+        object.__setattr__(self, "entities", tuple(label for m, label in sorted(ordered) if m))
 
     def _check_offsets(self) -> None:
         if self.text is None and self.offsets is None:

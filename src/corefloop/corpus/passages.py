@@ -17,3 +17,12 @@ class Passages:
 
     def __contains__(self, span: Span) -> bool:
         return span.end <= self._reach[bisect_right(self._starts, span.start)]
+
+
+def tokens_in(passages: Iterable[Span]) -> int:
+    """Each token counts once, however many of the passages it is in."""
+    count = reached = 0
+    for start, end in sorted(passages):
+        count += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return count

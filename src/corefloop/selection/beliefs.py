@@ -33,7 +33,7 @@ def beliefs(scores: Scores, constraints: Constraints, clusters: Clusters | None 
     """`clusters` saves decoding the scores. They may be from a few answers ago."""
     rejected = np.zeros(len(scores.spans), bool)
     settled = rejected.copy()
-    judged = chain.from_iterable(entity.members for entity in constraints.entities)
+    judged = chain(constraints.rejected, *(entity.members for entity in constraints.entities))
     for row in _rows(scores, scores.spans if constraints.reviewed else judged):
         span = scores.spans[row]
         rejected[row], settled[row] = constraints.rejects(span), constraints.is_settled(span)
@@ -79,7 +79,7 @@ def _ruled_out(
     first = scores.keys.copy()
     closed_before = np.full(count, -1)
     entity = np.arange(count)
-    reviews = np.zeros((count, len(constraints.reviewed)), bool)
+    reviews = np.zeros((count, len(constraints.reviewed) + 1), bool)  # One more for saves.
     numbers = {known: count + number for number, known in enumerate(constraints.entities)}
     for known, number in numbers.items():
         members = _rows(scores, known.members)

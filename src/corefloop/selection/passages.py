@@ -41,12 +41,15 @@ def passage_queries(
     settings: PassageSettings,
     rng: Random,
     clusters: Clusters | None = None,
+    passages: Sequence[Span] | None = None,
 ) -> list[PassageQuery]:
     """One for each part of the text that no review covers, best first.
 
-    `clusters` saves decoding the scores under the constraints.
+    `clusters` saves decoding the scores under the constraints. `passages` are the parts to rank,
+    if the text that is left is not to be cut afresh.
     """
-    passages = list(open_passages(document, constraints.reviewed, settings.tokens))
+    if passages is None:
+        passages = list(open_passages(document, constraints.reviewed, settings.tokens))
     if not passages:
         return []
     belief = confidence(scores, decode(scores, constraints) if clusters is None else clusters)
@@ -80,6 +83,21 @@ def open_passages(
         targets = (start + (end - start) * part / parts for part in range(1, parts))
         cuts = {min(_cut_near(target, ends, tokens or 0), end) for target in targets}
         yield from (Span(*pair) for pair in pairwise(sorted({start, *cuts, end})))
+
+
+def fixed_passages(document: Document, tokens: int | None) -> list[Span]:
+    """How people see a document cut. The cuts stay where they are as the work goes on."""
+    return list(open_passages(document, (), tokens))
+
+
+def unread_parts(passages: Sequence[Span], reviewed: Sequence[Span]) -> list[Span]:
+    gaps = list(_gaps(reviewed, passages[-1].end if passages else 0))
+    return [
+        Span(max(passage.start, gap.start), min(passage.end, gap.end))
+        for passage in passages
+        for gap in gaps
+        if passage.overlaps(gap)
+    ]
 
 
 def _cut_near(target: float, sentence_ends: Sequence[int], tokens: int) -> int:

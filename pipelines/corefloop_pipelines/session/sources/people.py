@@ -49,12 +49,15 @@ def initial_model(workspace: Workspace, settings: Experiment) -> Path | None:
 
 def label(draft: Draft) -> Labelled:
     workspace, plan = draft.workspace, draft.run.plan
-    logged = by_document(workspace.answers.in_force(LIVE).values())
+    in_force = workspace.answers.in_force(LIVE)
+    logged = by_document(in_force.values())
     taken = {*plan.seed, *plan.dev}
     answered = {n: logged[n] for n in sorted(logged) if n not in taken and _teaches(logged[n])}
     pool = live_pool(workspace.documents.listings(), draft.run.settings.schedule)
-    others = (name for name in pool if name not in taken)
-    return guessed_again(draft, answered, others, initial_model(workspace, draft.run.settings))
+    others = (name for name in pool if name not in taken and not holds_out(logged.get(name, ())))
+    ids = [number for number, answer in in_force.items() if answer.document_id in answered]
+    ids.sort(key=lambda number: in_force[number].document_id)  # As `answered` has them.
+    return guessed_again(draft, answered, others, initial_model(workspace, draft.run.settings), ids)
 
 
 def record(draft: Draft) -> None:

@@ -2,7 +2,7 @@
 
 Each kind has a module, and the same members, so that other code need not ask which it holds.
 - A query has `spans`, of which the first is its place in the text, and `replaced`: the range in
-  which its answer replaces all earlier answers, or None.
+  which its answer decides every span, or None.
 - An answer has its `query`, the `groups` of spans that it links, the `mentions` that the annotator
   marked, the `labels` that it adds, its estimated `price`, and the parts of it that were `timed`.
 """
@@ -12,14 +12,15 @@ from typing import Any, Literal
 
 from corefloop.annotation.answers.pair import Answer, Query, Scope, Verdict
 from corefloop.annotation.answers.passage import PassageQuery, Review
+from corefloop.annotation.answers.save import Save
 
-__all__ = ["Answer", "PassageQuery", "Query", "Review", "Scope", "Verdict"]
+__all__ = ["Answer", "PassageQuery", "Query", "Review", "Save", "Scope", "Verdict"]
 
 QueryKindName = Literal["pair", "passage"]
 AnyQuery = Query | PassageQuery
-AnyAnswer = Answer | Review
+AnyAnswer = Answer | Review | Save
 QUERY_TYPES: dict[str, Callable[..., AnyQuery]] = {q.kind: q for q in (Query, PassageQuery)}
-_RECORD_TYPES: dict[str, type[AnyAnswer]] = {"pair": Answer, "review": Review}
+_RECORD_TYPES: dict[str, type[AnyAnswer]] = {"pair": Answer, "review": Review, "save": Save}
 
 
 def answer_from_record(record: Mapping[str, Any]) -> AnyAnswer:

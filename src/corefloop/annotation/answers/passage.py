@@ -48,6 +48,8 @@ class Review:
         exempt: Spans in the passage that were left out of the question, as the model was sure of
             them. Nothing is said of one, unless `clusters` lists it.
         anchored: An entity with an earlier mention, outside the passage or exempt, lists one.
+        based_on: The version of the document that the annotator saw. Without it, the review
+            replaces whatever anyone has said of the passage.
     """
 
     is_skip: ClassVar[bool] = False
@@ -60,6 +62,7 @@ class Review:
     seconds: float | None = field(default=None, compare=False)
     exempt: tuple[Span, ...] = ()
     anchored: bool = False
+    based_on: int | None = None
 
     @property
     def query(self) -> PassageQuery:
@@ -97,7 +100,7 @@ class Review:
             "seconds": self.seconds,
             "exempt": [span.inclusive for span in self.exempt],
             "anchored": self.anchored,
-        }
+        } | ({} if self.based_on is None else {"based_on": self.based_on})
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Review":
@@ -110,4 +113,5 @@ class Review:
             seconds=record["seconds"],
             exempt=tuple(map(Span.from_inclusive, record.get("exempt", ()))),
             anchored=record.get("anchored", False),
+            based_on=record.get("based_on"),
         )

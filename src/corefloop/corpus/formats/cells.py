@@ -18,3 +18,8 @@ def cell(value: str, document: Document, notes: Notes) -> str:
     if fitted != value:
         notes.add('Tabs, line breaks and blanks in tokens or names, written "_"', where(document))
     return fitted
+
+
+def note_lost_labels(document: Document, notes: Notes) -> None:
+    kind = "Documents whose entity names and mention sources only .jsonl and .csv can hold"
+    notes.add(kind, where(document), bool(document.entities))

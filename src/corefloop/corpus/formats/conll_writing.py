@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats.brackets import Bracket, lay_out
-from corefloop.corpus.formats.cells import cell, where
+from corefloop.corpus.formats.cells import cell, note_lost_labels, where
 from corefloop.corpus.formats.conll import split_part
 from corefloop.corpus.formats.source import Notes
 
@@ -18,6 +18,7 @@ def render(documents: Sequence[Document], notes: Notes) -> str:
 def _lines(document: Document, notes: Notes) -> Iterator[str]:
     marks, crossing = lay_out(document.clusters or ())
     _note_losses(document, sum(map(len, crossing.values())), notes)
+    note_lost_labels(document, notes)
     name, part = split_part(cell(document.id, document, notes))
     first_column = re.sub(r"[\s#]", "_", name)
     yield f"#begin document ({name}); part {part:03}"

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats.brackets import Bracket, Mark, lay_out
-from corefloop.corpus.formats.cells import cell, where
+from corefloop.corpus.formats.cells import cell, note_lost_labels, where
 from corefloop.corpus.formats.entities import statuses
 from corefloop.corpus.formats.source import Notes
 
@@ -33,6 +33,7 @@ def _lines(document: Document, position: int, first_entity: int, notes: Notes) -
         where(document),
         sum(map(len, crossing.values())),
     )
+    note_lost_labels(document, notes)
     status, gaps = statuses(document), _gaps(document, notes)
 
     def bracket(mark: Mark) -> str:

@@ -58,9 +58,10 @@ def _article(document: Document, anchor: str) -> Iterator[str]:
         yield f'<p class="about">{state}.</p>\n</article>\n'
         return
     yield f"<details><summary>Entities: {len(document.clusters):,}</summary><ol>\n"
-    for cluster in document.clusters:
+    for number, cluster in enumerate(document.clusters):
+        name = f"<b>{escape(document.entities[number].name)}</b>: " if document.entities else ""
         links = (f'<a href="#{_id(anchor, s)}">{escape(document.words(s))}</a>' for s in cluster)
-        yield f"<li>{' · '.join(links)}</li>\n"
+        yield f"<li>{name}{' · '.join(links)}</li>\n"
     yield "</ol></details>\n</article>\n"
 
 

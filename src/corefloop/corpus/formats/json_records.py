@@ -14,7 +14,7 @@ from corefloop.corpus.document import Document
 from corefloop.corpus.formats import label_studio, word_pieces
 from corefloop.corpus.formats.columns import record_id, text_field
 from corefloop.corpus.formats.entities import distinct
-from corefloop.corpus.formats.jsonl import Record, from_record, spans, strings
+from corefloop.corpus.formats.jsonl import Record, from_record, spans, strings, with_entity_labels
 from corefloop.corpus.formats.source import Malformed, Place, Source, quoted
 from corefloop.corpus.formats.text import raw_document
 
@@ -108,7 +108,7 @@ def _tokenised(record: Record, name: str, source: Source, place: Place) -> Docum
         if "-" in speakers:  # CoNLL's way to name nobody
             speakers = ["" if speaker == "-" else speaker for speaker in speakers]
             record["speakers"] = [speakers] if any(speakers) else None
-    document = from_record({**record, "doc_key": name, "clusters": None})
+    document = from_record({**record, "doc_key": name, "clusters": None, "entity_labels": None})
     if document.text is None and record.get("text"):
         source.note("Texts beside tokens but without offsets, left out", place)
     if (clusters := spans(record, "clusters")) is None:
@@ -121,7 +121,11 @@ def _tokenised(record: Record, name: str, source: Source, place: Place) -> Docum
                 f"The group of 'confirmed_clusters' that starts at token {group[0].start} is not "
                 "within one of 'clusters'. Correct or remove it."
             )
-    return document
+    try:
+        return with_entity_labels(document, record)
+    except CorefloopError:
+        source.note("'entity_labels' that do not match the clusters, left out", place)
+        return document
 
 
 def _labels(record: Record) -> object:

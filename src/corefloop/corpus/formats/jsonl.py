@@ -1,8 +1,8 @@
 """JSON lines, a document a line. `json_records.py` reads the files, and other tools' dialects.
 
 A record has `doc_key`, `sentences`, and optionally `speakers` (shaped like `sentences`),
-`clusters` and `confirmed_clusters` of inclusive `[first, last]` token indices, `text`, and
-`offsets` of half-open code points.
+`clusters` and `confirmed_clusters` of inclusive `[first, last]` token indices, `text`,
+`offsets` of half-open code points, and `entity_labels`: one for each of `clusters`.
 """
 
 import json
@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Any
 
 from corefloop.common.errors import CorefloopError
-from corefloop.corpus.document import Clusters, Document, Span, sorted_clusters
+from corefloop.corpus.document import Clusters, Document, EntityLabel, Span, sorted_clusters
 from corefloop.corpus.formats.source import Notes, quoted
 
 Record = dict[str, Any]
@@ -30,6 +30,11 @@ def to_record(document: Document) -> Record:
     ):
         if clusters is not None:
             record[key] = [[[start, end - 1] for start, end in cluster] for cluster in clusters]
+    if document.entities is not None:
+        record["entity_labels"] = [
+            {"id": label.id, "name": label.name, "type": label.type, "sources": list(label.sources)}
+            for label in document.entities
+        ]
     if document.text is not None and document.offsets is not None:
         record["text"] = document.text
         record["offsets"] = list(map(list, document.offsets))
@@ -50,7 +55,31 @@ def from_record(record: Record) -> Document:
         if not isinstance(text, str):
             raise CorefloopError("'offsets' needs the string 'text'. Add it, or remove them.")
     clusters, confirmed = spans(record, "clusters"), spans(record, "confirmed_clusters")
-    return Document(record["doc_key"], sentences, speakers, clusters, confirmed, text, offsets)
+    document = Document(record["doc_key"], sentences, speakers, clusters, confirmed, text, offsets)
+    return with_entity_labels(document, record)
+
+
+def with_entity_labels(document: Document, record: Record) -> Document:
+    """The record's `entity_labels` follow its `clusters`, in whatever order those are."""
+    if (value := record.get("entity_labels")) is None:
+        return document
+    labels = tuple(map(_entity_label, value if isinstance(value, list) else [value]))
+    clusters = tuple(
+        tuple(map(Span.from_inclusive, _pairs(cluster, "clusters")))
+        for cluster in record.get("clusters") or ()
+    )
+    return document.labelled(clusters, document.confirmed, labels)
+
+
+def _entity_label(value: object) -> EntityLabel:
+    match value:
+        case {"id": str(entity), "name": str(name), "type": str(kind), "sources": [*sources]} if (
+            all(isinstance(source, str) for source in sources)
+        ):
+            return EntityLabel(entity, name, kind, tuple(sources))
+    raise CorefloopError(
+        f"'entity_labels' holds {quoted(value)}. Give each an id, a name, a type and sources."
+    )
 
 
 def strings(record: Record, key: str) -> tuple[tuple[str, ...], ...]:

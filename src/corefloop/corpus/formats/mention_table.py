@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from corefloop.corpus.document import Document
+from corefloop.corpus.document import Document, EntityLabel
 from corefloop.corpus.formats.cells import where
 from corefloop.corpus.formats.entities import statuses
 from corefloop.corpus.formats.source import Notes
@@ -15,6 +15,7 @@ _COLUMNS = (
     *("document", "entity", "mention", "status", "confirmed_group"),
     *("sentence", "first_token", "last_token", "start", "end"),
 )
+_LABEL_COLUMNS = ("name", "type", "source")  # Only if a document has entity labels.
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
 _FORMULA = re.compile(r'(\A|;)(?=[ "]*[=+\-@＝＋－＠])')
 
@@ -23,10 +24,12 @@ def render(documents: Sequence[Document], notes: Notes) -> str:
     output = io.StringIO()
     output.write("\ufeff")  # without it Excel takes UTF-8 for the local code page
     writer = csv.writer(output)
-    writer.writerow(_COLUMNS)
+    has_labels = any(document.entities is not None for document in documents)
+    columns = _COLUMNS + _LABEL_COLUMNS * has_labels
+    writer.writerow(columns)
     for document in documents:
         notes.add("Documents without mentions, left out", where(document), not document.clusters)
-        writer.writerows(_rows(document))
+        writer.writerows(row[: len(columns)] for row in _rows(document))
     return output.getvalue()
 
 
@@ -34,13 +37,16 @@ def _rows(document: Document) -> Iterator[tuple[str | int, ...]]:
     status = statuses(document)
     sentence_starts = [sentence.start for sentence in document.sentence_spans]
     for entity, cluster in enumerate(document.clusters or (), start=1):
-        for span in cluster:
+        blank = EntityLabel("", "", "", ("",) * len(cluster))
+        named = document.entities[entity - 1] if document.entities else blank
+        for span, source in zip(cluster, named.sources, strict=True):
             label = status.get(span, "")
             kind = label.rstrip("0123456789")
             yield (
                 *(_inert(document.id), entity, _inert(document.words(span))),
                 *(kind, label.removeprefix(kind), bisect_right(sentence_starts, span.start)),
                 *(span.start, span.end - 1, *document.characters(span)),
+                *map(_inert, (named.name, named.type, source)),
             )
 
 

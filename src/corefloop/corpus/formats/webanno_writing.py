@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document, Span
-from corefloop.corpus.formats.cells import cell, where
+from corefloop.corpus.formats.cells import cell, note_lost_labels, where
 from corefloop.corpus.formats.entities import statuses
 from corefloop.corpus.formats.source import Notes
 from corefloop.corpus.formats.standoff import utf_16_length
@@ -35,6 +35,7 @@ def render(documents: Sequence[Document], notes: Notes) -> str:
         if document.id == previous:
             raise CorefloopError(f"Two documents have the id {document.id!r}. Rename one.")
         _note_losses(document, labelled, bool(blocks), notes)
+        note_lost_labels(document, notes)
         columns = _chain_columns(document, first_chain)
         for number, (sentence, words, gaps) in enumerate(_sentences(document, notes), start=1):
             text = "".join(map(str.__add__, words, [*gaps[:-1], ""])).replace("\\", "\\\\")

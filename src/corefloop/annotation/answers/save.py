@@ -1,0 +1,141 @@
+"""A batch of one person's decisions about a document's mentions and entities."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, ClassVar, NamedTuple
+
+from corefloop.annotation.answers.passage import IN_A_PASSAGE, PassageQuery
+from corefloop.corpus.document import Clusters, Span, sorted_clusters
+
+_NO_TEXT = Span(0, 0)
+
+
+class Source(StrEnum):
+    """How a mention came to be in its entity, from the most to the least deliberate."""
+
+    MARKED = "marked"  # A person put it there.
+    ACCEPTED = "accepted"  # A person read it there, and left it.
+    BULK = "bulk"  # A person put it there with many others, in one action.
+    GUESSED = "guessed"  # Nobody has looked at it.
+
+
+class Placement(NamedTuple):
+    """`span` is a mention of `entity`, or no mention if that is None.
+
+    A `guessed` placement only says which of the model's entities the id stands for. It confirms
+    nothing, and gives way to any decision.
+    """
+
+    span: Span
+    entity: str | None
+    source: Source = Source.MARKED
+
+
+class Merge(NamedTuple):
+    entity: str
+    into: str
+
+
+class Naming(NamedTuple):
+    """An empty name lets the entity be named after its mentions."""
+
+    entity: str
+    name: str
+    type: str = ""
+
+
+class Settlement(NamedTuple):
+    """Ends the dispute that `answer` began about `span`."""
+
+    answer: int
+    span: Span
+    keeps_later: bool
+
+
+@dataclass(frozen=True)
+class Save:
+    """An entity is known by an id, and is made by the first decision that uses the id.
+
+    Attributes:
+        based_on: The version of the document that the annotator saw.
+        passage: Text that they read. Nothing in it is a mention but `placements` and `exempt`.
+        held_out: The document is to score models, and not to train them.
+    """
+
+    is_skip: ClassVar[bool] = False
+
+    document_id: str
+    based_on: int
+    placements: tuple[Placement, ...] = ()
+    merges: tuple[Merge, ...] = ()
+    namings: tuple[Naming, ...] = ()
+    settlements: tuple[Settlement, ...] = ()
+    passage: Span | None = None
+    exempt: tuple[Span, ...] = ()
+    held_out: bool = False
+    annotator: str = ""
+    seconds: float | None = field(default=None, compare=False)
+
+    @property
+    def query(self) -> PassageQuery:
+        return PassageQuery(self.document_id, self.passage or _NO_TEXT, self.exempt)
+
+    @property
+    def groups(self) -> Clusters:
+        entities = defaultdict(list)
+        for span, entity, source in self.placements:
+            if entity is not None and source is not Source.GUESSED:
+                entities[entity].append(span)
+        return sorted_clusters(entities.values())
+
+    @property
+    def labels(self) -> tuple[Span, ...]:
+        return tuple(span for group in self.groups for span in group)
+
+    @property
+    def mentions(self) -> tuple[Span, ...]:
+        return self.labels
+
+    def price(self, question: float, follow_up: float, mention: float) -> float:
+        return max(question, mention * len(self.labels))
+
+    def timed(self) -> dict[str, float]:
+        labels = len(self.labels) if self.passage else 0
+        return {IN_A_PASSAGE: self.seconds / labels} if self.seconds and labels else {}
+
+    def to_record(self) -> dict[str, Any]:
+        return {
+            "kind": "save",
+            "document_id": self.document_id,
+            "based_on": self.based_on,
+            "placements": [[p.span.inclusive, p.entity, p.source] for p in self.placements],
+            "merges": [[merge.entity, merge.into] for merge in self.merges],
+            "namings": [[naming.entity, naming.name, naming.type] for naming in self.namings],
+            "settlements": [[s.answer, s.span.inclusive, s.keeps_later] for s in self.settlements],
+            "passage": self.passage.inclusive if self.passage else None,
+            "exempt": [span.inclusive for span in self.exempt],
+            "held_out": self.held_out,
+            "annotator": self.annotator,
+            "seconds": self.seconds,
+        }
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Save":
+        span = Span.from_inclusive
+        return cls(
+            document_id=record["document_id"],
+            based_on=record["based_on"],
+            placements=tuple(
+                Placement(span(s), e, Source(by)) for s, e, by in record["placements"]
+            ),
+            merges=tuple(Merge(*merge) for merge in record["merges"]),
+            namings=tuple(Naming(*naming) for naming in record["namings"]),
+            settlements=tuple(Settlement(n, span(s), keep) for n, s, keep in record["settlements"]),
+            passage=span(record["passage"]) if record["passage"] else None,
+            exempt=tuple(map(span, record["exempt"])),
+            held_out=record["held_out"],
+            annotator=record["annotator"],
+            seconds=record["seconds"],
+        )

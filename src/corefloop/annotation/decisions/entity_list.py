@@ -1,0 +1,113 @@
+"""A document's entities as people see them: decisions and guesses together, with ids and names."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from corefloop.annotation.answers.save import Source
+from corefloop.annotation.decisions.constraining import constraints_of, exempt_spans
+from corefloop.annotation.decisions.state import Decisions
+from corefloop.annotation.decoding import decode
+from corefloop.annotation.scores import Scores
+from corefloop.corpus.document import Cluster, Clusters, Document, EntityLabel, Span
+from corefloop.corpus.entity_names import QUOTES, naming_span
+from corefloop.corpus.passages import Passages
+
+_LONGEST_NAME = 80
+_NAMED_AMONG = 100  # A party has thousands of mentions, and its name among the first.
+_NO_QUOTES = dict.fromkeys(map(ord, QUOTES))
+Owners = dict[Span, str]  # Each mention's entity.
+
+
+class EntityName(NamedTuple):
+    """`span` is the mention that the entity is named after, unless a person has named it."""
+
+    name: str
+    type: str
+    span: Span
+
+
+def owners_in(known: Decisions, clusters: Clusters) -> Owners:
+    """For clusters that were decoded under the decisions. A mention marked alone is added."""
+    owners = _decided(known)
+    for cluster in clusters:
+        ids = {owners[span] for span in cluster if span in owners}
+        ids |= {
+            known.find(known.guesses[s]) for s in cluster if s in known.guesses and s not in owners
+        }
+        entity = min(ids, key=lambda one: _seniority(known, one), default=None)
+        owners.update(dict.fromkeys(cluster, entity or known.unused_id(cluster[0])))
+    return owners
+
+
+def with_later_decisions(known: Decisions, earlier: Owners) -> Owners:
+    """The guesses among `earlier` that still stand, and all decisions. Nothing is decoded again."""
+    read, exempt = Passages(reading.passage for reading in known.readings), exempt_spans(known)
+    guesses = {
+        span: known.find(entity)
+        for span, entity in earlier.items()
+        if (known.entity_of(span) if span in known.marks else span not in read or span in exempt)
+    }
+    return guesses | _decided(known)
+
+
+def by_entity(owners: Mapping[Span, str]) -> dict[str, Cluster]:
+    """In the order of their first mentions."""
+    entities = defaultdict(list)
+    for span in sorted(owners):
+        entities[owners[span]].append(span)
+    return {entity: tuple(spans) for entity, spans in entities.items()}
+
+
+def source_of(known: Decisions, span: Span) -> Source:
+    mark = known.marks.get(span)
+    return mark.source if mark else Source.GUESSED
+
+
+def name_of(document: Document, known: Decisions, entity: str, mentions: Cluster) -> EntityName:
+    best = _best_name(document, mentions[:_NAMED_AMONG]) or naming_span(document, mentions)
+    best = best or mentions[0]
+    mention = next(span for span in mentions if span.start == best.start and span.end >= best.end)
+    words = " ".join(document.words(best).translate(_NO_QUOTES).split()) or document.words(best)
+    words = words if len(words) <= _LONGEST_NAME else words[: _LONGEST_NAME - 1] + "…"
+    record = known.entities.get(entity)
+    return EntityName((record and record.name) or words, record.type if record else "", mention)
+
+
+def labelled_document(document: Document, known: Decisions, scores: Scores) -> Document:
+    """With each entity's name and each mention's source, and with the mentions marked alone."""
+    constraints = constraints_of(known)
+    entities = by_entity(owners_in(known, decode(scores, constraints)))
+    labels = tuple(
+        EntityLabel(entity, *name_of(document, known, entity, spans)[:2], _sources(known, spans))
+        for entity, spans in entities.items()
+    )
+    confirmed = {
+        *by_entity(_decided(known)).values(),
+        *constraints.clusters(singletons=scores.singletons),
+    }
+    return document.labelled(tuple(entities.values()), tuple(confirmed), labels)
+
+
+def _best_name(document: Document, mentions: Cluster) -> Span | None:
+    """A heading's capitals serve only if the text has no other name."""
+    plain = naming_span(document, tuple(s for s in mentions if not document.words(s).isupper()))
+    is_name = plain and document.tokens[plain.end - 1][0].isupper()
+    return plain if is_name else naming_span(document, mentions)
+
+
+def _sources(known: Decisions, spans: Iterable[Span]) -> tuple[str, ...]:
+    return tuple(source_of(known, span).value for span in spans)
+
+
+def _decided(known: Decisions) -> Owners:
+    owners: Owners = {}
+    for entity, record in known.entities.items():
+        if len(record.members) > 1 or any(map(known.stands_alone, record.members)):
+            owners.update(dict.fromkeys(record.members, entity))
+    return owners
+
+
+def _seniority(known: Decisions, entity: str) -> tuple[bool, int, str]:
+    record = known.entities[entity]
+    return not record.saves, record.since, entity
