@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from corefloop.common.errors import CorefloopError
 from corefloop_services.label_studio import routes as label_studio
-from corefloop_services.routes import answering, asking, documents, overview, page
+from corefloop_services.routes import answering, asking, documents, entities, overview, page
 from corefloop_services.schemas import replies
 from corefloop_services.schemas.refusal import Refusal
 
@@ -15,7 +15,7 @@ _PROBLEMS_SHOWN = 5
 
 # FastAPI's own documentation pages load scripts from the network.
 api = FastAPI(title="corefloop", docs_url=None, redoc_url=None, redirect_slashes=False)
-for routes in (asking, answering, documents, overview, label_studio, page):
+for routes in (asking, answering, documents, entities, overview, label_studio, page):
     api.include_router(routes.router, responses={"4XX": {"model": replies.Error}})
 
 

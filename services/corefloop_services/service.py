@@ -13,6 +13,7 @@ _UNMEASURED = [
     "/livez",
     "/readyz",
     "/documents/",
+    "/entities/",
     "/answers/",
     "/contradictions/",
 ]

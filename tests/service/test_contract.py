@@ -40,7 +40,10 @@ def test_schemathesis_finds_no_server_error(served, client, tmp_path):
     schemas = spec["components"]["schemas"]
     for schema, field, real in (
         ("AnswerIn", "query_id", query["id"]),
-        ("ReviewIn", "document_id", query["document_id"]),
+        *(
+            (name, "document_id", query["document_id"])
+            for name in ("ReviewIn", "SaveIn", "LeaseIn")
+        ),
     ):
         schemas[schema]["properties"][field] = {"anyOf": [{"const": real}, {"type": "string"}]}
     (tmp_path / "spec.json").write_text(json.dumps(spec))
@@ -57,5 +60,5 @@ def test_schemathesis_finds_no_server_error(served, client, tmp_path):
     result = subprocess.run(
         [*command, *options], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
-    assert result.returncode == 0, result.stdout[-5000:]
+    assert result.returncode == 0, result.stdout
     assert int(re.search(r"(\d+) generated", result.stdout)[1]) > 500

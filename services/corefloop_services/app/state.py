@@ -11,6 +11,7 @@ from corefloop.corpus.tokenising import token_offsets
 from corefloop_pipelines.live.pool import QueryPool
 from corefloop_pipelines.live.retraining import Retrainer
 from corefloop_pipelines.live.serving import Champion, ServedModel
+from corefloop_pipelines.live.views import Views
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.store.answer_index import AnswerIndex
@@ -33,6 +34,7 @@ class ServiceState:
         self.answers = AnswerIndex(workspace.answers)
         self.documents = PoolDocuments(workspace, self.answers, self.live, self.settings)
         self.pool = QueryPool(self.documents)
+        self.views = Views(self.live.passage.exempt_above)
         self.retrainer = Retrainer(workspace)
         self.problems: dict[str, str] = {}  # What the background work last failed with.
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decisions.entity_list import by_entity
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Document, Span
@@ -12,6 +13,7 @@ from corefloop_services.app.state import ServiceState
 from corefloop_services.label_studio.labelling import Labelling
 from corefloop_services.label_studio.matching import ANSWERABLE, find, laid_over
 from corefloop_services.label_studio.messages import Marked, Prediction, Region, Relation
+from corefloop_services.label_studio.versions import region_id
 
 
 def version(model: ServedModel) -> str:
@@ -22,35 +24,34 @@ def prediction(
     service: ServiceState, model: ServedModel, names: Labelling, sent: Document
 ) -> Prediction:
     """Each mention points back to the one before it in its entity."""
-    entry = find(service, sent)
+    entry, based_on = find(service, sent), 0
     if entry and entry.role in ANSWERABLE:
         (stored, scores), state = model.read(entry.id), service.answers.state(entry.id)
         document, constraints = laid_over(stored, sent), state.constraints()
-        clusters = model.clusters(entry.id, state)
+        clusters = tuple(by_entity(model.entities(entry.id, state).owners).values())
+        based_on = state.version
     else:
         document, scores, constraints = sent, model.score(sent), Constraints()
         clusters = decode(scores)
     mentions = sorted(span for cluster in clusters for span in cluster)
     relations = [
-        Relation(from_id=_id(later), to_id=_id(earlier))
+        Relation(from_id=region_id(later, based_on), to_id=region_id(earlier, based_on))
         for cluster in clusters
         for earlier, later in pairwise(cluster)
     ]
     return Prediction(
         model_version=version(model),
-        result=[*(_region(document, span, names) for span in mentions), *relations],
+        result=[*(_region(document, span, names, based_on) for span in mentions), *relations],
         score=_confidence(scores, constraints, clusters),
     )
 
 
-def _id(span: Span) -> str:
-    return f"m{span.start}-{span.end}"
-
-
-def _region(document: Document, span: Span, names: Labelling) -> Region:
+def _region(document: Document, span: Span, names: Labelling, based_on: int) -> Region:
     start, end = document.characters(span)
     value = Marked(start=start, end=end, text=document.words(span), labels=[names.label])
-    return Region(id=_id(span), from_name=names.from_name, to_name=names.to_name, value=value)
+    return Region(
+        id=region_id(span, based_on), from_name=names.from_name, to_name=names.to_name, value=value
+    )
 
 
 def _confidence(scores: Scores, constraints: Constraints, clusters: Clusters) -> float | None:

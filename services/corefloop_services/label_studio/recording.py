@@ -15,6 +15,7 @@ from corefloop_services.label_studio.matching import ANSWERABLE, find, laid_over
 from corefloop_services.label_studio.messages import Annotation, Outcome, Project, Task
 from corefloop_services.label_studio.regions import read_clusters
 from corefloop_services.label_studio.register import FOR_GOOD, registering
+from corefloop_services.label_studio.versions import version_seen
 from corefloop_services.schemas import translation
 from corefloop_services.schemas.refusal import Refusal
 
@@ -29,12 +30,17 @@ def submit(
             return Outcome(outcome="ignored", answer_id=known.answer, notes=[note])
         # Submit works on an untouched task too. As a review, that would deny every mention.
         if annotation.was_cancelled or not annotation.result:
-            count = register.replace([annotation.id], updated, None)
+            count = register.replace([annotation.id], updated, None, _person(sender, annotation))
             note = "It was skipped." if annotation.was_cancelled else "It marks nothing."
             return Outcome(outcome="retracted" if count else "ignored", notes=[note])
         review, notes = _review(service, sender, project, task, annotation)
         [answer_id] = service.workspace.answers.append(LIVE, [review])
-        register.replace([annotation.id], updated, answer_id)
+        register.replace([annotation.id], updated, answer_id, review.annotator)
+    disputes = service.answers.state(review.document_id).disputes
+    if count := len({dispute.span for dispute in disputes if dispute.answer == answer_id}):
+        notes.insert(
+            0, f"Mentions on which a colleague differs, to settle in the overview: {count}"
+        )
     return Outcome(
         outcome="recorded", answer_id=answer_id, document_id=review.document_id, notes=notes
     )
@@ -42,13 +48,18 @@ def submit(
 
 def delete(service: ServiceState, sender: str, project: Project, annotations: list[int]) -> Outcome:
     with registering(service.workspace, _key(sender, project)) as register:
-        count = register.replace(annotations, FOR_GOOD, None)
+        count = register.replace(annotations, FOR_GOOD, None, sender)
     return Outcome(outcome="retracted" if count else "ignored")
 
 
 def _key(sender: str, project: Project) -> str:
     """The time tells installations apart; the sender keeps one token off another's answers."""
     return f"{project.id} {project.created_at.timestamp()} {sender}"
+
+
+def _person(sender: str, annotation: Annotation) -> str:
+    user = annotation.completed_by
+    return sender if user is None else f"{sender}/user-{user}"
 
 
 def _review(
@@ -68,14 +79,15 @@ def _review(
         added = add_documents(service.workspace, reading, Role.POOL, skip_bad=True)
         if not added.count:
             raise Refusal(409, " ".join([*added.problems, *added.notes, "Nothing was recorded."]))
-    person = annotation.completed_by
+    state = service.answers.state(document.id)
     return Review(
         document.id,
         Span(0, len(document)),
         clusters,
-        service.answers.state(document.id).held_out,
-        sender if person is None else f"{sender}/user-{person}",
+        state.held_out,
+        _person(sender, annotation),
         annotation.lead_time,
+        based_on=version_seen(annotation.result or [], state.version),
     ), notes
 
 

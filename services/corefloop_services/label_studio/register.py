@@ -28,7 +28,9 @@ class Register:
                 )
             ).first()
 
-    def replace(self, annotations: Iterable[int], updated: float, answer: int | None) -> int:
+    def replace(
+        self, annotations: Iterable[int], updated: float, answer: int | None, by: str | None = None
+    ) -> int:
         """Retract the answers that they were until now, and count those.
 
         Equal annotations by one person share an answer, which stays for as long as one of them.
@@ -50,7 +52,7 @@ class Register:
                     select(label_studio_annotations).filter_by(answer=number)
                 ).first()
             ]
-        self.workspace.answers.retract(LIVE, orphans)
+        self.workspace.answers.retract(LIVE, orphans, by)
         return len(orphans)
 
 

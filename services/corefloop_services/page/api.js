@@ -1,42 +1,80 @@
-// Calls to the service. One that fails for want of a connection or a token is tried until it works,
-// which is safe: the service takes a repeated answer as the same answer.
+// Calls to the service. One that fails for want of a connection is tried until it works, which is
+// safe: the service takes a repeated answer as the same answer. One that the service itself fails
+// is tried only a few times.
 
 import { Memory } from "./memory.js";
 import { ask } from "./dialogs.js";
 
 const LONGEST_WAIT = 5000;
+const TRIES = { 502: 12, 503: 12, 504: 12, otherwise: 2 }; // A restart takes up to a minute.
 const browser = new Memory();
 /** @type {HTMLElement} */
 const banner = document.querySelector("#connection");
+// Another tab may store another person's token. This page goes on with the one that it began with.
+let token = browser.get("token");
+let owner = null;
 
-/** The service understood the request and refused it. Trying again would not help. */
-export class Refused extends Error {}
+/** The service refused the request, or failed at it. Trying again at once would not help. */
+export class Refused extends Error {
+  constructor(message, status = 0) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** From now on, nothing is sent with a token that is not this person's. */
+export function actAs(annotator) {
+  owner = annotator;
+}
 
 export async function call(method, path, body) {
   return (await request(method, path, body)).json();
 }
 
+/** For what can wait until next time. Null if it failed. */
+export async function tryOnce(method, path, body) {
+  const response = await attempt(method, path, body, token);
+  return response?.ok ? response.json() : null;
+}
+
 export async function request(method, path, body) {
-  for (let wait = 300; ; wait = Math.min(2 * wait, LONGEST_WAIT)) {
-    const response = await attempt(method, path, body);
+  for (let wait = 300, failures = 0; ; wait = Math.min(2 * wait, LONGEST_WAIT)) {
+    const response = await attempt(method, path, body, token);
     const status = response?.status ?? 599;
     const cause = status >= 400 && (await response?.json().catch(() => null))?.error;
-    banner.hidden = status < 500;
+    const givesUp = response && status >= 500 && ++failures >= (TRIES[status] ?? TRIES.otherwise);
+    banner.hidden = status < 500 || givesUp;
     if (status < 400) return response;
     if (status === 401) {
-      const isKnown = browser.get("token") !== null;
-      await askForToken(isKnown ? cause : "This service needs the token that you were given.");
+      await askForToken(
+        token === null
+          ? "This service needs the token that you were given."
+          : "Your token no longer works. Ask your lead for a new one; your work is kept.",
+      );
     } else if (status < 500) {
-      throw new Refused(cause || `The service answered ${status}.`);
+      throw new Refused(cause || "The service did not accept that. Reload the page.", status);
+    } else if (givesUp) {
+      const advice = "Your work is kept in this browser. Try again later, or tell whoever runs it.";
+      throw new Refused(
+        `The service has a fault. ${advice}${cause ? ` It says: ${cause}` : ""}`,
+        status,
+      );
     } else {
-      banner.textContent = `${cause || "The service cannot be reached."} Your work is kept. Trying again…`;
+      banner.textContent = `The service ${response ? "is not ready" : "cannot be reached"}. Your work is kept. Trying again…`;
       await new Promise((resume) => setTimeout(resume, wait));
     }
   }
 }
 
+/** If the token is someone else's, the page starts afresh as theirs. Waiting work keeps waiting. */
 export async function askForToken(reason) {
-  browser.set("token", encodeURIComponent(await ask(reason, "Token", "password")));
+  const given = encodeURIComponent(await ask(reason, "Token", "password"));
+  const status = await attempt("GET", "status", undefined, given);
+  if (status?.status === 401)
+    return askForToken("That token is not known. Check it, or ask your lead for a new one.");
+  browser.set("token", given);
+  if (owner === null || (status?.ok && (await status.json()).annotator === owner)) token = given;
+  else await new Promise(() => location.reload());
 }
 
 export function documentPath(id, clusters) {
@@ -44,11 +82,10 @@ export function documentPath(id, clusters) {
 }
 
 /** The whole response, or null if the connection failed at any point. */
-async function attempt(method, path, body) {
-  const token = browser.get("token");
+async function attempt(method, path, body, secret) {
   const headers = {
     "Content-Type": "application/json",
-    ...(token && { Authorization: `Bearer ${token}` }),
+    ...(secret && { Authorization: `Bearer ${secret}` }),
   };
   try {
     const response = await fetch(path, { method, headers, body: JSON.stringify(body) });

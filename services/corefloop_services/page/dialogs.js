@@ -1,4 +1,6 @@
-// The two dialogs: who is annotating, and the guide.
+// The dialogs: who is annotating, the guide, a question, an entity's name, and a list to choose from.
+
+import { fill, h } from "./dom.js";
 
 let asking = null;
 
@@ -18,11 +20,108 @@ async function prompt(reason, label, type) {
   return input.value.trim();
 }
 
-export function showGuide(selector) {
-  return shown(document.querySelector(selector));
+export function showGuide(isForQuestions) {
+  const dialog = document.querySelector("#guide");
+  const done = shown(dialog);
+  dialog.querySelector(isForQuestions ? "#about-questions" : "h2").scrollIntoView();
+  return done;
+}
+
+export async function confirmed(heading, question, yes) {
+  return (await form(heading, [h("p", {}, question)], yes)) === "yes";
+}
+
+/** Null if the annotator cancels. */
+export async function askForName(name, type) {
+  const inputs = [name, type].map((value) =>
+    Object.assign(document.createElement("input"), { value, maxLength: 200 }),
+  );
+  const fields = ["Name", "Type"].map((label, n) =>
+    h("label", {}, h("span", {}, label), inputs[n]),
+  );
+  const answer = form(
+    "Name the entity",
+    [fields, h("p.hint", {}, "With no name, it is named after its mentions.")],
+    "Keep",
+  );
+  inputs[0].select();
+  return (await answer) === "yes"
+    ? { name: inputs[0].value.trim(), type: inputs[1].value.trim() }
+    : null;
+}
+
+/**
+ * The value of the option chosen, or null. `find` gives the options for what has been typed.
+ * @type {(heading: string, find: (search: string) => Promise<{options: Choice[], more?: number}>) => Promise<any>}
+ */
+export async function chosen(heading, find) {
+  const search = Object.assign(document.createElement("input"), {
+    type: "search",
+    placeholder: "Search",
+    ariaLabel: "Search",
+  });
+  const list = h("div.choices");
+  let [{ options, more }, index] = [await find(""), 0];
+  let finding = Promise.resolve();
+  const draw = () => {
+    const row = ({ label, note }, n) =>
+      h(
+        "button",
+        {
+          value: "yes",
+          tabIndex: -1,
+          className: n === index ? "current" : "",
+          onclick: () => (index = n),
+        },
+        h("span", { title: label }, label),
+        h("small", {}, note),
+      );
+    fill(
+      list,
+      options.map(row),
+      more > 0 && h("p.hint", {}, `${more} more: search for them.`),
+      !options.length && h("p.hint", {}, "Nothing is found."),
+    );
+    list.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+  };
+  search.oninput = () =>
+    (finding = finding.then(async () => {
+      [{ options, more }, index] = [await find(search.value), 0];
+      draw();
+    }));
+  search.onkeydown = (event) => {
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (by) index = Math.max(0, Math.min(options.length - 1, index + by));
+    if (by) draw();
+    if (event.key === "Enter") finding.then(() => search.closest("dialog")?.close("yes"));
+    if (by || event.key === "Enter") event.preventDefault();
+  };
+  draw();
+  return (await form(heading, [search, list])) === "yes" ? (options[index]?.value ?? null) : null;
+}
+
+async function form(heading, content, yes) {
+  const row = h(
+    "div.row",
+    {},
+    yes && h("button.primary", { value: "yes" }, yes, h("kbd", {}, "Enter")),
+    h("button", {}, "Cancel", h("kbd", {}, "Esc")),
+  );
+  const dialog = h(
+    "dialog.asking",
+    {},
+    h("form", { method: "dialog" }, h("h2", {}, heading), ...content, row),
+  );
+  document.body.append(dialog);
+  const answer = await shown(dialog);
+  dialog.remove();
+  document.querySelector("main").focus();
+  return answer;
 }
 
 function shown(dialog) {
   dialog.showModal();
-  return new Promise((done) => dialog.addEventListener("close", done, { once: true }));
+  return new Promise((done) =>
+    dialog.addEventListener("close", () => done(dialog.returnValue), { once: true }),
+  );
 }

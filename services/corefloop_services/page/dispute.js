@@ -1,39 +1,28 @@
-// A contradiction in words, with a button for each side.
+// A mention in dispute, in its context, with a button for each side.
 
 import { h } from "./dom.js";
 
-const VERDICTS = { yes: "is", no: "is not", not_a_mention: "is no mention, so not" };
-
-export function dispute({ document_id, earlier, later }, onKeep) {
-  const side = (keep, answers) =>
+/** @type {(documentId: string, dispute: Dispute, onKeep: (keep: string) => void) => HTMLElement} */
+export function dispute(documentId, { mention, context, ...sides }, onKeep) {
+  const side = (keep) =>
     h(
       "div",
       {},
-      answers.map(statement),
+      h("p", {}, h("small", {}, `${sides[keep].annotators.join(", ")}: `), sides[keep].says),
       h("button", { onclick: () => onKeep(keep) }, `Keep the ${keep}`),
     );
   return h(
     "div.dispute",
     {},
-    h("b", {}, document_id),
-    side("earlier", earlier),
-    side("later", [later]),
+    h("b", {}, documentId),
+    h(
+      "p.excerpt",
+      { dir: "auto" },
+      context[0],
+      h("span.mark.entity", {}, mention.text),
+      context[1],
+    ),
+    side("earlier"),
+    side("later"),
   );
-}
-
-function statement(answer) {
-  const who = h("small", {}, `${answer.annotator}: `);
-  if (answer.passage)
-    return h(
-      "p",
-      {},
-      who,
-      `a review of tokens ${answer.passage.token_start} to ${answer.passage.token_end}`,
-    );
-  const quoted = ({ text, token_start }) => `“${text}” (token ${token_start})`;
-  const others = answer.mentions.length
-    ? `; it is also ${answer.mentions.map(quoted).join(", ")}`
-    : "";
-  const claim = `${quoted(answer.edited ?? answer.proform)} ${VERDICTS[answer.verdict]} ${quoted(answer.candidate)}`;
-  return h("p", {}, who, claim, others, answer.exhaustive && "; it has no other mention");
 }

@@ -14,7 +14,7 @@ export function fill(element, ...children) {
 }
 
 function present(children) {
-  return children.flat().filter((child) => child || child === 0);
+  return children.flat(Infinity).filter((child) => child || child === 0);
 }
 
 export function tinted(element, entity) {

@@ -1,35 +1,40 @@
 // Signing in, switching between the views, and giving keys to the one on show.
 
 import { actionFor } from "./actions.js";
-import { askForToken, call } from "./api.js";
+import { actAs, askForToken, call } from "./api.js";
 import { ask, showGuide } from "./dialogs.js";
+import { DocumentsView } from "./documents/view.js";
 import { Memory } from "./memory.js";
 import { Overview } from "./overview.js";
-import { PassageView } from "./passages.js";
 import { QuestionView } from "./question.js";
-import { ReviewView } from "./review.js";
 
 const find = (selector) => document.querySelector(selector);
 const browser = new Memory();
 const askForName = async () =>
   browser.set("name", await ask("Your answers are recorded under this name.", "Name"));
 
-const status = await call("GET", "status");
+const status = await call("GET", "status").catch((error) => {
+  Object.assign(find("#connection"), { hidden: false, textContent: error.message });
+  return new Promise(() => {}); // There is nothing to show until the page is reloaded.
+});
 if (!status.annotator && !browser.get("name")) await askForName();
 const annotator = status.annotator ?? browser.get("name");
+actAs(annotator);
 const setting = {
   annotator,
   memory: new Memory(status.workspace, annotator),
   protocol: status.protocol,
 };
 const views = {
+  documents: new DocumentsView(find("#documents"), setting),
   question: new QuestionView(find("#question"), setting),
-  review: new ReviewView(find("#review"), setting),
-  overview: new Overview(find("#overview")),
-  passages: new PassageView(find("#passages"), setting),
+  overview: new Overview(find("#overview"), setting),
 };
-const home = status.query === "passage" ? "passages" : "question";
-const chosen = () => Object.keys(views).find((name) => location.hash === `#${name}`) ?? home;
+const home = status.query === "passage" ? "documents" : "question";
+const bookmarks = { "#passages": "#documents", "#review": "#documents" };
+const chosen = () =>
+  Object.keys(views).find((name) => (bookmarks[location.hash] ?? location.hash) === `#${name}`) ??
+  home;
 let view = null;
 
 function route() {
@@ -45,7 +50,7 @@ function route() {
 
 async function guide() {
   view?.stopwatch?.pause();
-  await showGuide(["passages", "review"].includes(chosen()) ? "#passage-guide" : "#guide");
+  await showGuide(chosen() === "question");
   view?.stopwatch?.start();
   find("main").focus();
 }
@@ -55,16 +60,16 @@ function pressed(event) {
   const isPressingButton = event.target.matches("button, a") && ["Enter", " "].includes(event.key);
   if (event.key === "Escape" && event.target.matches("main input, main select"))
     find("main").focus();
-  if (isTyping || isPressingButton || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isTyping || isPressingButton || event.altKey) return;
   const everywhere = [
-    ...Object.keys(views).map((name, n) => ({
-      key: `${n + 1}`,
+    ...Object.keys(views).map((name) => ({
+      key: name[0].toUpperCase(),
       run: () => (location.hash = name),
     })),
     { key: "?", run: guide },
   ];
   const action = actionFor(event, [...view.actions(), ...everywhere]);
-  if (action || view.arrow(event)) event.preventDefault();
+  if (action || (!event.ctrlKey && !event.metaKey && view.arrow(event))) event.preventDefault();
   action?.run();
 }
 

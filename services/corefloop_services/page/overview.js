@@ -31,16 +31,19 @@ export class Overview {
   #shown = null;
   notice = null;
 
-  constructor(element) {
+  constructor(element, { annotator }) {
+    this.annotator = annotator;
     this.element = element;
   }
 
   async enter() {
     this.leave();
-    const [status, { contradictions }] = await Promise.all([
-      call("GET", "status"),
-      call("GET", "contradictions"),
-    ]);
+    const replies = await Promise.all([call("GET", "status"), call("GET", "contradictions")]).catch(
+      (error) =>
+        fill(this.element, h("div.cards", {}, h("div.card.whole", {}, notice(error.message)))),
+    );
+    if (!replies) return (this.#shown = null);
+    const [status, { contradictions }] = replies;
     this.status = status;
     const content = JSON.stringify([status, contradictions, this.notice]);
     if (content !== this.#shown)
@@ -80,6 +83,16 @@ export class Overview {
     await this.enter();
   }
 
+  /** @param {Dispute} dispute */
+  #settle({ answer_id, mention }, keep) {
+    const body = { keep, mention, annotator: this.annotator };
+    return this.#do(() =>
+      call("POST", `contradictions/${answer_id}?clusters=none`, body).catch((error) => {
+        throw error.status === 409 ? new Refused("Someone has settled that already.") : error;
+      }),
+    );
+  }
+
   async #export() {
     const format = /** @type {HTMLSelectElement} */ (this.#format).value;
     const href = URL.createObjectURL(
@@ -91,6 +104,7 @@ export class Overview {
 
   #cards(status, contradictions) {
     const { answers, questions_left, model, agreement } = status;
+    const disputes = contradictions.flatMap((one) => one.disputes.map((d) => [one.document_id, d]));
     const problems = [this.notice, ...Object.values(status.problems)].filter(Boolean);
     const percent = (share) => (share === null ? "–" : `${Math.round(100 * share)}%`);
     return [
@@ -125,7 +139,7 @@ export class Overview {
         percent(agreement.observed),
         agreement.questions
           ? `on ${counted(agreement.questions, "question")} asked twice${agreement.pi === null ? "" : `; Scott's π ${agreement.pi.toFixed(2)}`}`
-          : "No question has two answers. The setting service.overlap asks some twice.",
+          : "No question has been put to two people.",
       ),
       h(
         "div.card.half",
@@ -143,13 +157,9 @@ export class Overview {
       h(
         "div.card.whole",
         {},
-        h("h3", {}, counted(contradictions.length, "contradiction")),
-        contradictions.length
-          ? contradictions.map((one) =>
-              dispute(one, (keep) =>
-                this.#do(() => call("POST", `contradictions/${one.later.id}`, { keep })),
-              ),
-            )
+        h("h3", {}, counted(disputes.length, "mention in dispute", "mentions in dispute")),
+        disputes.length
+          ? disputes.map(([id, one]) => dispute(id, one, (keep) => this.#settle(one, keep)))
           : h("p.soft", {}, "All answers agree with each other."),
       ),
     ];
@@ -159,7 +169,7 @@ export class Overview {
     const [retrain, download] = this.actions();
     const remark = {
       running: "Training. A model that is no worse is then taken up.",
-      unavailable: "Retraining from here needs the command “corefloop up”.",
+      unavailable: "Retraining from this page is not set up. Ask whoever runs the service.",
     }[retraining];
     return [
       h("h3", {}, "Model and labels"),

@@ -157,9 +157,10 @@ export class QuestionView extends DocumentView {
   undo() {
     return this.waiting(async () => {
       const { answer, query } = this.history.at(-1);
-      const receipt = await call("DELETE", `answers/${answer}?clusters=confirmed`).finally(() =>
-        this.history.pop(),
-      );
+      const receipt = await call(
+        "DELETE",
+        `answers/${answer}?clusters=confirmed&annotator=${encodeURIComponent(this.annotator)}`,
+      ).finally(() => this.history.pop());
       if (this.text?.id === query.document_id)
         this.entities = numbered(receipt.clusters, this.entities);
       this.answered = Math.max(0, this.answered - 1);
@@ -178,7 +179,7 @@ export class QuestionView extends DocumentView {
     this.entities = numbered(receipt.clusters, this.entities);
     if (receipt.contradicts.length && !query.second_opinion) {
       this.notice =
-        "Your last answer contradicts an earlier one. Undo it, or settle it in the overview.";
+        "Part of your last answer contradicts an earlier one. Undo it, or settle it in the overview.";
     }
     await this.#next();
   }

@@ -1,39 +1,62 @@
 // A scrolling document with marks on it.
 // Blocks stay plain text until they come near the screen, so a long document opens at once.
 
-import { h, tinted } from "./dom.js";
-import { within } from "./text.js";
+import { h } from "./dom.js";
+import { marked } from "./marking.js";
 
 const NEARBY = 400; // Tokens.
 
+const spanAt = (element) => JSON.parse(element.closest(".mark")?.dataset.span ?? "null");
+
 export class Reader {
   #drawn = new Map(); // Block -> what it was last drawn with.
-  #marks = new Map(); // Block -> its marks.
+  #near = new Set(); // The blocks on or near the screen.
+  /** @type {(range: Span) => Mark[]} */
+  #marksIn = () => [];
   #blocks = [];
+  #framed = [];
   #cursor = null;
 
-  /** `onSelect` gets a span; `onClick` a token and the spans marked around it, innermost first. */
-  constructor(element, { onSelect, onClick }) {
+  /**
+   * `onSelect` gets a span; `onClick` a token and the spans marked around it, innermost first.
+   * For an editable mark, `onRemove` gets its span, and `onDrag` also what it was dropped on.
+   * Each gets the gesture last.
+   * @param {HTMLElement} element
+   * @param {Record<string, Function>} handlers
+   */
+  constructor(element, { onSelect, onClick, onRemove, onDrag }) {
     this.element = element;
-    this.observer = new IntersectionObserver(
-      (entries) =>
-        entries.forEach((e) => e.isIntersecting && this.#draw(+e.target.getAttribute("data-block"))),
-      { root: element, rootMargin: "400px 0px" },
-    );
-    element.addEventListener("mousedown", () =>
-      addEventListener("mouseup", released, { once: true }),
-    );
-    const released = ({ target }) => {
-      const selected = this.takeSelection();
-      if (selected) return onSelect(selected);
-      if (!element.contains(target)) return;
-      const spans = [];
-      for (let mark = target; (mark = mark.closest(".mark")); mark = mark.parentElement) {
-        spans.push(JSON.parse(mark.dataset.span));
+    this.observer = new IntersectionObserver((entries) => entries.forEach((e) => this.#moved(e)), {
+      root: element,
+      rootMargin: "400px 0px",
+    });
+    const released = (pressed, { target, shiftKey, detail }) => {
+      const around = [];
+      for (let mark = target; (mark = mark?.closest?.(".reader .mark")); mark = mark.parentElement)
+        around.push(spanAt(mark));
+      const gesture = { shiftKey, detail, marked: around };
+      document.body.classList.remove("dragging");
+      if (pressed.matches(".cross"))
+        return pressed === target && onRemove(spanAt(pressed), gesture);
+      if (pressed.matches(".tag") && pressed !== target) {
+        const id = target.closest?.("[data-id]")?.dataset.id;
+        return onDrag(spanAt(pressed), { id, span: around[0] }, gesture);
       }
-      const token = target.dataset.token ?? spans[0]?.[0];
-      if (token !== undefined) onClick(+token, spans);
+      const ends = [pressed, target].map((word) => +word.dataset?.token);
+      const between = Math.abs(ends[0] - ends[1]) > 0 && [Math.min(...ends), Math.max(...ends) + 1];
+      const selected = this.takeSelection() ?? between; // A browser can lose a drag over a mark's edge.
+      if (selected) return onSelect(selected, gesture);
+      const token = element.contains(target) ? (target.dataset.token ?? around[0]?.[0]) : undefined;
+      if (token !== undefined) onClick(+token, around, gesture);
     };
+    element.addEventListener("mousedown", (event) => {
+      const pressed = /** @type {HTMLElement} */ (event.target);
+      if (event.button) return;
+      if (pressed.matches(".tag, .cross")) event.preventDefault();
+      if (event.shiftKey || event.defaultPrevented) getSelection().removeAllRanges(); // Or Shift extends it.
+      document.body.classList.toggle("dragging", pressed.matches(".tag"));
+      addEventListener("mouseup", (up) => released(pressed, up), { once: true });
+    });
   }
 
   /** @param {import("./text.js").Text | null} text */
@@ -42,7 +65,8 @@ export class Reader {
     this.text = text;
     this.observer.disconnect();
     this.#drawn.clear();
-    this.#marks.clear();
+    this.#near.clear();
+    this.#marksIn = () => [];
     this.#blocks = (text?.blocks ?? []).map((span, number) => {
       const block = h("p", { dir: "auto" }, text.words(span));
       const speaker = text.speakers?.[span[0]];
@@ -56,25 +80,49 @@ export class Reader {
   }
 
   /**
-   * @param {Mark[]} marks
+   * @param {Mark[] | ((range: Span) => Mark[])} marks All of them, or those that touch a range.
    * @param {Span} [cursor]
    */
   paint(marks, cursor = null) {
-    this.#marks = new Map();
+    this.#marksIn = Array.isArray(marks)
+      ? ([first, end]) => marks.filter(({ span }) => span[0] < end && first < span[1])
+      : marks;
     this.#cursor = cursor;
-    for (const mark of marks) {
-      for (const block of this.#blocksOf(mark.span)) {
-        if (!this.#marks.has(block)) this.#marks.set(block, []);
-        this.#marks.get(block).push(mark);
-      }
-    }
-    for (const block of this.#drawn.keys()) this.#draw(block);
+    for (const block of this.#near) this.#draw(block);
   }
 
-  dimOutside(passage) {
-    this.text.blocks.forEach((span, n) =>
-      this.#blocks[n].classList.toggle("outside", !within(span, passage)),
-    );
+  /**
+   * Set a passage off from the text around it.
+   * @param {Span} passage
+   */
+  frame(passage) {
+    for (const block of this.#framed) block.classList.remove("framed", "first", "last");
+    this.#framed = this.blocksOf(passage).map((number) => this.#blocks[number]);
+    for (const block of this.#framed) block.classList.add("framed");
+    this.#framed[0].classList.toggle("first", passage[0] > 0);
+    this.#framed.at(-1).classList.toggle("last", passage[1] < this.text.length);
+  }
+
+  /**
+   * Scroll to where the span begins.
+   * @param {Span} span
+   */
+  showFrom([first]) {
+    this.#drawAround(first);
+    this.element.scrollTop += this.#below(this.text.blockOf[first]).top - 40;
+  }
+
+  showsEndOf(block) {
+    const { bottom } = this.#below(block);
+    return 0 < bottom && bottom <= this.element.clientHeight + 8;
+  }
+
+  /** Scroll on towards the end of a block, by a screen at most if it has begun. */
+  bringUp(block) {
+    this.#drawAround(this.text.blocks[block][0]);
+    const { top, bottom } = this.#below(block);
+    const hasBegun = top < 10 && bottom > 0;
+    this.element.scrollTop += hasBegun ? 0.85 * this.element.clientHeight : top;
   }
 
   /**
@@ -90,10 +138,7 @@ export class Reader {
   /** Centre the span, unless it is in sight and `always` is not set. False if it does not fit. */
   reveal(span, always = false) {
     const [first, last] = [span[0], span[1] - 1];
-    for (const token of [first, last]) {
-      const nearby = [Math.max(0, token - NEARBY), Math.min(this.text.length, token + NEARBY)];
-      this.#blocksOf(nearby).forEach((block) => this.#draw(block));
-    }
+    for (const token of [first, last]) this.#drawAround(token);
     const [top, bottom] = [this.#box(first).top - 16, this.#box(last).bottom + 16];
     const frame = this.element.getBoundingClientRect();
     if (always || top < frame.top || bottom > frame.bottom) {
@@ -117,7 +162,26 @@ export class Reader {
     const tokens = [...this.element.querySelectorAll("[data-token]")].filter(touches);
     if (!tokens.length) return null;
     selection.removeAllRanges();
-    return [+tokens[0].dataset.token, +tokens.at(-1).dataset.token + 1];
+    return [+tokens[0].getAttribute("data-token"), +tokens.at(-1).getAttribute("data-token") + 1];
+  }
+
+  /** @param {IntersectionObserverEntry} entry */
+  #moved({ target, isIntersecting }) {
+    const block = +target.getAttribute("data-block");
+    if (!isIntersecting) return this.#near.delete(block);
+    this.#near.add(block);
+    this.#draw(block);
+  }
+
+  #drawAround(token) {
+    const nearby = [Math.max(0, token - NEARBY), Math.min(this.text.length, token + NEARBY)];
+    this.blocksOf(nearby).forEach((block) => this.#draw(block));
+  }
+
+  /** How far a block's edges are below the top of the pane. */
+  #below(block) {
+    const [own, frame] = [this.#blocks[block], this.element].map((e) => e.getBoundingClientRect());
+    return { top: own.top - frame.top, bottom: own.bottom - frame.top };
   }
 
   #box(token) {
@@ -126,7 +190,7 @@ export class Reader {
   }
 
   /** @param {Span} span */
-  #blocksOf([first, end]) {
+  blocksOf([first, end]) {
     const [from, to] = [this.text.blockOf[first], this.text.blockOf[end - 1]];
     return Array.from({ length: to - from + 1 }, (_, n) => from + n);
   }
@@ -134,46 +198,11 @@ export class Reader {
   #draw(block) {
     const span = this.text?.blocks[block];
     if (!span) return;
-    const marks = this.#marks.get(block) ?? [];
+    const marks = this.#marksIn(span);
     const cursor = this.#cursor?.[0] < span[1] && span[0] < this.#cursor[1] ? this.#cursor : null;
     const signature = JSON.stringify([marks, cursor]);
     if (this.#drawn.get(block) === signature) return;
     this.#drawn.set(block, signature);
     this.#blocks[block].replaceChildren(marked(this.text, span, marks, cursor));
   }
-}
-
-/** Marks nest, longest outermost. One that crosses another is drawn in two parts. */
-function marked(text, [first, end], marks, cursor) {
-  const root = document.createDocumentFragment();
-  const open = [];
-  const inside = () => open.at(-1)?.element ?? root;
-  for (let token = first; token < end; token++) {
-    const covering = marks.filter(({ span }) => span[0] <= token && token < span[1]);
-    covering.sort((a, b) => a.span[0] - b.span[0] || b.span[1] - a.span[1]);
-    while (open.some(({ mark }, depth) => mark !== covering[depth])) {
-      const { mark, element } = open.pop();
-      element.classList.toggle("continues", mark.span[1] > token);
-    }
-    if (token > first) inside().append(text.spaceBefore(token));
-    for (const mark of covering.slice(open.length)) {
-      open.push({ mark, element: inside().appendChild(markElement(mark, token)), height: 0 });
-    }
-    open.forEach((entry, depth) => {
-      entry.height = Math.max(entry.height, Math.min(3, open.length - 1 - depth));
-      if (entry.height) entry.element.style.setProperty("--height", entry.height);
-    });
-    const word = inside().appendChild(h("span", {}, text.words([token, token + 1])));
-    word.dataset.token = `${token}`;
-    if (cursor && within([token, token + 1], cursor)) word.className = "cursor";
-  }
-  return root;
-}
-
-function markElement({ span, kind, entity }, token) {
-  const element = h("span", { className: `mark ${kind}${token > span[0] ? " continued" : ""}` });
-  element.dataset.span = JSON.stringify(span);
-  element.style.setProperty("--height", "0");
-  if (entity) tinted(element, entity).dataset.entity = entity;
-  return element;
 }

@@ -2,6 +2,7 @@
 
 const BLOCK = 150; // Tokens after which a block ends with its sentence,
 const LONGEST_BLOCK = 600; // or ends anyway.
+const LONGEST_EXCERPT = 50; // Characters.
 
 /** @type {(mention: Mention) => Span} */
 export const spanOf = (mention) => [mention.token_start, mention.token_end];
@@ -11,15 +12,22 @@ export const inOrder = (one, other) => one[0] - other[0] || one[1] - other[1];
 export const same = (one, other) => Boolean(one && other) && inOrder(one, other) === 0;
 /** @type {(span: Span, outer: Span) => boolean} */
 export const within = (span, outer) => outer[0] <= span[0] && span[1] <= outer[1];
+/** Whether they overlap, and neither holds the other. @type {(one: Span, other: Span) => boolean} */
+export const crosses = (one, other) =>
+  one[0] < other[1] && other[0] < one[1] && !within(one, other) && !within(other, one);
 /** @type {(spans: Span[], span: Span) => boolean} */
 export const among = (spans, span) => spans.some((other) => same(span, other));
 
 export class Text {
   #points;
   #offsets;
+  #lowered;
 
-  /** @param {StoredDocument} stored */
-  constructor({ id, text, offsets, sentence_starts, speakers }) {
+  /**
+   * @param {StoredDocument} stored
+   * @param {number[]} cuts Tokens at which a block must begin.
+   */
+  constructor({ id, text, offsets, sentence_starts, speakers }, cuts = []) {
     this.id = id;
     this.length = offsets.length;
     this.sentenceStarts = sentence_starts;
@@ -28,11 +36,12 @@ export class Text {
     this.#offsets = offsets;
     this.blocks = [];
     this.blockOf = new Int32Array(this.length);
-    const starts = new Set(sentence_starts);
+    const [starts, forced] = [new Set(sentence_starts), new Set(cuts)];
     for (let token = 0; token < this.length; token++) {
       const size = token - this.blocks.at(-1)?.[0];
       const breaks = starts.has(token) && (size >= BLOCK || this.#opensParagraph(token));
-      if (!token || breaks || size >= LONGEST_BLOCK) this.blocks.push([token, token]);
+      if (!token || forced.has(token) || breaks || size >= LONGEST_BLOCK)
+        this.blocks.push([token, token]);
       this.blocks.at(-1)[1] = token + 1;
       this.blockOf[token] = this.blocks.length - 1;
     }
@@ -50,6 +59,24 @@ export class Text {
   words(span) {
     const { start, end } = this.range(span);
     return this.#points.slice(start, end).join("");
+  }
+
+  word(token) {
+    return this.words([token, token + 1]);
+  }
+
+  /** Every token, in lower case. */
+  get lowered() {
+    return (this.#lowered ??= this.#offsets.map((_, token) => this.word(token).toLowerCase()));
+  }
+
+  /**
+   * On one line, and not too long.
+   * @param {Span} span
+   */
+  excerpt(span) {
+    const points = Array.from(this.words(span).replace(/\s+/g, " "));
+    return points.slice(0, LONGEST_EXCERPT).join("") + (points.length > LONGEST_EXCERPT ? "…" : "");
   }
 
   spaceBefore(token) {

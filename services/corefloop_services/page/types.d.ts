@@ -64,21 +64,13 @@ interface Reply {
   body?: object;
 }
 
-/** A review in the making. It is stored until it is saved. */
-interface Work {
-  draft: Entity[];
-  heldOut: boolean;
-  seconds: number;
-  query?: string;
-  exempt?: Span[];
-  body?: object;
-}
-
 interface Action {
   key: string;
   run: () => unknown;
   label?: string;
   enabled?: boolean;
+  title?: string;
+  bar?: string;
   style?: string;
   repeats?: boolean;
 }
@@ -88,4 +80,30 @@ interface Mark {
   span: Span;
   kind: string;
   entity?: number;
+  isEditable?: boolean;
+}
+
+interface Setting {
+  annotator: string;
+  memory: import("./memory.js").Memory;
+  protocol: Protocol;
+}
+
+interface Choice {
+  label: string;
+  note: string;
+  value: unknown;
+}
+
+interface Side {
+  annotators: string[];
+  says: string;
+}
+
+interface Dispute {
+  answer_id: number;
+  mention: Mention;
+  context: string[];
+  earlier: Side;
+  later: Side;
 }

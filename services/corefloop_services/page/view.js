@@ -1,4 +1,4 @@
-// What the question and review views share: a word cursor, a stopwatch, and one request at a time.
+// What the question and documents views share: a word cursor, a stopwatch, and one request at a time.
 
 import { Refused } from "./api.js";
 import { Cursor } from "./cursor.js";
@@ -14,7 +14,7 @@ export class DocumentView {
 
   /**
    * @param {HTMLElement} element
-   * @param {{annotator: string, memory: import("./memory.js").Memory, protocol: Protocol}} setting
+   * @param {Setting} setting
    */
   constructor(element, { annotator, memory, protocol }) {
     this.element = element;

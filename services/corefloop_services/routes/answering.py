@@ -1,16 +1,34 @@
 """Giving answers, undoing them, and settling contradictions."""
 
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from typing import Annotated
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Path, Query
 
-from corefloop.annotation import disputes
 from corefloop.annotation.answers import AnyAnswer
+from corefloop_pipelines.live.settling import settle
+from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_services.app.state import ServiceState
-from corefloop_services.routes.common import CurrentState, Detail, TokenOwner, annotator, receipt
-from corefloop_services.schemas import rendering, replies, requests, translation
+from corefloop_services.routes.common import (
+    CurrentState,
+    Detail,
+    TokenOwner,
+    annotator,
+    opposed,
+    receipt,
+)
+from corefloop_services.schemas import (
+    disputes,
+    limits,
+    rendering,
+    replies,
+    requests,
+    saves,
+    translation,
+)
 from corefloop_services.schemas.query_ids import parse_query_id
 from corefloop_services.schemas.refusal import Refusal
 
@@ -27,6 +45,8 @@ def answer(
     unknown = Refusal(
         404, "No query of the pool has that `query_id`. Use an id from /select with `annotator`."
     )
+    if request.query_id.startswith(QUERY_KINDS["passage"].id_prefix):
+        raise Refusal(404, "That `query_id` is a passage's. Send its answer to /review or /save.")
     query = parse_query_id(request.query_id)
     if query is None or not service.documents.takes_answers_on(query.document_id):
         raise unknown
@@ -44,51 +64,97 @@ def answer(
 
 @router.delete("/answers/{answer_id}")
 def retract(
-    answer_id: AnswerId, service: CurrentState, owner: TokenOwner, clusters: Detail = "all"
+    answer_id: AnswerId,
+    service: CurrentState,
+    owner: TokenOwner,
+    clusters: Detail = "all",
+    by: Annotated[
+        requests.Name | None, Query(alias="annotator", description="Who undoes it.")
+    ] = None,
 ) -> replies.Receipt:
     """Undo an answer. The log keeps it, followed by its retraction."""
     given = _find(service, answer_id)
     if owner not in (None, given.annotator):
         raise Refusal(403, f"Answer {answer_id} is another annotator's. Only they can undo it.")
-    service.workspace.answers.retract(LIVE, [answer_id])
+    service.workspace.answers.retract(LIVE, [answer_id], owner or by)
     return receipt(service, service.model, given.document_id, answer_id, clusters)
+
+
+@router.get("/answers")
+def history(
+    service: CurrentState,
+    name: Annotated[str | None, Query(alias="annotator")] = None,
+    document_id: str | None = None,
+    limit: Annotated[int, Query(ge=1, le=limits.ANSWERS)] = 100,
+) -> saves.History:
+    """The latest answers first, withdrawn ones too."""
+    found: list[saves.LoggedAnswer] = []
+    withdrawals = {}
+    for entry in reversed(service.answers.history()):
+        if (given := entry.answer) is None:
+            withdrawals[entry.retracts] = entry.retracted_by
+        elif name in (None, given.annotator) and document_id in (None, given.document_id):
+            asked = given.query.spans[0]
+            has_place = asked.start < asked.end
+            found.append(
+                saves.LoggedAnswer(
+                    id=entry.id,
+                    document_id=given.document_id,
+                    annotator=given.annotator,
+                    time=entry.time,
+                    kind=given.query.kind,
+                    place=asked if has_place else min(given.labels, default=None),
+                    is_reading=has_place and given.query.replaced is not None,
+                    mentions=len(given.labels),
+                    withdrawn=entry.id in withdrawals,
+                    withdrawn_by=withdrawals.get(entry.id),
+                )
+            )
+        if len(found) == limit:
+            break
+    return saves.History(answers=found)
 
 
 @router.get("/contradictions")
 def contradictions(service: CurrentState) -> replies.Contradictions:
-    """The answers set aside, each with the earlier ones that hold instead."""
+    """The answers with mentions in dispute, each with the earlier ones that hold instead."""
     found = []
     for name, state in service.answers.states().items():
-        if state.conflicts:
-            document = service.workspace.documents.unlabelled(name)
-            shown = {n: rendering.past_answer(document, n, a) for n, a in state.answers.items()}
-            found += [
-                replies.Contradiction(
-                    document_id=name,
-                    later=shown[later],
-                    earlier=[shown[n] for n in disputes.opposing(state.answers, later)],
-                )
-                for later in state.conflicts
+        if not state.disputes:
+            continue
+        document = service.workspace.documents.unlabelled(name)
+        for later, group in groupby(state.disputes, key=attrgetter("answer")):
+            own = list(group)
+            shown = [
+                rendering.past_answer(document, n, state.answers[n]) for n in (later, *opposed(own))
             ]
+            described = [disputes.described(document, state.decisions, one) for one in own]
+            found.append(
+                replies.Contradiction(
+                    document_id=name, later=shown[0], earlier=shown[1:], disputes=described
+                )
+            )
     return replies.Contradictions(contradictions=found)
 
 
 @router.post("/contradictions/{answer_id}")
 def resolve(
-    answer_id: AnswerId, request: requests.ResolutionIn, service: CurrentState
+    answer_id: AnswerId,
+    request: requests.ResolutionIn,
+    service: CurrentState,
+    owner: TokenOwner = None,
+    clusters: Detail = "all",
 ) -> replies.Receipt:
-    """Settle a contradiction, named by its later answer. The losing side is retracted."""
+    """Settle the disputes of the later answer, or one of them. Other mentions stay as they are."""
     name = _find(service, answer_id).document_id
-    state = service.answers.state(name)
-    if answer_id not in state.conflicts:
-        raise Refusal(409, f"Answer {answer_id} contradicts nothing now. See GET /contradictions.")
-    losers = (
-        [answer_id]
-        if request.keep == "earlier"
-        else disputes.overruled_by(state.answers, answer_id)
-    )
-    service.workspace.answers.retract(LIVE, losers)
-    return receipt(service, service.model, name, answer_id, "all")
+    state, model = service.answers.state(name), service.model
+    span = request.mention and translation.span(model.read(name)[0], request.mention)
+    own = [one for one in state.disputes if one.answer == answer_id and span in (None, one.span)]
+    if not own:
+        raise Refusal(409, f"Answer {answer_id} contradicts nothing now. It may have been settled.")
+    by = owner or request.annotator or ""
+    settle(service.workspace.answers, state, own, request.keep == "later", by)
+    return receipt(service, model, name, answer_id, clusters)
 
 
 def _find(service: ServiceState, answer_id: int) -> AnyAnswer:

@@ -5,8 +5,6 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from corefloop.annotation.answers import Query
-from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
 from corefloop.corpus.resolved_text import resolved_text
 from corefloop_pipelines.live.serving import ServedModel
@@ -27,12 +25,17 @@ def predict(request: requests.PredictIn, service: CurrentState) -> replies.Predi
     if (request.documents is None) == (request.text is None):
         raise Refusal(422, "Send either `text` or `documents`.")
     sent = (
-        [requests.DocumentIn(text=request.text)] if request.documents is None else request.documents
+        [requests.AnsweredDocumentIn(text=request.text)]
+        if request.documents is None
+        else request.documents
     )
+    if sum(len(one.reviews) for one in sent) > limits.REVIEWS:
+        raise Refusal(413, f"A request may hold {limits.REVIEWS:,} reviews. Send fewer documents.")
     documents, model = translation.documents(sent), service.model
     resolved = []
     for one, document in zip(sent, documents, strict=True):
-        clusters = decode(model.score(document))
+        known = translation.constraints(document, one.answers, one.reviews)
+        clusters = decode(model.score(document), known)
         reply = replies.Resolved(
             id=document.id if one.id is None else one.id,
             clusters=rendering.clusters(document, clusters),
@@ -51,11 +54,16 @@ def select(request: requests.SelectIn, service: CurrentState, owner: TokenOwner)
     skipped = {place for sent in request.skip if (place := parse_passage_id(sent))}
     if request.document is not None:
         found = _about(request, request.document, model, service.live, count)
-    elif request.answers is not None:
-        raise Refusal(422, "`answers` goes with `document`. Send the pool's answers to /answer.")
+    elif request.answers is not None or request.reviews:
+        raise Refusal(
+            422,
+            "`answers` goes with `document`, as does `reviews`. The pool's go to /answer.",
+        )
+    elif request.document_id is not None and request.document_id not in service.documents.lengths():
+        raise Refusal(404, f"The pool has no document {request.document_id!r}. See GET /documents.")
     else:
         name = annotator(owner, request.annotator)
-        offers = service.pool.lease(model, request.kind, name, count, skipped)
+        offers = service.pool.lease(model, request.kind, name, count, skipped, request.document_id)
         found = list(map(rendering.offer, offers))
     return replies.Queries.model_validate({"model": identify(model), "queries": found})
 
@@ -68,14 +76,7 @@ def _about(
     count: int,
 ) -> list[dict[str, Any]]:
     [document] = translation.documents([sent])
-    constraints = Constraints()
-    for past in request.answers or []:
-        asked = Query(
-            document.id,
-            translation.span(document, past.proform),
-            translation.span(document, past.candidate),
-        )
-        constraints.add(translation.answer(document, asked, past, past.edited))
+    constraints = translation.constraints(document, request.answers or [], request.reviews)
     scores = model.score(document)
     offers = QUERY_KINDS[request.kind].rank(
         document, scores, constraints, decode(scores, constraints), live

@@ -1,12 +1,13 @@
 """What several routes need."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from fastapi import Depends, Query, Request
 
-from corefloop.annotation.disputes import opposing
+from corefloop.annotation.decisions.state import Dispute
 from corefloop.annotation.scores import Scores
-from corefloop.corpus.document import Document
+from corefloop.corpus.document import Clusters, Document
 from corefloop_pipelines.live.serving import ServedModel
 from corefloop_services.app.state import ServiceState, service_state
 from corefloop_services.schemas import rendering, replies
@@ -24,8 +25,8 @@ async def _token_owner(request: Request) -> str | None:
 CurrentState = Annotated[ServiceState, Depends(_service)]
 TokenOwner = Annotated[str | None, Depends(_token_owner)]
 Detail = Annotated[
-    Literal["all", "confirmed"],
-    Query(description="`confirmed` leaves out the model's guesses: quicker on a long document."),
+    Literal["all", "confirmed", "none"],
+    Query(description="`confirmed` leaves out the model's guesses, and `none` every cluster."),
 ]
 
 
@@ -51,12 +52,26 @@ def receipt(
 ) -> replies.Receipt:
     state = service.answers.state(document_id)
     document, scores = read(model, document_id)
+    shown: Clusters = ()
     if detail == "confirmed":
         shown = state.constraints().clusters(singletons=scores.singletons)
-    else:
+    elif detail == "all":
         shown = model.clusters(document_id, state)
+    disputes = [dispute for dispute in state.disputes if dispute.answer == answer_id]
     return replies.Receipt(
         answer_id=answer_id,
         clusters=rendering.clusters(document, shown),
-        contradicts=opposing(state.answers, answer_id) if answer_id in state.conflicts else [],
+        contradicts=opposed(disputes),
+        disputed=rendering.mentions(document, sorted({dispute.span for dispute in disputes})),
+        version=state.version,
     )
+
+
+def opposed(disputes: Iterable[Dispute]) -> list[int]:
+    return sorted({support.answer for dispute in disputes for support in dispute.against})
+
+
+def answerable(service: ServiceState, document_id: str) -> Document:
+    if not service.documents.takes_answers_on(document_id):
+        raise Refusal(404, f"The pool has no document {document_id!r}. See GET /documents.")
+    return service.model.read(document_id)[0]

@@ -7,21 +7,22 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from starlette.responses import Response
 
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decisions.entity_list import owners_in
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats import write_documents
 from corefloop_pipelines.live.corpus import live_corpus
-from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.store.answer_index import DocumentState
-from corefloop_pipelines.store.documents import Role
-from corefloop_services.app.state import ServiceState
 from corefloop_services.routes.common import (
     CurrentState,
     Detail,
     TokenOwner,
     annotator,
+    answerable,
     read,
     receipt,
 )
+from corefloop_services.routes.recording import record
 from corefloop_services.schemas import limits, rendering, replies, requests, translation
 from corefloop_services.schemas.refusal import Refusal
 
@@ -57,9 +58,10 @@ def document(document_id: str, service: CurrentState, clusters: Detail = "all") 
     """A stored document, with the model's clusters as the answers correct them. Never its gold."""
     model, state = service.model, service.answers.state(document_id)
     found, scores = read(model, document_id)
-    constraints = state.constraints()
+    constraints = Constraints() if clusters == "none" else state.constraints()
     confirmed = constraints.clusters(singletons=scores.singletons)
-    shown = confirmed if clusters == "confirmed" else model.clusters(document_id, state)
+    shown = model.clusters(document_id, state) if clusters == "all" else confirmed
+    owners = {} if clusters == "none" else owners_in(state.decisions, shown)
     text, offsets = found.surface
     return replies.Document(
         id=found.id,
@@ -73,6 +75,8 @@ def document(document_id: str, service: CurrentState, clusters: Detail = "all") 
         reviewed=[rendering.passage(found, passage) for passage in state.reviewed],
         lone=rendering.mentions(found, sorted(constraints.marked.difference(*shown))),
         held_out=state.held_out,
+        version=state.version,
+        entities=rendering.entities(found, state.decisions, owners),
     )
 
 
@@ -80,18 +84,16 @@ def document(document_id: str, service: CurrentState, clusters: Detail = "all") 
 def review(
     request: requests.ReviewIn, service: CurrentState, owner: TokenOwner, clusters: Detail = "all"
 ) -> replies.Receipt:
-    """Give every mention of a passage. It replaces what was known inside that passage."""
+    """Give every mention of a passage. With `based_on`, it is merged with colleagues' work."""
     name = annotator(owner, request.annotator)
-    if not service.documents.takes_answers_on(request.document_id):
-        raise Refusal(404, f"The pool has no document {request.document_id!r}. See GET /documents.")
-    found = service.workspace.documents.unlabelled(request.document_id)
+    found = answerable(service, request.document_id)
     given = translation.review(found, request, name)
-    if given.held_out:
-        is_whole = given.passage == Span(0, len(found)) and not given.exempt
-        _require_fit_for_dev(service, given.document_id, is_whole)
-    model = service.model
-    [answer_id] = service.workspace.answers.append(LIVE, [given])
-    return receipt(service, model, found.id, answer_id, clusters)
+    if given.held_out and (given.passage != Span(0, len(found)) or given.exempt):
+        raise Refusal(
+            422, "Only a whole document can be held out. Leave out `passage` and `exempt`."
+        )
+    answer_id = record(service, given, request.request_id)
+    return receipt(service, service.model, found.id, answer_id, clusters)
 
 
 @router.get("/export", response_class=Response)
@@ -106,17 +108,3 @@ def export(
         write_documents(documents, path)
         headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
         return Response(path.read_bytes(), headers=headers, media_type="application/octet-stream")
-
-
-def _require_fit_for_dev(service: ServiceState, document_id: str, is_whole: bool) -> None:
-    if not is_whole:
-        raise Refusal(
-            422, "Only a whole document can be held out. Leave out `passage` and `exempt`."
-        )
-    own = {entry.id for entry in service.workspace.documents.listings(Role.POOL)}
-    if document_id not in own or service.workspace.answers.has_been_for_training(LIVE, document_id):
-        raise Refusal(
-            409,
-            "A model may have trained on this document, so it cannot score models. Hold out one "
-            "of your own documents that has had no answers.",
-        )

@@ -15,7 +15,11 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
-_FILES = {path.name: path for path in _FOLDER.iterdir() if path.suffix in _TYPES}
+_FILES = {
+    path.relative_to(_FOLDER).as_posix(): path
+    for path in _FOLDER.rglob("*")
+    if path.suffix in _TYPES
+}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -28,7 +32,7 @@ def front_page() -> FileResponse:
     return page_file("index.html")
 
 
-@router.get("/page/{name}")
+@router.get("/page/{name:path}")
 def page_file(name: str) -> FileResponse:
     if name not in _FILES:
         raise Refusal(404, f"The page has no file {name!r}. Reload it.")

@@ -3,16 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pydantic import TypeAdapter
-
-from corefloop.annotation.answers import AnyAnswer, Review, Scope
+from corefloop.annotation.answers import Answer, AnyAnswer, Scope
+from corefloop.annotation.decisions.entity_list import Owners, by_entity, name_of, source_of
+from corefloop.annotation.decisions.state import Decisions
 from corefloop.corpus.document import Document, Span
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.queries.leasing import Offer
 from corefloop_services.schemas import replies
 from corefloop_services.schemas.query_ids import query_id
-
-_PAST_ANSWER: TypeAdapter = TypeAdapter(replies.Answer | replies.Review)
 
 
 def passage(document: Document, span: Span) -> replies.Passage:
@@ -36,6 +34,17 @@ def clusters(document: Document, entities: Iterable[Iterable[Span]]) -> replies.
     return [mentions(document, entity) for entity in entities]
 
 
+def entities(document: Document, known: Decisions, owners: Owners) -> list[replies.Entity]:
+    found = []
+    for entity, spans in by_entity(owners).items():
+        name, kind, _ = name_of(document, known, entity, spans)
+        shown, sources = mentions(document, spans), [source_of(known, span) for span in spans]
+        found.append(
+            replies.Entity(id=entity, name=name, type=kind, mentions=shown, sources=sources)
+        )
+    return found
+
+
 def offer(made: Offer) -> dict[str, Any]:
     query = made.query
     shown = _with_mentions(made.document, QUERY_KINDS[query.kind].show(made))
@@ -56,9 +65,10 @@ def _with_mentions(document: Document, value: Any) -> Any:
 def past_answer(
     document: Document, answer_id: int, given: AnyAnswer
 ) -> replies.Answer | replies.Review:
-    if isinstance(given, Review):
+    if not isinstance(given, Answer):
+        read = given.passage or Span(0, len(document))
         return replies.Review(
-            id=answer_id, annotator=given.annotator, passage=passage(document, given.passage)
+            id=answer_id, annotator=given.annotator, passage=passage(document, read)
         )
     return replies.Answer(
         id=answer_id,

@@ -3,6 +3,7 @@
 from pydantic import BaseModel, Field
 
 from corefloop.annotation.answers import Verdict
+from corefloop.annotation.answers.save import Source
 from corefloop.annotation.disputes import Agreement
 from corefloop.annotation.protocol import Protocol
 from corefloop.annotation.timing import Measured
@@ -83,8 +84,20 @@ class Receipt(BaseModel):
     answer_id: int
     clusters: Clusters
     contradicts: list[int] = Field(
-        default=[], description="Earlier answers that hold instead of this one."
+        default=[], description="Earlier answers that hold instead of a part of this one."
     )
+    disputed: list[Mention] = Field(
+        default=[], description="The mentions that were not applied. The rest of the answer was."
+    )
+    version: int = Field(default=0, description="The document's, with this answer.")
+
+
+class Entity(BaseModel):
+    id: str
+    name: str
+    type: str
+    mentions: list[Mention]
+    sources: list[Source] = Field(description="One for each mention.")
 
 
 class Document(BaseModel):
@@ -99,6 +112,8 @@ class Document(BaseModel):
     reviewed: list[Passage]
     lone: list[Mention] = Field(description="Mentions that reviews list, and no cluster has.")
     held_out: bool
+    version: int = Field(default=0, description="It rises with every answer and retraction.")
+    entities: list[Entity] = Field(default=[], description="`clusters` and `lone`, with names.")
 
 
 class Entry(BaseModel):
@@ -131,10 +146,24 @@ class Answer(BaseModel):
     exhaustive: bool
 
 
+class Side(BaseModel):
+    annotators: list[str]
+    says: str = Field(description="Of the mention, as in: is no mention.")
+
+
+class Dispute(BaseModel):
+    answer_id: int = Field(description="The later answer.")
+    mention: Mention
+    context: tuple[str, str] = Field(description="The text before the mention, and after it.")
+    earlier: Side = Field(description="In force until the dispute is settled.")
+    later: Side
+
+
 class Contradiction(BaseModel):
     document_id: str
-    later: Answer | Review = Field(description="Kept, but set aside.")
+    later: Answer | Review = Field(description="In force, but for the mentions in `disputes`.")
     earlier: list[Answer | Review]
+    disputes: list[Dispute] = []
 
 
 class Contradictions(BaseModel):

@@ -4,11 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from operator import itemgetter
 
-from corefloop.annotation.answers import Answer, Query, Review, Scope, Verdict
+from corefloop.annotation.answers import Answer, AnyAnswer, Query, Review, Scope, Verdict
 from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decisions import merged
+from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document, Span, sorted_clusters
 from corefloop.corpus.formats.jsonl import from_record
@@ -111,7 +114,7 @@ def answer(
     return result
 
 
-def review(document: Document, sent: requests.ReviewIn, annotator: str) -> Review:
+def review(document: Document, sent: requests.PastReview, annotator: str) -> Review:
     passage = span(document, sent.passage) if sent.passage else Span(0, len(document))
     clusters = sorted_clusters(
         {span(document, mention) for mention in entity} for entity in sent.clusters
@@ -132,4 +135,19 @@ def review(document: Document, sent: requests.ReviewIn, annotator: str) -> Revie
         sent.seconds,
         exempt,
         sent.anchored,
+        sent.based_on,
     )
+
+
+def constraints(
+    document: Document,
+    answers: Sequence[requests.PastAnswer],
+    reviews: Sequence[requests.PastReview],
+) -> Constraints:
+    """Of a front-end's own answers, which are one person's: the pairs first, then the reviews."""
+    given: list[AnyAnswer] = []
+    for past in answers:
+        asked = Query(document.id, span(document, past.proform), span(document, past.candidate))
+        given.append(answer(document, asked, past, past.edited))
+    given += (replace(review(document, past, ""), based_on=None) for past in reviews)
+    return constraints_of(merged(dict(enumerate(given, start=1))))

@@ -1,0 +1,110 @@
+// The parts of the view around the text, and the marks in it.
+
+/** @import { DocumentsView } from "./view.js" */
+import { button } from "../actions.js";
+import { counted, h } from "../dom.js";
+import { same, spanOf } from "../text.js";
+
+/** @type {(actions: Action[], bar: string) => HTMLElement[]} */
+export const barOf = (actions, bar) => actions.filter((a) => a.bar === bar && a.label).map(button);
+
+/** @type {(view: DocumentsView, actions: Action[]) => any[]} */
+export function title(view, actions) {
+  const { work } = view;
+  const name = work ? work.text.id : view.busy ? "Opening…" : "No document";
+  const [earlier, later] = barOf(actions, "passages");
+  const passages = work?.saved.passages ?? [];
+  const isLong = passages.length > 1;
+  const state = ({ is_read, read_by, held_by }) => {
+    const others = held_by.filter((who) => who !== view.annotator);
+    return is_read
+      ? `✓ read by ${read_by.join(", ")}`
+      : others.length
+        ? `with ${others.join(", ")}`
+        : "not read";
+  };
+  const chooser = h(
+    "select",
+    {
+      ariaLabel: "Passage",
+      disabled: view.busy,
+      onchange: ({ target }) => view.goTo(+target.value),
+    },
+    passages.map((p, n) =>
+      h(
+        "option",
+        { value: p.token_start, selected: p === view.passageState },
+        `${n + 1} of ${passages.length}: ${state(p)}`,
+      ),
+    ),
+  );
+  return [
+    h("b", { title: name }, name),
+    work?.saved.heldOut && h("small", {}, "held out"),
+    isLong ? [earlier, chooser, later] : work && h("small", {}, state(passages[0])),
+    barOf(actions, "title"),
+  ];
+}
+
+/** @type {(view: DocumentsView, actions: Action[]) => any[]} */
+export function footer(view, actions) {
+  const { lease, mains, warning, message } = view;
+  const remarks = [
+    warning,
+    lease.heldBy && `${lease.heldBy} is working on this passage too.`,
+    lease.isBehind &&
+      "A colleague has saved changes to this document. Save or refresh to see them.",
+  ].filter(Boolean);
+  const step =
+    view.isOnMainEntity &&
+    `Main entity ${mains.count - mains.left.length} of ${mains.count}: do all these wordings mean one thing? `;
+  const sides = barOf(actions, "dispute");
+  return [
+    remarks.length > 0 && h("p.notice", { role: "alert" }, remarks.join(" ")),
+    sides.length > 0 && h("div.sides", {}, h("b", {}, "In dispute. Keep:"), sides),
+    h("p.message", { role: "status" }, step && h("b", {}, step), message || (!step && hint(view))),
+    barOf(actions, "footer"),
+  ];
+}
+
+/** @param {DocumentsView} view */
+function hint({ work, subjects: [subject], listing, passage }) {
+  if (!work || listing) return "";
+  const mention = work.labels.at(subject);
+  if (mention)
+    return `“${work.text.excerpt(subject)}” refers to “${work.labels.name(mention.entity)}”. Hold Shift to add more to it.`;
+  return `${counted(work.labels.within(passage).length, "mention")} to check. Select words to add one; drag a number to move one.`;
+}
+
+/** A function from a range of the text to its marks. @param {DocumentsView} view */
+export function marksIn({ work, current, active }) {
+  const { labels } = work;
+  const disputed = work.saved.disputes.map(({ mention }) => spanOf(mention));
+  const classes = (span, ...more) =>
+    [...more, same(span, current) && "current", disputed.some((s) => same(s, span)) && "disputed"]
+      .filter(Boolean)
+      .join(" ");
+  return (range) => [
+    ...labels.overlapping(range).map(({ span, entity, source, sure }) => ({
+      span,
+      entity: work.number(entity),
+      isEditable: true,
+      kind: classes(
+        span,
+        "entity",
+        source,
+        source === "guessed" && sure && "sure",
+        entity === active && "akin",
+      ),
+    })),
+    ...disputed
+      .filter(
+        (span, n) =>
+          span[0] < range[1] &&
+          range[0] < span[1] &&
+          !labels.at(span) &&
+          disputed.findIndex((s) => same(s, span)) === n,
+      )
+      .map((span) => ({ span, kind: classes(span) })),
+  ];
+}

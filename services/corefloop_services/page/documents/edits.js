@@ -1,0 +1,121 @@
+// Everything that an annotator can do to the labels. Each function gives a step, and changes nothing.
+
+/** @import { Labels } from "./labels.js" */
+import { counted } from "../dom.js";
+import { crosses, same } from "../text.js";
+import { core, hasSameHead, isPointing, wording } from "./wording.js";
+
+const quoted = (words) => `“${words}”`;
+
+/** @type {(labels: Labels, spans: Span[]) => string} */
+const described = (labels, spans) =>
+  spans.length === 1 ? quoted(labels.text.excerpt(spans[0])) : counted(spans.length, "mention");
+
+/** @type {(spans: Span[], entity: string | null, source?: Source) => Placement[]} */
+const placements = (spans, entity, source = spans.length > 1 ? "bulk" : "marked") =>
+  spans.map((span) => ({ span, entity, source }));
+
+/**
+ * A new mention takes the place of the guesses that it cuts across, and of those that are another
+ * cut of it: they have its words, or they share an edge with it and are in its entity.
+ * @type {(labels: Labels, span: Span, entity?: string) => Labelled[]}
+ */
+function displaced(labels, span, entity) {
+  if (labels.at(span)) return [];
+  const words = core(labels.text, span);
+  /** @param {Labelled} guess */
+  const isAnotherCut = (guess) =>
+    same(core(labels.text, guess.span), words) ||
+    (guess.entity === entity && (guess.span[0] === span[0] || guess.span[1] === span[1]));
+  return labels
+    .overlapping(span)
+    .filter((m) => m.source === "guessed" && (crosses(m.span, span) || isAnotherCut(m)));
+}
+
+/** @type {(labels: Labels, spans: Span[], entity: string, source?: Source) => Step} */
+export function put(labels, spans, entity, source) {
+  const gone = spans.flatMap((span) => displaced(labels, span, entity)).map(({ span }) => span);
+  const made = placements(spans, entity, source);
+  const target = labels.entities.has(entity) ? quoted(labels.name(entity)) : "a new entity";
+  const instead = gone.length ? `, in place of ${described(labels, gone)}` : "";
+  return {
+    says: `Put ${described(labels, spans)} in ${target}${instead}`,
+    placed: [...placements(gone, null, made[0].source), ...made],
+  };
+}
+
+/** @type {(labels: Labels, spans: Span[]) => Step} */
+export const startEntity = (labels, spans) => put(labels, spans, labels.unusedId(spans[0]));
+
+/**
+ * Selected words become a mention of the likeliest entity: that of a mention which they replace,
+ * else that of the nearest mention with the same words, else a new one.
+ * @type {(labels: Labels, span: Span) => Step}
+ */
+export function mark(labels, span) {
+  const { text } = labels;
+  const words = wording(text, span);
+  const isAlike = (m) => wording(text, m.span) === words;
+  const nearby = isPointing(words) ? [Math.max(0, span[0] - 300), span[0]] : [0, span[0]];
+  const later = isPointing(words) ? [] : labels.within([span[1], text.length]);
+  const model =
+    displaced(labels, span)[0] ??
+    labels
+      .overlapping(span)
+      .find((m) => m.source === "guessed" && hasSameHead(text, m.span, span)) ??
+    labels.within(nearby).findLast(isAlike) ??
+    later.find(isAlike);
+  return model ? put(labels, [span], model.entity) : startEntity(labels, [span]);
+}
+
+/** The mention that shares most with the span, other than itself. @type {(labels: Labels, span: Span) => Labelled | undefined} */
+export function closest(labels, span) {
+  /** @param {Labelled} mention */
+  const share = ({ span: [first, end] }) =>
+    (Math.min(end, span[1]) - Math.max(first, span[0])) /
+    (Math.max(end, span[1]) - Math.min(first, span[0]));
+  return labels
+    .overlapping(span)
+    .filter((m) => !same(m.span, span))
+    .sort((a, b) => share(b) - share(a))[0];
+}
+
+/** The span is the right cut of the closest mention, and takes its entity. @type {(labels: Labels, span: Span) => Step} */
+export function recut(labels, span) {
+  const old = closest(labels, span);
+  return {
+    says: `Changed ${described(labels, [old.span])} to ${described(labels, [span])}`,
+    placed: [...placements([old.span], null), ...put(labels, [span], old.entity).placed],
+  };
+}
+
+/** @type {(labels: Labels, spans: Span[]) => Step} */
+export const remove = (labels, spans) => ({
+  says: `Removed ${described(labels, spans)}`,
+  placed: placements(spans, null),
+});
+
+/** @type {(labels: Labels, entity: string, into: string) => Step} */
+export const merge = (labels, entity, into) => ({
+  says: `Merged ${quoted(labels.name(entity))} into ${quoted(labels.name(into))}`,
+  merged: { entity, into },
+});
+
+/** @type {(labels: Labels, entity: string, name: string, type: string) => Step} */
+export const rename = (labels, entity, name, type) => ({
+  says:
+    name && name !== labels.name(entity)
+      ? `Renamed ${quoted(labels.name(entity))} to ${quoted(name)}`
+      : `Changed the name or type of ${quoted(labels.name(entity))}`,
+  named: { entity, name, type },
+});
+
+/** These mentions were seen, and are right as they are. @type {(labels: Labels, spans: Span[], entity: string) => Step} */
+export const confirm = (labels, spans, entity) => ({
+  says: `Confirmed ${quoted(labels.name(entity))}`,
+  placed: placements(
+    spans.filter((span) => labels.at(span).source === "guessed"),
+    entity,
+    "accepted",
+  ),
+});

@@ -1,0 +1,142 @@
+// A document's mentions and entities: what the service has, and the unsaved steps on top of that.
+
+import { within } from "../text.js";
+
+/** A number for a span. Numbers sort in reading order. @type {(span: Span) => number} */
+export const keyOf = ([first, end]) => first * 2 ** 24 + end;
+
+/** What the service last showed. */
+export class Saved {
+  /** @type {Map<number, Labelled>} */
+  mentions = new Map();
+  /** @type {Map<string, EntityName>} */
+  names = new Map();
+
+  /** @param {EntityView} reply */
+  update(reply) {
+    if (reply.whole) this.mentions.clear();
+    for (const span of reply.removed) this.mentions.delete(keyOf(span));
+    for (const [span, entity, source, sure, group] of reply.mentions)
+      this.mentions.set(keyOf(span), { span, entity, source, sure, group });
+    for (const name of reply.entities) this.names.set(name.id, name);
+    this.version = reply.version;
+    this.view = reply.view;
+    this.passages = reply.passages;
+    this.disputes = reply.disputes;
+    this.heldOut = reply.held_out;
+    return this;
+  }
+}
+
+/** It never changes: a step makes a new one. */
+export class Labels {
+  /** @type {Map<string, Labelled[]>} Each entity's mentions, in reading order. */
+  entities = new Map();
+  /** @type {Labelled[]} */
+  ordered = [];
+  /** @type {Map<number, Placement>} The last word of the steps on each span. */
+  placed = new Map();
+  #mergedInto = new Map();
+  #renamed = new Map();
+  #mentions;
+  #longest = 1;
+
+  /**
+   * @param {import("../text.js").Text} text
+   * @param {Saved} saved
+   * @param {Step[]} steps
+   */
+  constructor(text, saved, steps) {
+    this.text = text;
+    this.saved = saved;
+    this.steps = steps;
+    for (const { placed = [], merged, named } of steps) {
+      for (const placement of placed) this.placed.set(keyOf(placement.span), placement);
+      if (named) this.#renamed.set(named.entity, named);
+      const [entity, into] = merged ? [merged.entity, merged.into].map((id) => this.find(id)) : [];
+      if (entity !== into) this.#mergedInto.set(entity, into);
+    }
+    this.#mentions = new Map(saved.mentions);
+    for (const [key, placement] of this.placed) {
+      if (placement.entity === null) this.#mentions.delete(key);
+      else this.#mentions.set(key, placement);
+    }
+    for (const key of Float64Array.from(this.#mentions.keys()).sort()) {
+      let mention = this.#mentions.get(key);
+      const entity = this.find(mention.entity);
+      if (entity !== mention.entity) this.#mentions.set(key, (mention = { ...mention, entity }));
+      if (!this.entities.has(entity)) this.entities.set(entity, []);
+      this.entities.get(entity).push(mention);
+      this.ordered.push(mention);
+      this.#longest = Math.max(this.#longest, mention.span[1] - mention.span[0]);
+    }
+  }
+
+  /** An entity's id after the merges. */
+  find(entity) {
+    while (this.#mergedInto.has(entity)) entity = this.#mergedInto.get(entity);
+    return entity;
+  }
+
+  /** @param {Span | null} span */
+  at(span) {
+    return span ? this.#mentions.get(keyOf(span)) : undefined;
+  }
+
+  of(entity) {
+    return this.entities.get(entity) ?? [];
+  }
+
+  /** @param {Span} range */
+  overlapping([first, end]) {
+    return this.ordered
+      .slice(this.#indexOf(keyOf([first - this.#longest, 0])), this.#indexOf(keyOf([end, 0])))
+      .filter(({ span }) => span[1] > first);
+  }
+
+  /** @param {Span} range */
+  within(range) {
+    return this.overlapping(range).filter(({ span }) => within(span, range));
+  }
+
+  /**
+   * The mention after `span` in reading order, or before it if `by` is -1.
+   * @type {(span: Span, by: number) => Labelled | undefined}
+   */
+  beside(span, by) {
+    return this.ordered[by > 0 ? this.#indexOf(keyOf(span) + 1) : this.#indexOf(keyOf(span)) - 1];
+  }
+
+  name(entity) {
+    const [renamed, saved] = [this.#renamed.get(entity), this.saved.names.get(entity)];
+    if (renamed?.name) return renamed.name;
+    if (saved && !renamed && this.at(saved.named_after)?.entity === entity) return saved.name;
+    const mentions = this.of(entity);
+    const best = mentions.find(({ span }) => span[1] - span[0] > 1) ?? mentions[0];
+    return best ? this.text.excerpt(best.span) : (saved?.name ?? "");
+  }
+
+  type(entity) {
+    return (this.#renamed.get(entity) ?? this.saved.names.get(entity))?.type ?? "";
+  }
+
+  /**
+   * Two people who start the same entity from one version give it the same id, and so agree.
+   * @param {Span} first
+   */
+  unusedId(first) {
+    let id = `n${first[0]}-${first[1]}.${this.saved.version}`;
+    while (this.entities.has(id) || this.#mergedInto.has(id) || this.#renamed.has(id)) id += "a";
+    return id;
+  }
+
+  #indexOf(key) {
+    let [low, high] = [0, this.ordered.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (keyOf(this.ordered[middle].span) < key) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

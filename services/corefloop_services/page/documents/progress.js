@@ -1,0 +1,201 @@
+// Moving through the work: opening passages, saving, and taking a save back. Leaving always saves.
+
+/** @import { DocumentsView } from "./view.js" */
+import { call, Refused } from "../api.js";
+import { confirmed } from "../dialogs.js";
+import { counted } from "../dom.js";
+import { same, spanOf, within } from "../text.js";
+import { newRequestId, Work } from "./work.js";
+
+const SKIPS_KEPT = 200;
+const SAVES_KEPT = 5;
+
+export class Progress {
+  /** @type {PastSave | null} The save that was just taken back. */
+  takenBack = null;
+  #queryId = null;
+
+  /** @param {DocumentsView} view */
+  constructor(view) {
+    this.view = view;
+    this.memory = view.memory;
+  }
+
+  /** Whether the next passage is this document's next, and not the model's choice. */
+  get stays() {
+    return this.memory.get("stays", false);
+  }
+
+  set stays(value) {
+    this.memory.set("stays", value);
+  }
+
+  /** @returns {PastSave[]} */
+  get saves() {
+    return this.memory.get("saves", []);
+  }
+
+  /** Back to where the annotator was, even if the lease has lapsed. */
+  async resume() {
+    const { id, token } = this.memory.get("place") ?? {};
+    try {
+      if (id !== undefined) await this.#open(id, token);
+    } catch (error) {
+      this.memory.set("place", null); // So that a reload gets past a document that has gone.
+      throw error;
+    }
+    const { sending } = this.view.work?.draft ?? {};
+    if (sending) await this.#send(sending);
+    if (id === undefined || sending?.passage) return this.#next();
+    if (sending) await this.view.work.refresh();
+    this.view.begin();
+  }
+
+  async goTo(id, token = null) {
+    await this.save();
+    await this.#open(id, token);
+    this.view.begin();
+  }
+
+  /** Save the steps, if there are any, without saying that the passage has been read. */
+  async save() {
+    const { work, stopwatch } = this.view;
+    if (!work?.draft.steps.length) return;
+    await this.#send(work.request({ seconds: stopwatch.seconds }));
+    await work.refresh();
+  }
+
+  async complete() {
+    const { work, passage, stopwatch } = this.view;
+    await this.#send(work.request({ read: passage, seconds: stopwatch.seconds }));
+    await this.#next();
+  }
+
+  async skip() {
+    const { work, passageState } = this.view;
+    await this.save();
+    if (!passageState.is_read) {
+      const skipped = [...this.memory.get("skipped", []), this.#queryId ?? passageState.id];
+      this.memory.set("skipped", skipped.slice(-SKIPS_KEPT));
+      this.view.say(`Skipped ${this.view.passageName}.`);
+    }
+    if (work.saved.passages.every(({ is_read }) => is_read) || this.view.isLast) this.stays = false;
+    await this.#next();
+  }
+
+  async holdOut() {
+    const { work } = this.view;
+    const question =
+      "It will then score models and never train them, once all of it has been read. " +
+      "Only a document that nobody has worked on can be held out.";
+    if (!(await confirmed("Hold this document out?", question, "Hold out"))) return;
+    await this.#send(work.request({ heldOut: true })).catch((error) => {
+      if (error.status !== 409) throw error;
+      throw new Refused(
+        "This document has had answers, so a model may have learnt from it. Hold out another.",
+      );
+    });
+    this.stays = true;
+    await work.refresh();
+  }
+
+  async takeBack() {
+    const past = this.saves.at(-1);
+    const question = `Nothing unsaved is left to undo. Your last save was ${past.says}.`;
+    if (!(await confirmed("Take back your last save?", question, "Take it back"))) return;
+    const by = encodeURIComponent(this.view.annotator);
+    await call("DELETE", `answers/${past.answer}?clusters=none&annotator=${by}`);
+    this.memory.set("saves", this.saves.slice(0, -1));
+    await this.#open(past.body.document_id, past.token, false);
+    this.view.work.restore(past);
+    this.view.showText();
+    this.takenBack = past;
+    this.view.say(
+      `Took back the save of ${past.says}. Your changes are here, unsaved; Redo saves it again.`,
+    );
+  }
+
+  async saveAgain() {
+    await this.#send({ ...this.takenBack.body, request_id: newRequestId() });
+    await this.view.work.refresh();
+  }
+
+  /** @param {Dispute} dispute */
+  async settle({ answer_id, mention, ...sides }, keep) {
+    const body = { keep, mention, annotator: this.view.annotator };
+    await call("POST", `contradictions/${answer_id}?clusters=none`, body).catch((error) => {
+      if (error.status !== 409) throw error;
+      keep = null;
+    });
+    await this.view.work.refresh();
+    this.view.say(
+      keep
+        ? `Settled “${mention.text}”: ${sides[keep].says}.`
+        : "Someone has settled that already.",
+    );
+  }
+
+  async #send(body) {
+    const { work, passage, passageName } = this.view;
+    const { steps } = work.draft;
+    const { answer_id: answer, disputed } = await work.send(body);
+    const what = body.passage
+      ? `${passageName} as read`
+      : steps.length
+        ? counted(steps.length, "change")
+        : "the hold-out";
+    const past = { answer, body, steps, token: passage[0], says: `${what}, in “${work.text.id}”` };
+    this.memory.set(
+      "saves",
+      [...this.saves.filter((old) => old.answer !== answer), past].slice(-SAVES_KEPT),
+    );
+    this.takenBack = null;
+    this.view.stopwatch.start(0);
+    this.view.say(`Saved ${what}.`);
+    if (disputed.length)
+      this.view.warn(
+        `A colleague decided ${counted(disputed.length, "mention")} otherwise in the meantime. ` +
+          "Theirs stands until someone settles it, in the text or in the overview. The rest of yours is in.",
+      );
+  }
+
+  async #next() {
+    const { view } = this;
+    const only = this.stays ? view.work?.text.id : undefined;
+    const request = { annotator: view.annotator, kind: "passage", document_id: only };
+    const skip = this.memory.get("skipped", []);
+    const [query] = (await call("POST", "select", { ...request, skip })).queries;
+    if (query) {
+      await this.#open(query.document_id, query.passage.token_start);
+      this.#queryId = query.id;
+      return view.begin();
+    }
+    this.memory.set("skipped", null); // They come round again.
+    this.memory.set("place", null);
+    await view.work?.refresh();
+    view.isLast = true;
+    const isFinished = view.work?.saved.passages.every(({ is_read }) => is_read);
+    if (only === undefined) view.say("No passage is left for you.");
+    else
+      view.say(
+        isFinished
+          ? "This document is finished."
+          : "The rest of this document is skipped, or with colleagues.",
+      );
+  }
+
+  /** Without a token, the first passage that is neither read nor held. */
+  async #open(id, token, isQuick = true) {
+    const { view } = this;
+    if (view.work?.text.id === id) await view.work.refresh(isQuick);
+    else view.work = await Work.open(id, view.setting);
+    const { passages } = view.work.saved;
+    const isFree = (p) => !p.is_read && p.held_by.every((name) => name === view.annotator);
+    const holds = (p) => within([token, token + 1], spanOf(p));
+    const passage = spanOf(passages.find(token === null ? isFree : holds) ?? passages[0]);
+    const place = this.memory.get("place");
+    const seconds = place?.id === id && same([place.token, 0], [passage[0], 0]) ? place.seconds : 0;
+    this.#queryId = this.takenBack = null;
+    view.open(passage, seconds ?? 0);
+  }
+}

@@ -1,0 +1,78 @@
+// The documents view's data, for the type checker.
+
+type Source = "marked" | "accepted" | "bulk" | "guessed";
+
+/** `entity` is null for no mention. */
+interface Placement {
+  span: Span;
+  entity: string | null;
+  source: Source;
+}
+
+/** `group` is the entity that answers put it in, if only a guess joins that to `entity`. */
+interface Labelled extends Placement {
+  sure?: boolean;
+  group?: string;
+}
+
+interface EntityName {
+  id: string;
+  name: string;
+  type: string;
+  named_after: Span;
+}
+
+interface PassageState extends Mention {
+  id: string;
+  is_read: boolean;
+  read_by: string[];
+  held_by: string[];
+}
+
+interface EntityView {
+  version: number;
+  view: string;
+  whole: boolean;
+  mentions: [Span, string, Source, boolean, string][];
+  removed: Span[];
+  entities: EntityName[];
+  passages: PassageState[];
+  disputes: Dispute[];
+  held_out: boolean;
+}
+
+/** One action of the annotator's, which one undo takes back. */
+interface Step {
+  says: string;
+  placed?: Placement[];
+  merged?: { entity: string; into: string };
+  named?: { entity: string; name: string; type: string };
+}
+
+/** `sending` is a save on its way, and `failed` one that did not get through. */
+interface Draft {
+  steps: Step[];
+  undone: Step[];
+  basedOn?: number;
+  sending?: any;
+  failed?: any;
+}
+
+interface PastSave {
+  answer: number;
+  body: any;
+  steps: Step[];
+  token: number;
+  says: string;
+}
+
+interface Occurrence {
+  span: Span;
+  doubt: string;
+}
+
+interface Row {
+  spans: Span[];
+  note: string;
+  struck?: boolean;
+}

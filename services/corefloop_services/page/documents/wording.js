@@ -1,0 +1,156 @@
+// Which mentions are uses of one term, and where else the text uses it. The word lists are English.
+
+/** @import { Labels } from "./labels.js" */
+/** @import { Text } from "../text.js" */
+import { crosses, same, spanOf, within } from "../text.js";
+
+const wordSet = (words) => new Set(words.split(" "));
+const ARTICLES = wordSet("the this");
+const POSSESSIVES = wordSet("'s ’s");
+const BEFORE = new Set([...ARTICLES, ...wordSet('" “ (')]);
+const AFTER = new Set([...POSSESSIVES, ...wordSet("\" ” ) , . ; : ' ’")]);
+const ANY_ONE = wordSet("a an any each every such no either neither other another all one");
+const OPENERS = wordSet("the this if in for and or when upon to by of whereas unless provided");
+const SPEAKERS = [
+  "i me my mine myself",
+  "we us our ours ourselves",
+  "you your yours yourself yourselves",
+];
+const OTHERS = [
+  "he him his himself",
+  "she her hers herself",
+  "it its itself",
+  "they them their theirs themselves",
+];
+const FIRST_FORM = new Map(
+  [...SPEAKERS, ...OTHERS].flatMap((forms) =>
+    forms.split(" ").map((form) => [form, forms.split(" ")[0]]),
+  ),
+);
+const AFTER_A_HEAD = wordSet(
+  "of in on at for to from with by about under between that which who whose where ( ,",
+);
+const POINTING = wordSet("he she it they this that these those");
+
+const formOf = (word) => FIRST_FORM.get(word) ?? word;
+const isCapitalised = (word) => /^\p{Lu}/u.test(word);
+const isInCapitals = (words) => words === words.toUpperCase();
+
+/** The span without its article, quotation marks and possessive. @type {(text: Text, span: Span) => Span} */
+export function core(text, [first, end]) {
+  while (end - first > 1 && BEFORE.has(text.lowered[first])) first++;
+  while (end - first > 1 && AFTER.has(text.lowered[end - 1])) end--;
+  return [first, end];
+}
+
+/** The same for "the Seller's" and "SELLER", and for "you" and "your". @type {(text: Text, span: Span) => string} */
+export function wording(text, span) {
+  return text.lowered
+    .slice(...core(text, span))
+    .map(formOf)
+    .join(" ");
+}
+
+/**
+ * Whether one phrase only goes on where the other ends: "the term", "the term of the lease".
+ * @type {(text: Text, one: Span, other: Span) => boolean}
+ */
+export function hasSameHead(text, one, other) {
+  const rest = text.lowered.slice(Math.min(one[1], other[1]), Math.max(one[1], other[1]));
+  return (
+    one[0] === other[0] && AFTER_A_HEAD.has(rest[0]) && !(rest[0] === "," && rest.includes("and"))
+  );
+}
+
+/** Whether it means something else from one sentence to the next, as "it" does. */
+export const isPointing = (words) => POINTING.has(words);
+
+/** Whether all its uses are likely to mean the same. @type {(text: Text, span: Span) => boolean} */
+export function isTerm(text, span) {
+  const words = wording(text, span);
+  const last = core(text, span)[1] - 1;
+  return !isPointing(words) && (FIRST_FORM.has(words) || isCapitalised(text.word(last)));
+}
+
+/** An entity's mentions by wording, the commonest first. @type {(labels: Labels, entity: string) => Span[][]} */
+export function terms(labels, entity) {
+  const groups = new Map();
+  for (const { span } of labels.of(entity)) {
+    const words = wording(labels.text, span);
+    if (!groups.has(words)) groups.set(words, []);
+    groups.get(words).push(span);
+  }
+  return [...groups.values()].sort((one, other) => other.length - one.length);
+}
+
+/**
+ * The other uses of the words at `example` in `range`, but for those that people have already put
+ * in the entity. One with a `doubt` is best left out.
+ * @type {(labels: Labels, example: Span, entity: string, range: Span) => Occurrence[]}
+ */
+export function occurrences(labels, example, entity, range) {
+  const { text } = labels;
+  const pattern = text.lowered.slice(...core(text, example)).map(formOf);
+  const [found, endings] = [[], takesPossessives(labels)];
+  for (let first = range[0]; first + pattern.length <= range[1]; first++) {
+    if (!pattern.every((form, n) => formOf(text.lowered[first + n]) === form)) continue;
+    const words = [first, first + pattern.length];
+    const marked = labels.overlapping(words).find(({ span }) => same(core(text, span), words));
+    if (marked?.entity === entity && marked.source !== "guessed") continue;
+    const span = marked?.span ?? whole(text, words, endings);
+    found.push({
+      span,
+      doubt: marked?.entity === entity ? "" : doubtAbout(labels, example, span, marked),
+    });
+  }
+  return found;
+}
+
+/** @type {(text: Text, words: Span, withPossessive: boolean) => Span} */
+function whole(text, [first, end], withPossessive) {
+  if (FIRST_FORM.has(text.lowered[first]) && end - first === 1) return [first, end];
+  return [
+    ARTICLES.has(text.lowered[first - 1]) ? first - 1 : first,
+    withPossessive && POSSESSIVES.has(text.lowered[end]) ? end + 1 : end,
+  ];
+}
+
+/** Whether a mention includes its 's. It does, unless people here have mostly left that out. @param {Labels} labels */
+function takesPossessives({ ordered, text }) {
+  const count = (offset) =>
+    ordered.filter(
+      (m) => m.source === "marked" && POSSESSIVES.has(text.lowered[m.span[1] + offset]),
+    ).length;
+  return count(-1) >= count(0);
+}
+
+/** @type {(labels: Labels, example: Span, span: Span, marked?: Labelled) => string} */
+function doubtAbout(labels, example, span, marked) {
+  const { text } = labels;
+  const [own, model] = [core(text, span), core(text, example)];
+  const isRead = labels.saved.passages.some((p) => p.is_read && within(span, spanOf(p)));
+  if (marked && marked.source !== "guessed") return "someone put it in another entity";
+  if (!marked && isRead) return "someone read past it";
+  if (labels.overlapping(span).some((m) => m.source !== "guessed" && crosses(m.span, span)))
+    return "it cuts across another mention";
+  const around = text.words([Math.max(0, own[0] - 2), Math.min(text.length, own[1] + 2)]);
+  if (FIRST_FORM.has(wording(text, span))) {
+    const word = text.word(own[0]);
+    return word === "i" || (["US", "IT"].includes(word) && !isInCapitals(around))
+      ? "no pronoun here"
+      : "";
+  }
+  const isName = isCapitalised(text.word(model[1] - 1));
+  if (isName && !isCapitalised(text.word(own[1] - 1))) return "no capital letter";
+  if (marked) return "";
+  if (ANY_ONE.has(text.lowered[own[0] - 1])) return "any one, and not this one";
+  if (!isName) return own[0] === span[0] && model[0] > example[0] ? "part of a longer phrase" : "";
+  const continues = (token, gap) =>
+    token >= 0 &&
+    token < text.length &&
+    isCapitalised(text.word(token)) &&
+    !OPENERS.has(text.lowered[token]) &&
+    !text.spaceBefore(gap).includes("\n");
+  const isPart = continues(own[0] - 1, own[0]) || continues(own[1], own[1]);
+  return isPart && !isInCapitals(around) ? "part of a longer name" : "";
+}

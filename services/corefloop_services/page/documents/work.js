@@ -1,0 +1,140 @@
+// One person's work on one document. Unsaved steps are kept in the browser until the service has them.
+
+import { call, documentPath, Refused } from "../api.js";
+import { Text } from "../text.js";
+import { Labels, Saved } from "./labels.js";
+import { decisionsOf } from "./save_body.js";
+
+const entitiesPath = (id) => `entities/${encodeURIComponent(id)}`;
+export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+export class Work {
+  #numbers = new Map();
+
+  /** @param {Setting} setting */
+  static async open(id, setting) {
+    const [stored, view] = await Promise.all([
+      call("GET", documentPath(id, "none")),
+      call("GET", entitiesPath(id)),
+    ]);
+    const cuts = view.passages.map(({ token_start }) => token_start);
+    return new Work(new Text(stored, cuts), new Saved().update(view), setting);
+  }
+
+  /**
+   * @param {Text} text
+   * @param {Saved} saved
+   * @param {Setting} setting
+   */
+  constructor(text, saved, { annotator, memory }) {
+    this.text = text;
+    this.saved = saved;
+    this.annotator = annotator;
+    this.memory = memory;
+    /** @type {Draft} */
+    this.draft = memory.get(`draft ${text.id}`) ?? { steps: [], undone: [] };
+    this.#relabel();
+    for (const entity of this.bySize()) this.number(entity);
+  }
+
+  /** The entities' ids, the one with most mentions first. */
+  bySize() {
+    const { entities } = this.labels;
+    return [...entities.keys()].sort((a, b) => entities.get(b).length - entities.get(a).length);
+  }
+
+  /** An entity keeps its number, and so its colour, for as long as the document is open. */
+  number(entity) {
+    if (!this.#numbers.has(entity)) this.#numbers.set(entity, this.#numbers.size + 1);
+    return this.#numbers.get(entity);
+  }
+
+  /** The entities numbered 1 to 9, which have a key each. */
+  keyed() {
+    return [...this.#numbers.keys()]
+      .slice(0, 9)
+      .filter((entity) => this.labels.entities.has(entity));
+  }
+
+  /** @param {Step} step */
+  apply(step) {
+    this.#change([...this.draft.steps, step], []);
+  }
+
+  undo() {
+    const { steps, undone } = this.draft;
+    this.#change(steps.slice(0, -1), [...undone, steps.at(-1)]);
+    return steps.at(-1);
+  }
+
+  redo() {
+    const { steps, undone } = this.draft;
+    this.#change([...steps, undone.at(-1)], undone.slice(0, -1));
+    return undone.at(-1);
+  }
+
+  /** The steps of a save that was taken back. @param {PastSave} past */
+  restore({ steps, body }) {
+    this.draft.basedOn = Math.min(body.based_on, this.draft.basedOn ?? Infinity);
+    this.#change([...steps, ...this.draft.steps], []);
+  }
+
+  /** With `isQuick`, the model's guesses in a long document may be from before the last save. */
+  async refresh(isQuick = false) {
+    const query = `since=${this.saved.view}&guesses=${isQuick ? "recent" : "current"}`;
+    this.saved.update(await call("GET", `${entitiesPath(this.text.id)}?${query}`));
+    this.#relabel();
+  }
+
+  /**
+   * The body of a save. If it failed before and nothing has changed, it is the same request.
+   * @param {{read?: Span, seconds?: number, heldOut?: boolean}} more
+   */
+  request({ read = null, seconds, heldOut = false }) {
+    const content = {
+      document_id: this.text.id,
+      annotator: this.annotator,
+      based_on: Math.min(this.draft.basedOn ?? Infinity, this.saved.version),
+      held_out: heldOut || this.saved.heldOut,
+      ...decisionsOf(this.labels, read),
+    };
+    const { request_id: id, seconds: before, ...failed } = this.draft.failed ?? {};
+    const isRetry = JSON.stringify(failed) === JSON.stringify(content);
+    return {
+      ...content,
+      seconds: isRetry ? before : seconds,
+      request_id: isRetry ? id : newRequestId(),
+    };
+  }
+
+  /** Gives the receipt. If the page is closed meanwhile, `draft.sending` is there to send again. */
+  async send(body) {
+    this.#keep({ ...this.draft, sending: body, failed: undefined });
+    try {
+      const receipt = await call("POST", "save", body);
+      this.#keep({ steps: [], undone: [] });
+      return receipt;
+    } catch (error) {
+      if (error instanceof Refused) this.#keep({ ...this.draft, sending: undefined, failed: body });
+      throw error;
+    }
+  }
+
+  #change(steps, undone) {
+    const basedOn =
+      steps.length || undone.length ? (this.draft.basedOn ?? this.saved.version) : undefined;
+    this.#keep({ steps, undone, basedOn });
+    this.#relabel();
+  }
+
+  /** @param {Draft} draft */
+  #keep(draft) {
+    this.draft = draft;
+    const isEmpty = !draft.steps.length && !draft.undone.length && !draft.sending;
+    this.memory.set(`draft ${this.text.id}`, isEmpty ? null : draft);
+  }
+
+  #relabel() {
+    this.labels = new Labels(this.text, this.saved, this.draft.steps);
+  }
+}

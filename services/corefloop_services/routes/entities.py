@@ -1,0 +1,101 @@
+"""Annotating by entity: seeing a document's entities, saving decisions, and holding a passage."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+
+from corefloop.annotation.answers import PassageQuery
+from corefloop.corpus.document import Document
+from corefloop.selection.passages import fixed_passages, unread_parts
+from corefloop_pipelines.queries.leasing import move_lease
+from corefloop_pipelines.store import leases
+from corefloop_pipelines.store.answer_index import DocumentState
+from corefloop_services.app.state import ServiceState
+from corefloop_services.routes.common import (
+    CurrentState,
+    Detail,
+    TokenOwner,
+    annotator,
+    answerable,
+    receipt,
+)
+from corefloop_services.routes.recording import record
+from corefloop_services.schemas import disputes, rendering, replies, saves, translation
+from corefloop_services.schemas.query_ids import query_id
+
+router = APIRouter()
+
+
+@router.get("/entities/{document_id:path}")
+def entities(
+    document_id: str,
+    service: CurrentState,
+    since: Annotated[str | None, Query(description="The `view` of an earlier reply.")] = None,
+    guesses: Annotated[
+        Literal["current", "recent"],
+        Query(description="`recent` does not wait for a long document to be decoded again."),
+    ] = "current",
+) -> saves.View:
+    """Every mention with its entity and source; the passages; and the disputes."""
+    document, state = answerable(service, document_id), service.answers.state(document_id)
+    found = service.model.entities(document_id, state, may_lag=guesses == "recent")
+    changes = service.views.changes(document, state.decisions, found, since)
+    return saves.View(
+        version=state.version,
+        view=changes.view,
+        whole=changes.is_whole,
+        mentions=list(changes.mentions),
+        removed=changes.removed,
+        entities=[
+            saves.EntityName(id=entity, name=name, type=kind, named_after=span)
+            for entity, (name, kind, span) in changes.entities.items()
+        ],
+        passages=_passages(service, document, state),
+        disputes=[disputes.described(document, state.decisions, one) for one in state.disputes],
+        held_out=state.held_out,
+    )
+
+
+@router.post("/save")
+def save(
+    request: saves.SaveIn, service: CurrentState, owner: TokenOwner, clusters: Detail = "none"
+) -> replies.Receipt:
+    """Record decisions about mentions and entities. One that clashes is disputed alone."""
+    name = annotator(owner, request.annotator)
+    document = answerable(service, request.document_id)
+    answer_id = record(service, saves.save(document, request, name), request.request_id)
+    return receipt(service, service.model, document.id, answer_id, clusters)
+
+
+@router.post("/lease")
+def lease(request: saves.LeaseIn, service: CurrentState, owner: TokenOwner) -> saves.Lease:
+    """Take or renew the lease on a passage, and give up the annotator's other passages."""
+    name = annotator(owner, request.annotator)
+    document = answerable(service, request.document_id)
+    query = PassageQuery(document.id, translation.span(document, request.passage))
+    holder = move_lease(service.documents, name, query)
+    return saves.Lease(held_by=holder, version=service.answers.state(document.id).version)
+
+
+def _passages(
+    service: ServiceState, document: Document, state: DocumentState
+) -> list[saves.PassageState]:
+    passages = fixed_passages(document, service.live.passage.tokens)
+    unread, readings = unread_parts(passages, state.reviewed), state.decisions.readings
+    held = leases.in_force(service.workspace.database, document.id)
+    return [
+        saves.PassageState(
+            **dict(rendering.passage(document, passage)),
+            id=query_id(PassageQuery(document.id, passage)),
+            is_read=not any(map(passage.overlaps, unread)),
+            read_by=sorted({r.support.annotator for r in readings if r.passage.overlaps(passage)}),
+            held_by=sorted(
+                {
+                    one.annotator
+                    for one in held
+                    if one.query.replaced and one.query.replaced.overlaps(passage)
+                }
+            ),
+        )
+        for passage in passages
+    ]

@@ -1,0 +1,52 @@
+"""A dispute in an annotator's words."""
+
+from corefloop.annotation.answers.save import Merge, Naming
+from corefloop.annotation.decisions.entity_list import name_of
+from corefloop.annotation.decisions.state import Decisions, Dispute
+from corefloop.corpus.document import Document, Span
+from corefloop_services.schemas import rendering, replies
+
+_CONTEXT = 12  # Tokens on each side.
+
+
+def described(document: Document, known: Decisions, dispute: Dispute) -> replies.Dispute:
+    span, claim = dispute.span, dispute.claim
+
+    def name(entity: str) -> str:
+        entity = known.find(entity)
+        guessed = (s for s, other in known.guesses.items() if known.find(other) == entity)
+        others = tuple(sorted({*known.entities[entity].members, *guessed} - {span}))
+        return name_of(document, known, entity, others).name if others else ""
+
+    def says(entity: str | None) -> str:
+        if entity is None:
+            return "is no mention"
+        return f"refers to “{found}”" if (found := name(entity)) else "is an entity of its own"
+
+    if isinstance(claim, Merge):
+        both = " and ".join(f"“{name(one) or document.words(span)}”" for one in claim)
+        earlier, later = f"{both} are different", f"{both} are the same"
+    elif isinstance(claim, Naming):
+        record = known.entities[known.find(claim.entity)]
+        earlier, later = _called(record.name, record.type), _called(claim.name, claim.type)
+    elif span not in known.marks and claim.entity and not known.denials(span):
+        earlier, later = f"does not refer to “{name(claim.entity)}”", says(claim.entity)
+    else:
+        earlier, later = says(known.entity_of(span)), says(claim.entity)
+    text, (start, end) = document.surface[0], document.characters(span)
+    around = Span(max(0, span.start - _CONTEXT), min(len(document), span.end + _CONTEXT))
+    first, last = document.characters(around)
+    return replies.Dispute(
+        answer_id=dispute.answer,
+        mention=rendering.mention(document, span),
+        context=(text[first:start], text[end:last]),
+        earlier=replies.Side(
+            annotators=sorted({s.annotator for s in dispute.against}), says=earlier
+        ),
+        later=replies.Side(annotators=[dispute.annotator], says=later),
+    )
+
+
+def _called(name: str, kind: str) -> str:
+    called = f"is called “{name}”" if name else "has no name of its own"
+    return f"{called}, of type “{kind}”" if kind else called
