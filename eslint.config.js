@@ -15,7 +15,7 @@ const rules = {
 };
 
 export default [
-  { ignores: ["*", "!services/", "!tests/"] },
+  { ignores: ["*", "!services/", "!tests/", "!benchmarks/"] },
   { files: ["services/**/*.js"], languageOptions: { globals: globals.browser }, rules },
-  { files: ["tests/**/*.js"], languageOptions: { globals: globals.node }, rules },
+  { files: ["{tests,benchmarks}/**/*.js"], languageOptions: { globals: globals.node }, rules },
 ];

@@ -18,17 +18,9 @@ import team
 from corefloop_pipelines.study.records import hardware
 
 # isort: split
-from browser import LAPTOP, chromium, settled, sign_in
+from browser import LAPTOP, UNTIL_PAINTED, chromium, settled, sign_in
 
 TOKENS, QUESTIONS = 50_000, 40
-# Milliseconds from now until the next question has been painted.
-UNTIL_PAINTED = """(key) => new Promise((done) => {
-  const start = key ? performance.now() : 0;
-  if (key) document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
-  const look = () => document.querySelector("section:not([hidden]) aside[aria-busy=false]")
-    ? setTimeout(() => done(performance.now() - start)) : requestAnimationFrame(look);
-  requestAnimationFrame(look);
-})"""
 
 
 def main(folder: Path, scratch: Path) -> None:

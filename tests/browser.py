@@ -8,6 +8,29 @@ from playwright.sync_api import expect, sync_playwright
 
 LAPTOP = {"width": 1366, "height": 768}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Milliseconds from now until what comes next has been painted.
+UNTIL_PAINTED = """(key) => new Promise((done) => {
+  const start = key ? performance.now() : 0;
+  if (key) document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+  const watch = new MutationObserver(() => look());
+  const look = () => {
+    if (!document.querySelector("section:not([hidden]) aside[aria-busy=false]")) return;
+    watch.disconnect();
+    requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+  };
+  watch.observe(document, {subtree: true, attributeFilter: ["aria-busy"]});
+  look();
+})"""
+_BRING_UP = """async (number) => {
+  const reader = document.querySelector("#documents .reader");
+  const find = () => reader.querySelector(`[data-token="${number}"]`);
+  const drawn = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  if (!find()) reader.scrollTop = 0;
+  const goesOn = () => reader.scrollTop + reader.clientHeight < reader.scrollHeight - 1;
+  for (await drawn(); !find() && goesOn(); await drawn()) reader.scrollTop += reader.clientHeight;
+  find().scrollIntoView({block: "center"});
+  await drawn();
+}"""
 expect.set_options(timeout=30_000)
 
 
@@ -54,3 +77,66 @@ def drag(page, first, last):
     page.mouse.down()
     page.mouse.move(other["x"] + other["width"] - 1, other["y"] + other["height"] / 2, steps=3)
     page.mouse.up()
+
+
+def read_to_the_end(page):
+    while page.get_by_role("button", name="Read on").count():
+        page.keyboard.press("c")
+
+
+def confirm(page):
+    """Press C on a passage or a main entity as a reader would: not at once, nor before its end."""
+    page.wait_for_timeout(1550)
+    read_to_the_end(page)
+    press(page, "c")
+
+
+def open_document(page, name):
+    page.keyboard.press("f")
+    page.get_by_label("Search", exact=True).fill(name)
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog.asking")).to_have_count(0)
+    settled(page)
+    expect(page.locator("#documents .title > b")).to_have_text(name)
+
+
+def mark(page, span):
+    """The last part of the span's mark."""
+    return page.locator(f"#documents .reader .mark[data-span='[{span[0]},{span[1]}]']").last
+
+
+def bring_up(page, number):
+    """Scroll to a token. Text gets its tokens and marks only once it is near the screen."""
+    page.evaluate(_BRING_UP, number)
+
+
+def tag(page, span):
+    bring_up(page, span[1] - 1)
+    return mark(page, span).locator("> .tag")
+
+
+def select(page, span):
+    bring_up(page, span[0])
+    page.mouse.move(0, 0)
+    drag(page, span[0], span[1] - 1)
+
+
+def remove(page, span):
+    tag(page, span).hover()
+    mark(page, span).locator("> .tag > .cross").click()
+
+
+def drag_mention(page, span, target):
+    tag(page, span).hover()
+    page.mouse.down()
+    target.hover()
+    page.mouse.up()
+
+
+@contextmanager
+def shift(page, held=True):
+    if held:
+        page.keyboard.down("Shift")
+    yield
+    if held:
+        page.keyboard.up("Shift")

@@ -271,10 +271,12 @@ def test_a_review_of_the_whole_document_without_a_version_is_the_last_word(answe
 def test_the_labels_keep_every_decision_and_pass_validation(answers, scores):
     known = merge(*answers)
     constraints = constraints_of(known)
-    clusters = decode(scores, constraints)
+    clusters, before = decode(scores, constraints), merge(*answers[: len(answers) // 2])
     for owners in (
         owners_in(known, clusters),
-        with_later_decisions(known, owners_in(merge(), decode(scores))),
+        with_later_decisions(
+            known, owners_in(before, decode(scores, constraints_of(before))), before
+        ),
     ):
         assert not any(map(constraints.rejects, owners))
         assert constraints.marked <= owners.keys()

@@ -1,14 +1,19 @@
 import pytest
 
-from browser import LAPTOP, chromium, chromium_path, sign_in
+from browser import LAPTOP, chromium, chromium_path, open_document, press, sign_in
 from corefloop.corpus.document import Span
 from corefloop.corpus.tokenising import tokenise
+from corefloop_pipelines.store.answer_index import AnswerIndex
 from helpers import running
 
 TEXT = (
     "👩‍👧😀 <script>window.ran=1</script> <img src=x onerror=window.ran=1>\n\n"
     "Mara Quill signed the lease. She read it twice, and her lawyer kept it. "
     "Tom Reed owns the flat. He told her that he would paint it, and she thanked him."
+)
+TERMS = 'This Agreement is between Norrel, Inc. (the "Seller") and its customer.\n\n' + "".join(
+    f"{n}. The Seller shall deliver lot {n} to zorbix, and you shall pay your fee on time.\n\n"
+    for n in range(1, 29)
 )
 
 
@@ -25,7 +30,17 @@ def served(team, document, sample):
             ["Odile Varga wrote.", *(d.text for d in sample.splits["dev"]), "Odile Varga left."]
         ),
     )
-    workspace = team([document, long])
+    workspace = team(
+        [
+            document,
+            long,
+            tokenise("terms", TERMS),
+            tokenise("untouched", "Ida lost her key."),
+            tokenise("kept", "Ida found her key."),
+        ]
+    )
+    live = workspace.experiments / "live.yaml"
+    live.write_text(live.read_text().replace("tokens: 1500", "tokens: 300"))
     with running("serve", workspace) as service:
         service.workspace = workspace
         yield service
@@ -40,15 +55,49 @@ def browser():
 
 
 @pytest.fixture
-def blank(browser, served, client):
-    """A new browser profile. The test fails on a script error, or a request to another host."""
-    context = browser.new_context(viewport=LAPTOP)
-    page, faults = context.new_page(), []
-    page.on("pageerror", faults.append)
-    page.on("request", lambda r: "//127.0.0.1:" in r.url or faults.append(r.url))
-    yield page
-    context.close()
+def new_page(browser, served, client):
+    """Makes a browser profile. The test fails on a script error, or a request to another host."""
+    contexts, faults = [], []
+
+    def make():
+        contexts.append(browser.new_context(viewport=LAPTOP))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("request", lambda r: "//127.0.0.1:" in r.url or faults.append(r.url))
+        return page
+
+    yield make
+    for context in contexts:
+        context.close()
     assert faults == []
+
+
+@pytest.fixture
+def blank(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def working_on(new_page, served):
+    """Someone's page, open on a document's first free passage."""
+
+    def open_at(name, annotator="ana", main_entities=False):
+        page = new_page()
+        sign_in(page, served.url, annotator, view="")
+        open_document(page, name)
+        if page.locator(".listing").is_visible() and not main_entities:
+            press(page, "Escape")
+        return page
+
+    return open_at
+
+
+@pytest.fixture
+def confirmed(served):
+    """Gives the entities that people have made in a document."""
+    return lambda name: (
+        AnswerIndex(served.workspace.answers).state(name).constraints().clusters(singletons=True)
+    )
 
 
 @pytest.fixture

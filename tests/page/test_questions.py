@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser import drag, press, settled, sign_in, token
+from browser import drag, open_document, press, settled, sign_in, token
 from corefloop.annotation.answers import Answer, Query, Scope, Verdict
 from corefloop.corpus.document import Span
 from corefloop.selection.suggestions import Suggestions
@@ -185,8 +185,9 @@ def test_idle_time_is_left_out(asked, blank, log):
 def test_markup_in_a_document_stays_text(page, document):
     expect(page.locator("#question .near")).to_contain_text(document.text.partition("\n")[0])
     expect(page.locator("#question .title b")).to_have_text("<b>lease</b>")
-    press(page, "2")
-    expect(page.locator("#review .near")).to_contain_text("<script>window.ran=1</script>")
+    press(page, "d")
+    open_document(page, document.id)
+    expect(page.locator("#documents .near")).to_contain_text("<script>window.ran=1</script>")
     assert page.locator("main script, main img").count() == 0
     assert page.evaluate("window.ran") is None
 

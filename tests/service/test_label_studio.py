@@ -322,3 +322,21 @@ def test_a_damaged_request_gives_no_server_error_and_echoes_no_credential(client
             assert reply.status_code < 500, body
             assert secret not in reply.text
     ok(client.get("/status"))
+
+
+def test_an_annotation_overrules_a_colleagues_only_if_it_began_from_it(served, client):
+    def by(user, body):
+        return {**body, "annotation": {**body["annotation"], "completed_by": user}}
+
+    hook(client, by(1, event(LEASE, ["Mara Quill", "She"], ["twice"])))
+    blind = by(2, event(LEASE, ["Mara Quill", "She"]))
+    assert "a colleague differs" in hook(client, blind)["notes"][0]
+    hook(client, deleted(blind))
+    predicted = predict(client, LEASE)
+    assert [item["value"]["text"] for item in predicted if "value" in item][-1] == "twice"
+    informed = by(2, event(LEASE))
+    informed["annotation"]["result"] = [
+        i for i in predicted if i.get("value", {}).get("text") != "twice"
+    ]
+    assert hook(client, informed)["notes"] == []
+    assert "twice" not in json.dumps(predict(client, LEASE))

@@ -97,7 +97,10 @@ class ServedModel:
             return Guesses(known.owners, known.sureness)
         key = (document_id, state.version, known.state.version)
         if (latest := self._overlaid)[0] != key:
-            latest = self._overlaid = key, with_later_decisions(state.decisions, known.owners)
+            latest = self._overlaid = (
+                key,
+                with_later_decisions(state.decisions, known.owners, known.state.decisions),
+            )
         return Guesses(latest[1], known.sureness)
 
     def score(self, document: Document) -> Scores:

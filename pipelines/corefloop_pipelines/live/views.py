@@ -65,13 +65,12 @@ class Views:
             self._views[token] = _View(document.id, known, owners)
         is_whole = found is None or found.document_id != document.id
         _, decided, shown = _View("", Decisions(), {}) if found is None or is_whole else found
-        changed = [
-            span
-            for span, entity in owners.items()
-            if shown.get(span) != entity or known.marks.get(span) != decided.marks.get(span)
-        ]
-        removed = [span for span in shown if span not in owners]
-        touched = {owners[span] for span in changed} | set(map(shown.get, changed + removed))
+        moved = [span for span, entity in owners.items() if shown.get(span) != entity]
+        marks, old = known.marks, decided.marks
+        marked = [span for span, mark in marks.items() if old.get(span) is not mark]
+        changed = sorted(owners.keys() & {*moved, *marked, *(old.keys() - marks.keys())})
+        removed = list(shown.keys() - owners.keys())
+        touched = {*map(owners.get, moved), *map(shown.get, moved + removed)}
         touched |= {entity for entity, *_ in _named(known) ^ _named(decided)}
         members = by_entity({span: entity for span, entity in owners.items() if entity in touched})
 

@@ -11,8 +11,8 @@ from itertools import chain
 from random import Random
 
 from corefloop.annotation.answers import PassageQuery
-from corefloop.annotation.decisions.entity_list import by_entity
-from corefloop.corpus.document import Span
+from corefloop.annotation.decisions.entity_list import Owners, by_entity
+from corefloop.corpus.document import Clusters, Span
 from corefloop.selection.passages import fixed_passages, passage_queries, unread_parts
 from corefloop_pipelines.queries.leasing import (
     LONG_DOCUMENT,
@@ -153,8 +153,14 @@ class PassageQueue:
         decided = leases.state.decisions.marks
         query = replace(query, exempt=tuple(span for span in query.exempt if span not in decided))
         owners = model.entities(name, leases.state, may_lag=True).owners
-        present = {
-            entity for (start, _), entity in owners.items() if passage[0] <= start < passage[1]
-        }
-        clusters = by_entity({span: entity for span, entity in owners.items() if entity in present})
-        return Offer(model.read(name)[0], query, query.part_of(tuple(clusters.values())))
+        return Offer(model.read(name)[0], query, query.part_of(_reaching_into(passage, owners)))
+
+
+def _reaching_into(passage: Span, owners: Owners) -> Clusters:
+    """Each entity's mentions in the passage, and its last before that."""
+    first, end = passage
+    inside = {span: entity for span, entity in owners.items() if first <= span[0] < end}
+    present = set(inside.values())
+    earlier = sorted(s for s, entity in owners.items() if entity in present and s[0] < first)
+    last = {owners[span]: span for span in earlier}
+    return tuple(by_entity(inside | {span: entity for entity, span in last.items()}).values())

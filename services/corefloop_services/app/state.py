@@ -1,5 +1,6 @@
 """All that a running service holds, and the thread that keeps it fresh."""
 
+import gc
 import logging
 import os
 import threading
@@ -52,7 +53,7 @@ class ServiceState:
     def _keep_fresh(self) -> None:
         token_offsets("The tokeniser loads on first use.")
         tasks = {
-            "model": lambda: self.champion.refresh(self.pool.in_use()),
+            "model": self._take_up_champion,
             "retraining": lambda: self.retrainer.request_if_due(
                 self.answers.count(), self.settings.retrain_every
             ),
@@ -71,6 +72,15 @@ class ServiceState:
                         )
                     self.problems[name] = str(error)
             time.sleep(_SECONDS_BETWEEN_ROUNDS)
+
+    def _take_up_champion(self) -> None:
+        before = id(self.champion.model)
+        self.champion.refresh(self.pool.in_use())
+        if id(self.champion.model) != before:
+            # A full collection goes through every library's objects, and stalls a save by 0.6 s.
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
 
     def _read_ahead(self) -> None:
         if model := self.champion.model:

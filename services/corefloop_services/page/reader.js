@@ -4,7 +4,8 @@
 import { h } from "./dom.js";
 import { marked } from "./marking.js";
 
-const NEARBY = 400; // Tokens.
+const NEARBY = 400; // Tokens,
+const SCREEN = 250; // and about as many as a laptop shows.
 
 const spanAt = (element) => JSON.parse(element.closest(".mark")?.dataset.span ?? "null");
 
@@ -49,6 +50,10 @@ export class Reader {
       const token = element.contains(target) ? (target.dataset.token ?? around[0]?.[0]) : undefined;
       if (token !== undefined) onClick(+token, around, gesture);
     };
+    element.addEventListener("mouseover", ({ target }) => {
+      element.querySelector(".hovered")?.classList.remove("hovered");
+      /** @type {HTMLElement} */ (target).closest(".mark")?.classList.add("hovered");
+    });
     element.addEventListener("mousedown", (event) => {
       const pressed = /** @type {HTMLElement} */ (event.target);
       if (event.button) return;
@@ -104,11 +109,23 @@ export class Reader {
   }
 
   /**
-   * Scroll to where the span begins.
+   * Scroll to where the span begins, with these marks. What was drawn elsewhere is plain again.
    * @param {Span} span
+   * @param {(range: Span) => Mark[]} marks
    */
-  showFrom([first]) {
-    this.#drawAround(first);
+  showFrom([first], marks) {
+    const screen = this.blocksOf([
+      Math.max(0, first - 1),
+      Math.min(this.text.length, first + SCREEN),
+    ]);
+    for (const block of [...this.#drawn.keys()].filter((drawn) => !screen.includes(drawn))) {
+      this.#drawn.delete(block);
+      this.#blocks[block].replaceChildren(this.text.words(this.text.blocks[block]));
+      this.observer.unobserve(this.#blocks[block]); // So that it is reported, if it stays near.
+      this.observer.observe(this.#blocks[block]);
+    }
+    this.#near = new Set(screen);
+    this.paint(marks);
     this.element.scrollTop += this.#below(this.text.blockOf[first]).top - 40;
   }
 
@@ -168,9 +185,10 @@ export class Reader {
   /** @param {IntersectionObserverEntry} entry */
   #moved({ target, isIntersecting }) {
     const block = +target.getAttribute("data-block");
-    if (!isIntersecting) return this.#near.delete(block);
-    this.#near.add(block);
-    this.#draw(block);
+    target.classList.toggle("nearby", isIntersecting);
+    if (isIntersecting) this.#near.add(block);
+    else this.#near.delete(block);
+    if (isIntersecting) this.#draw(block);
   }
 
   #drawAround(token) {
@@ -198,6 +216,7 @@ export class Reader {
   #draw(block) {
     const span = this.text?.blocks[block];
     if (!span) return;
+    this.#blocks[block].classList.add("nearby");
     const marks = this.#marksIn(span);
     const cursor = this.#cursor?.[0] < span[1] && span[0] < this.#cursor[1] ? this.#cursor : null;
     const signature = JSON.stringify([marks, cursor]);

@@ -1,39 +1,144 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { moved, neighbour, startingDraft, without } from "../../../services/corefloop_services/page/draft.js";
-import { numbered } from "../../../services/corefloop_services/page/numbering.js";
-import { entity, mention, word } from "./samples.js";
+import * as edits from "../../../services/corefloop_services/page/documents/edits.js";
+import { Labels, Saved } from "../../../services/corefloop_services/page/documents/labels.js";
+import { decisionsOf } from "../../../services/corefloop_services/page/documents/save_body.js";
+import { occurrences } from "../../../services/corefloop_services/page/documents/wording.js";
+import { mention, textOf } from "./samples.js";
 
-const cluster = (...tokens) => tokens.map(word).map(mention);
-
-test("an entity keeps one mention outside the passage, a confirmed one if there is any", () => {
-  const found = {
-    clusters: [cluster(0, 2, 11), cluster(1, 3), cluster(4, 12, 30)],
-    confirmed: [cluster(2, 11)],
-    lone: cluster(15),
+/** Each mention is [first, end, entity, source, group]. */
+function labelled(words, mentions, more = {}) {
+  const rows = mentions.map(([first, end, entity, source = "guessed", group = ""]) => [
+    [first, end],
+    entity,
+    source,
+    false,
+    group,
+  ]);
+  const view = {
+    whole: true,
+    version: 7,
+    mentions: rows,
+    removed: [],
+    entities: [],
+    passages: [],
+    disputes: [],
+    ...more,
   };
-  const draft = [entity(1, 2, 11), entity(2, 4, 12), entity(3, 15)];
-  assert.deepEqual(startingDraft(found, [10, 20]), draft);
+  return new Labels(textOf(words), new Saved().update(view), []);
+}
+
+const after = ({ text, saved, steps }, step) => new Labels(text, saved, [...steps, step]);
+const entities = (labels) =>
+  [...labels.entities.values()].map((all) => all.map(({ span }) => labels.text.words(span)));
+const sent = (labels, passage) =>
+  decisionsOf(labels, passage).mentions.map(
+    ({ start, entity, source }) => `${start} ${entity} ${source}`,
+  );
+
+test("selected words join the entity of the same words, or else start one", () => {
+  let labels = labelled("the Seller paid . Seller 's bank paid a fee", [[0, 2, "A"]]);
+  for (const span of [
+    [4, 6],
+    [8, 10],
+  ])
+    labels = after(labels, edits.mark(labels, span));
+  assert.deepEqual(entities(labels), [["the Seller", "Seller 's"], ["a fee"]]);
 });
 
-test("a change drops an entity that it empties, and leaves the earlier draft for undo", () => {
-  const draft = [entity(1, 0, 5), entity(2, 3)];
-  assert.deepEqual(moved(draft, [word(3)], 1), [entity(1, 0, 3, 5)]);
-  assert.deepEqual(moved(draft, [word(0)], 7), [entity(7, 0), entity(2, 3), entity(1, 5)]);
-  assert.deepEqual(without(draft, [word(3), word(5)]), [entity(1, 0)]);
-  assert.deepEqual(draft, [entity(1, 0, 5), entity(2, 3)]);
+test("another cut replaces a guess, but neither a person's mark nor a mention inside it", () => {
+  const words = "the term of her lease ends";
+  const marked = (mentions, span) =>
+    entities(after(labelled(words, mentions), edits.mark(labelled(words, mentions), span)));
+  assert.deepEqual(marked([[0, 2, "A"]], [0, 5]), [["the term of her lease"]]);
+  assert.deepEqual(marked([[4, 6, "A"]], [3, 5]), [["her lease"]]);
+  assert.deepEqual(marked([[3, 4, "A"]], [3, 5]), [["her"], ["her lease"]]);
+  assert.deepEqual(marked([[4, 6, "A", "marked"]], [3, 5]), [["her lease"], ["lease ends"]]);
 });
 
-test("stepping goes through the mentions in reading order, and wraps around", () => {
-  const draft = [entity(1, 0, 5), entity(2, 3)];
-  const from = (span) => [neighbour(draft, span, -1), neighbour(draft, span, 1)];
-  assert.deepEqual(from(word(0)), [word(5), word(3)]);
-  assert.deepEqual(from(word(5)), [word(3), word(0)]);
-  assert.deepEqual(from(null), [word(5), word(0)]);
+test("a new entity never takes the id of one that was merged away", () => {
+  let labels = labelled("a b", [
+    [0, 1, "A"],
+    [1, 2, "A"],
+  ]);
+  labels = after(labels, edits.startEntity(labels, [[1, 2]]));
+  labels = after(labels, edits.merge(labels, labels.at([1, 2]).entity, "A"));
+  assert.deepEqual(entities(after(labels, edits.startEntity(labels, [[1, 2]]))), [["a"], ["b"]]);
 });
 
-test("an entity keeps its number as it grows, and a part split off gets a new one", () => {
-  const after = numbered([cluster(0, 1, 2), cluster(4, 9)], [entity(3, 1, 2, 4)]);
-  assert.deepEqual(after, [entity(3, 0, 1, 2), entity(4, 4, 9)]);
+test("every use takes in articles, possessives and capitals, and doubts what only looks alike", () => {
+  const labels = labelled(
+    "the Seller and SELLER sold the Seller 's car to any Seller , a seller of Seller Products",
+    [[0, 2, "A", "marked"]],
+  );
+  const found = occurrences(labels, [0, 2], "A", [0, labels.text.length]);
+  assert.deepEqual(
+    found.map(({ span, doubt }) => [labels.text.words(span), doubt]),
+    [
+      ["SELLER", ""],
+      ["the Seller 's", ""],
+      ["Seller", "any one, and not this one"],
+      ["seller", "no capital letter"],
+      ["Seller", "part of a longer name"],
+    ],
+  );
+});
+
+test("every use of a pronoun has all its forms, and spares what a person decided", () => {
+  const labels = labelled("We sell in the US to our staff and us", [[6, 7, "B", "accepted"]]);
+  const doubts = occurrences(labels, [0, 1], "A", [0, 10]).map(({ span, doubt }) => [
+    span[0],
+    Boolean(doubt),
+  ]);
+  assert.deepEqual(doubts, [
+    [0, false],
+    [4, true],
+    [6, true],
+    [9, false],
+  ]);
+});
+
+test("reading a passage accepts what it shows, and only guesses at the rest of each entity", () => {
+  const labels = labelled("a b c d e", [
+    [0, 1, "A"],
+    [1, 2, "A"],
+    [2, 3, "A"],
+    [3, 4, "B"],
+    [4, 5, "C"],
+  ]);
+  assert.deepEqual(sent(after(labels, edits.remove(labels, [[3, 4]])), [2, 4]), [
+    "6 null marked",
+    "4 A accepted",
+    "0 A guessed",
+  ]);
+});
+
+test("a merge of two guesses says which two they are", () => {
+  const labels = labelled("a b c d", [
+    [0, 1, "A"],
+    [1, 2, "B"],
+    [2, 3, "A"],
+    [3, 4, "B"],
+  ]);
+  assert.deepEqual(sent(after(labels, edits.merge(labels, "B", "A")), null), [
+    "0 A guessed",
+    "2 A guessed",
+  ]);
+});
+
+test("reading says nothing of a dispute, and keeps the links of a group that a guess had joined on", () => {
+  const labels = labelled(
+    "a b",
+    [
+      [0, 1, "A", "marked"],
+      [1, 2, "A", "marked", "G"],
+    ],
+    { disputes: [{ mention: mention([0, 1]) }] },
+  );
+  const { exempt, merges } = decisionsOf(labels, [0, 2]);
+  assert.deepEqual(
+    [sent(labels, [0, 2]), exempt, merges],
+    [["2 A accepted"], [{ start: 0, end: 1 }], [{ entity: "G", into: "A" }]],
+  );
 });

@@ -2,7 +2,6 @@ import { Text } from "../../../services/corefloop_services/page/text.js";
 
 export const mention = ([token_start, token_end]) => ({ token_start, token_end });
 export const word = (token) => [token, token + 1];
-export const entity = (number, ...tokens) => ({ number, spans: tokens.map(word) });
 
 /** Its tokens are the runs between white space, and a sentence ends after a full stop. */
 export function textOf(text) {

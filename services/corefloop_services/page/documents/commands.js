@@ -1,13 +1,12 @@
 // The view's actions. Each has a key and, if it has a label, a button in the `bar` that it names.
 
 /** @import { DocumentsView } from "./view.js" */
-import { askForName } from "../dialogs.js";
 import { counted } from "../dom.js";
-import { inOrder, same, spanOf, within } from "../text.js";
+import { same, spanOf } from "../text.js";
 import { chooseDocument, chooseSave } from "./choosers.js";
+import { editing, previewing } from "./editing_commands.js";
 import * as edits from "./edits.js";
-import { Mentions, Occurrences, Terms } from "./listing.js";
-import { isPointing, isTerm, wording } from "./wording.js";
+import { Occurrences } from "./listing.js";
 
 const inBar = (bar, actions) => actions.filter(Boolean).map((action) => ({ bar, ...action }));
 
@@ -16,12 +15,14 @@ export function commands(view) {
   const isPreview = view.listing instanceof Occurrences;
   const actions = [
     ...inBar("title", navigation(view)),
-    ...(view.work ? inBar("tools", isPreview ? preview(view) : editing(view)) : []),
+    ...(view.work ? inBar("tools", isPreview ? previewing(view) : editing(view)) : []),
     ...(view.work ? inBar("dispute", settling(view)) : []),
     ...inBar("footer", isPreview ? [] : history(view)),
     ...(view.work ? inBar("footer", finishing(view)) : []),
   ];
-  return view.busy ? actions.map((action) => ({ ...action, enabled: false })) : actions;
+  // After a save whose result could not be fetched, the text shows labels that are out of date.
+  const isUsable = ({ key }) => !view.busy && (!view.work?.isStale || key === "Ctrl+S");
+  return actions.map((action) => (isUsable(action) ? action : { ...action, enabled: false }));
 }
 
 /** @param {DocumentsView} view */
@@ -80,181 +81,6 @@ function navigation(view) {
       style: "alert",
       run: () => view.nextDispute(),
     },
-  ];
-}
-
-/** @param {DocumentsView} view */
-function editing(view) {
-  const { work, listing, subjects, passage } = view;
-  const { labels, text } = work;
-  const [subject] = subjects;
-  const entity = labels.at(subject)?.entity ?? listing?.entity;
-  const isMention = Boolean(labels.at(subject));
-  const inReach = labels
-    .of(entity)
-    .map(({ span }) => span)
-    .filter((span) => listing || within(span, passage) || same(span, subject));
-  const fromHere = subject ? inReach.filter((span) => inOrder(span, subject) >= 0) : [];
-  const edit =
-    (make, ...more) =>
-    () =>
-      view.apply(make(labels, ...more));
-  const putIn = (chosen) => view.apply(edits.put(view.work.labels, subjects, chosen));
-  const mergeInto = (chosen) =>
-    chosen === entity
-      ? view.tell("That is the same entity.")
-      : view.apply(edits.merge(labels, entity, chosen));
-  const rename = async () => {
-    const given = await askForName(labels.name(entity), labels.type(entity));
-    if (given) view.apply(edits.rename(labels, entity, given.name, given.type));
-  };
-  const preview = (examples) => {
-    if (!labels.at(subject) && !listing) view.apply(edits.mark(labels, subject));
-    const isLocal = !listing && isPointing(wording(text, subject));
-    const target = entity ?? view.work.labels.at(subject).entity;
-    view.show(new Occurrences(target, listing, examples, isLocal ? passage : [0, text.length]));
-  };
-  const allTerms =
-    listing instanceof Terms
-      ? listing.rows.map(({ spans }) => spans[0]).filter((span) => isTerm(text, span))
-      : [];
-  const some = Boolean(subject);
-  return [
-    { key: "K", label: "‹", title: "Previous mention", repeats: true, run: () => view.step(-1) },
-    { key: "J", label: "›", title: "Next mention", repeats: true, run: () => view.step(1) },
-    {
-      key: "M",
-      label: "Put in…",
-      enabled: some,
-      run: () =>
-        view.choose({ prompt: "Put it in which entity?", likely: view.previous, then: putIn }),
-    },
-    { key: "N", label: "New entity", enabled: some, run: edit(edits.startEntity, subjects) },
-    {
-      key: "Del",
-      label: "Remove",
-      title: "It is no mention",
-      enabled: isMention,
-      run: edit(edits.remove, subjects),
-    },
-    !listing && {
-      key: "B",
-      label: "Fix edges",
-      title: "The selected words replace the mention that they overlap",
-      enabled: some && Boolean(edits.closest(labels, subject)),
-      run: edit(edits.recut, subject),
-    },
-    {
-      key: "E",
-      label: "Every use",
-      title: "Give the entity every use of these words",
-      enabled: some,
-      run: () => preview([subject]),
-    },
-    listing instanceof Terms && {
-      key: "A",
-      label: "Every use of all its terms",
-      enabled: allTerms.length > 0,
-      run: () => preview(allTerms),
-    },
-    {
-      key: "G",
-      label: "Merge into…",
-      enabled: labels.entities.has(entity),
-      run: () =>
-        view.choose({
-          prompt: `Merge “${labels.name(entity)}” into which entity?`,
-          likely: view.previous,
-          then: mergeInto,
-        }),
-    },
-    !(listing instanceof Terms) && {
-      key: "S",
-      label: "Split",
-      title: "This mention and the later ones become a new entity",
-      enabled: isMention && fromHere.length < labels.of(entity).length,
-      run: edit(edits.startEntity, fromHere),
-    },
-    {
-      key: "R",
-      label: "Rename",
-      title: "Give the entity a name or a type",
-      enabled: labels.entities.has(entity),
-      run: rename,
-    },
-    {
-      key: "Shift+Del",
-      label: "Remove entity",
-      title: listing ? "All of its mentions" : "Its mentions in this passage",
-      enabled: isMention,
-      run: edit(edits.remove, inReach),
-    },
-    !(listing instanceof Mentions) && {
-      key: "Enter",
-      label: "All mentions",
-      enabled: labels.entities.has(entity),
-      run: () => view.show(new Mentions(entity, listing), subject),
-    },
-    listing instanceof Mentions && {
-      key: "Enter",
-      label: "Show in the text",
-      enabled: some,
-      run: () => view.showText(subject),
-    },
-    listing instanceof Mentions &&
-      !listing.back && {
-        key: "T",
-        label: "By wording",
-        run: () => view.show(new Terms(entity, listing)),
-      },
-    { key: "/", run: () => view.entityList.search.focus() },
-    ...turning(view),
-    ...work.keyed().map((chosen) => ({
-      key: `${work.number(chosen)}`,
-      enabled: some,
-      run: () => putIn(chosen),
-    })),
-  ];
-}
-
-/** @param {DocumentsView} view */
-function turning(view) {
-  return [
-    { key: "PageUp", repeats: true, run: () => view.turn(-1) },
-    { key: "PageDown", repeats: true, run: () => view.turn(1) },
-  ];
-}
-
-/** @param {DocumentsView} view */
-function preview(view) {
-  const listing = /** @type {Occurrences} */ (view.listing);
-  const whole = [0, view.work.text.length];
-  const isWhole = same(listing.range, whole);
-  const strike = () => {
-    listing.toggle();
-    listing.move(1);
-    view.draw();
-  };
-  const limit = () => {
-    listing.range = isWhole ? view.passage : whole;
-    view.draw();
-  };
-  return [
-    { key: "K", label: "‹", title: "Previous", repeats: true, run: () => view.step(-1) },
-    { key: "J", label: "›", title: "Next", repeats: true, run: () => view.step(1) },
-    {
-      key: "Del",
-      label: listing.row?.struck ? "Keep" : "Strike",
-      enabled: Boolean(listing.row),
-      run: strike,
-    },
-    { key: "Space", enabled: Boolean(listing.row), run: strike },
-    !same(view.passage, whole) && {
-      key: "P",
-      label: `${isWhole ? "☐" : "☑"} This passage only`,
-      run: limit,
-    },
-    ...turning(view),
   ];
 }
 

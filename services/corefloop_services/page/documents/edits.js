@@ -77,7 +77,7 @@ export function closest(labels, span) {
   return labels
     .overlapping(span)
     .filter((m) => !same(m.span, span))
-    .sort((a, b) => share(b) - share(a))[0];
+    .sort((a, b) => share(b) - share(a) || b.span[1] - a.span[1])[0];
 }
 
 /** The span is the right cut of the closest mention, and takes its entity. @type {(labels: Labels, span: Span) => Step} */

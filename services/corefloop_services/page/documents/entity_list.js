@@ -3,7 +3,7 @@
 /** @import { DocumentsView } from "./view.js" */
 import { counted, fill, h, tinted } from "../dom.js";
 
-const MOST_ROWS = 120;
+const MOST_ROWS = 60;
 
 export class EntityList {
   #index = 0; // Among the rows, while the search box is in use.

@@ -13,7 +13,7 @@ export function pointerHandlers(view) {
   const ready =
     (handle) =>
     (...given) =>
-      view.work && !view.busy && handle(view.work.labels, ...given);
+      view.work && !view.busy && !view.work.isStale && handle(view.work.labels, ...given);
   const isAdding = (labels, event) => event.shiftKey && labels.entities.has(view.active);
   const choose = (labels, span, event) => {
     if (view.choosing && labels.at(span)) view.pick(labels.at(span).entity);

@@ -4,7 +4,7 @@
 import { call, Refused } from "../api.js";
 import { confirmed } from "../dialogs.js";
 import { counted } from "../dom.js";
-import { same, spanOf, within } from "../text.js";
+import { spanOf, within } from "../text.js";
 import { newRequestId, Work } from "./work.js";
 
 const SKIPS_KEPT = 200;
@@ -194,8 +194,8 @@ export class Progress {
     const holds = (p) => within([token, token + 1], spanOf(p));
     const passage = spanOf(passages.find(token === null ? isFree : holds) ?? passages[0]);
     const place = this.memory.get("place");
-    const seconds = place?.id === id && same([place.token, 0], [passage[0], 0]) ? place.seconds : 0;
+    const isResumed = place?.id === id && place.token === passage[0];
     this.#queryId = this.takenBack = null;
-    view.open(passage, seconds ?? 0);
+    view.open(passage, isResumed ? place.seconds : 0);
   }
 }

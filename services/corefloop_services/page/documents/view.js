@@ -87,13 +87,13 @@ export class DocumentsView extends DocumentView {
   open(passage, seconds) {
     Object.assign(this, { passage, current: null, listing: null, choosing: null, isLast: false });
     this.mains = { left: [], count: 0, listing: null };
+    if (this.reader.text !== this.work.text) this.active = this.previous = null;
     this.cursor.place(null);
     this.stopwatch.start(seconds);
     this.remember();
     this.reader.load(this.work.text);
     this.reader.frame(passage);
-    this.reader.paint(marksIn(this));
-    this.reader.showFrom(passage);
+    this.reader.showFrom(passage, marksIn(this));
     this.sight.watch(passage);
   }
 

@@ -9,6 +9,7 @@ const entitiesPath = (id) => `entities/${encodeURIComponent(id)}`;
 export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export class Work {
+  isStale = false; // A save has gone through that `saved` does not show yet.
   #numbers = new Map();
 
   /** @param {Setting} setting */
@@ -83,6 +84,7 @@ export class Work {
   async refresh(isQuick = false) {
     const query = `since=${this.saved.view}&guesses=${isQuick ? "recent" : "current"}`;
     this.saved.update(await call("GET", `${entitiesPath(this.text.id)}?${query}`));
+    this.isStale = false;
     this.#relabel();
   }
 
@@ -113,6 +115,7 @@ export class Work {
     try {
       const receipt = await call("POST", "save", body);
       this.#keep({ steps: [], undone: [] });
+      this.isStale = true;
       return receipt;
     } catch (error) {
       if (error instanceof Refused) this.#keep({ ...this.draft, sending: undefined, failed: body });

@@ -15,7 +15,7 @@ def constraints_of(known: Decisions) -> Constraints:
     result = Constraints()
     result.asked = set(known.asked)
     result.set_reviewed([reading.passage for reading in known.readings])
-    exempt = exempt_spans(known)
+    exempt = _exempt_spans(known)
     reviewed = Passages(result.reviewed)
     for span, mark in known.marks.items():
         if mark.entity is None:
@@ -38,7 +38,7 @@ def constraints_of(known: Decisions) -> Constraints:
     return result
 
 
-def exempt_spans(known: Decisions) -> set[Span]:
+def _exempt_spans(known: Decisions) -> set[Span]:
     """Those inside a passage that was read, of which no reading says anything."""
     exempt = set(chain.from_iterable(reading.exempt for reading in known.readings))
     by_start = defaultdict(list)

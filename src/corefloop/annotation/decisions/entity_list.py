@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from corefloop.annotation.answers.save import Source
-from corefloop.annotation.decisions.constraining import constraints_of, exempt_spans
+from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.decisions.state import Decisions
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Cluster, Clusters, Document, EntityLabel, Span
 from corefloop.corpus.entity_names import QUOTES, naming_span
-from corefloop.corpus.passages import Passages
 
 _LONGEST_NAME = 80
 _NAMED_AMONG = 100  # A party has thousands of mentions, and its name among the first.
@@ -40,15 +39,23 @@ def owners_in(known: Decisions, clusters: Clusters) -> Owners:
     return owners
 
 
-def with_later_decisions(known: Decisions, earlier: Owners) -> Owners:
-    """The guesses among `earlier` that still stand, and all decisions. Nothing is decoded again."""
-    read, exempt = Passages(reading.passage for reading in known.readings), exempt_spans(known)
-    guesses = {
-        span: known.find(entity)
-        for span, entity in earlier.items()
-        if (known.entity_of(span) if span in known.marks else span not in read or span in exempt)
-    }
-    return guesses | _decided(known)
+def with_later_decisions(known: Decisions, earlier: Owners, before: Decisions) -> Owners:
+    """`earlier` was decoded under `before`. Its guesses stay, but for those decided since."""
+    owners = dict(earlier)
+    if len(known.merged_into) > len(before.merged_into):
+        owners = {span: known.find(entity) for span, entity in owners.items()}
+    for reading in known.readings[len(before.readings) :]:
+        first, end = reading.passage
+        for span in [span for span in owners if first <= span[0] < end]:
+            if span not in known.marks and reading.covers(span):
+                del owners[span]
+    changed = {span for span, mark in known.marks.items() if before.marks.get(span) is not mark}
+    for span in changed | (before.marks.keys() - known.marks.keys()):
+        if (entity := known.entity_of(span)) is None:
+            owners.pop(span, None)
+        else:
+            owners[span] = entity
+    return owners
 
 
 def by_entity(owners: Mapping[Span, str]) -> dict[str, Cluster]:

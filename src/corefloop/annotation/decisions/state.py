@@ -113,7 +113,7 @@ class Decisions:
         self.rivals: dict[Span, tuple[tuple[Span, Support], ...]] = {}
         self.asked: set[tuple[Span, Span]] = set()
         self.claims: dict[Span, tuple[Dispute, ...]] = {}
-        self._merged_into: dict[str, str] = {}
+        self.merged_into: dict[str, str] = {}
         self._by_start: dict[int, tuple[Span, ...]] = {}
         self._unshared: set[str] = set()
 
@@ -126,8 +126,8 @@ class Decisions:
 
     def find(self, entity: str) -> str:
         """The id that an entity has after all merges."""
-        while entity in self._merged_into:
-            entity = self._merged_into[entity]
+        while entity in self.merged_into:
+            entity = self.merged_into[entity]
         return entity
 
     def entity_of(self, span: Span) -> str | None:
@@ -157,7 +157,7 @@ class Decisions:
     def unused_id(self, first: Span) -> str:
         """Made of an entity's first mention, so that people who see one guess see one id."""
         entity = f"e{first.start}-{first.end}"
-        while entity in self.entities or entity in self._merged_into:
+        while entity in self.entities or entity in self.merged_into:
             entity += "a"
         return entity
 
@@ -211,7 +211,7 @@ class Decisions:
         if (entity := self.find(entity)) == (into := self.find(into)):
             return
         kept, gone = self._own(into), self.entities.pop(entity)
-        self._merged_into[entity] = into
+        self.merged_into[entity] = into
         kept.members |= gone.members
         kept.supports.update(gone.supports)
         kept.closures.update(gone.closures)

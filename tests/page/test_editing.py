@@ -1,0 +1,188 @@
+"""Correcting mentions and entities, in Chromium, against the real service."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from browser import confirm, drag_mention, mark, press, remove, select, settled, shift, tag, token
+from corefloop.annotation.answers import Answer, Review, Verdict
+from corefloop.corpus.document import Span, sorted_clusters
+from helpers import ok
+
+
+@pytest.fixture
+def page(working_on, served, document, at):
+    """On known entities, so that the model's guesses do not matter."""
+    clusters = [
+        [at("Mara Quill"), at("She"), at("He")],
+        [at("her")],
+        [at("lawyer")],
+        [at("Tom Reed")],
+    ]
+    review = Review(document.id, Span(0, len(document)), sorted_clusters(clusters), annotator="bo")
+    served.workspace.answers.append("live", [review])
+    return working_on(document.id)
+
+
+@pytest.fixture
+def corrected(at):
+    return sorted_clusters(
+        [[at("Mara Quill"), at("She"), at("her")], [at("her lawyer")], [at("Tom Reed"), at("He")]]
+    )
+
+
+def click(page, name):
+    page.locator("#documents").get_by_role("button", name=name).first.click()
+    settled(page)
+
+
+def says(page, words):
+    expect(page.locator(".message")).to_contain_text(words)
+
+
+def test_by_keyboard(page, confirmed, corrected, document):
+    press(page, "j", "j", "j", "1")  # Move "her" to Mara.
+    press(page, "j", "ArrowLeft", "Shift+ArrowRight", "b")  # "lawyer" becomes "her lawyer".
+    says(page, "Changed “lawyer” to “her lawyer”")
+    press(page, "j", "j", "s", "g", *"tom", "Enter")  # Split "He" off, and merge it into Tom.
+    confirm(page)
+    assert confirmed(document.id) == corrected
+
+
+def test_by_buttons(page, confirmed, corrected, document, at):
+    token(page, at("her").start).click()
+    click(page, "Put in")
+    page.locator(".choices button", has_text="Mara Quill").click()
+    token(page, at("lawyer").start).click()
+    click(page, "Remove Del")
+    select(page, at("her lawyer"))
+    token(page, at("He").start).click()
+    click(page, "Split")
+    click(page, "Merge into")
+    token(page, at("Tom").start).click()
+    click(page, "Ctrl+S")
+    assert confirmed(document.id) == corrected
+
+
+def test_by_one_gesture_each(page, confirmed, document, at):
+    drag_mention(page, at("He"), token(page, at("Tom").start))
+    with shift(page):
+        select(page, at("him"))
+        token(page, at("he").start).click()
+        drag_mention(page, at("her"), page.locator(".choices button", has_text="Mara Quill"))
+    remove(page, at("lawyer"))
+    press(page, "Control+s")
+    assert confirmed(document.id) == (
+        (at("Mara Quill"), at("She"), at("her")),
+        (at("Tom Reed"), at("He"), at("he"), at("him")),
+    )
+
+
+def test_an_entity_opens_into_its_mentions_and_one_key_strikes_one(page, confirmed, document, at):
+    press(page, "/", *"she", "Enter")
+    expect(page.locator(".rows button")).to_have_count(3)
+    expect(page.locator(".rows button").last).to_contain_text("owns the flat. He told her")
+    press(page, "j", "j", "Delete", "Escape", "Control+s")
+    assert confirmed(document.id)[0] == (at("Mara Quill"), at("She"))
+
+
+def test_a_name_and_a_type_reach_the_export_as_text(page, client, at):
+    press(page, "j", "r")
+    page.get_by_label("Name", exact=True).last.fill("<i>=Tenant</i>")
+    page.get_by_label("Type").fill("=party")
+    press(page, "Enter")
+    expect(page.locator(".choices button").first).to_contain_text("<i>=Tenant</i>")
+    press(page, "Control+s")
+    label = json.loads(client.get("/export").text)["entity_labels"][0]
+    assert (label["name"], label["type"]) == ("<i>=Tenant</i>", "=party")
+    assert "<i>=Tenant</i>,'=party,accepted" in client.get("/export?format=csv").text
+    assert "<i>=" not in client.get("/export?format=html").text
+
+
+@pytest.mark.parametrize(
+    ("word", "forms", "uses"), [("zorbix", {"zorbix"}, 28), ("you", {"you", "your"}, 56)]
+)
+def test_three_actions_give_an_entity_every_use_of_a_word(
+    working_on, served, confirmed, word, forms, uses
+):
+    page, tokens = working_on("terms"), served.workspace.documents.unlabelled("terms").tokens
+    token(page, tokens.index(word)).click()
+    press(page, "e", "Enter", "Control+s")
+    [entity] = confirmed("terms")
+    assert ({tokens[span.start] for span in entity}, len(entity)) == (forms, uses)
+
+
+def test_uses_can_be_struck_first_and_kept_to_the_passage(working_on, served, confirmed):
+    page, tokens = working_on("terms"), served.workspace.documents.unlabelled("terms").tokens
+    places = [n for n, word in enumerate(tokens) if word == "zorbix"]
+    token(page, places[0]).click()
+    press(page, "e", "p", "Delete", "Enter", "Control+s")
+    [entity] = confirmed("terms")
+    assert len(set(places[: len(entity) + 1]) - {span.start for span in entity}) == 1
+    assert 5 < len(entity) < 20
+
+
+def test_a_long_document_opens_on_its_main_entities(working_on, client):
+    page = working_on("terms", main_entities=True)
+    while "Norrel" not in page.locator(".listing h2").text_content():
+        press(page, "x")
+    expect(page.locator(".rows .mark")).to_contain_text(["Seller", "Norrel, Inc."])
+    press(page, "a", "Enter")
+    confirm(page)
+    [seller] = ok(client.get("/documents/terms?clusters=confirmed"))["entities"]
+    assert (seller["name"], seller["sources"].count("bulk") >= 28) == ("Norrel, Inc.", True)
+
+
+def test_every_guess_has_its_entity_and_nothing_is_dimmed(working_on, client):
+    page = working_on("terms")
+    span = next(
+        span for span, _, _, sure, _ in ok(client.get("/entities/terms"))["mentions"] if sure
+    )
+    assert tag(page, span).get_attribute("data-number")
+    expect(mark(page, span)).to_contain_class("sure")
+    assert set(
+        page.locator("#documents .reader p").evaluate_all(
+            "ps => ps.map(p => getComputedStyle(p).opacity)"
+        )
+    ) == {"1"}
+    remove(page, span)
+    expect(mark(page, span)).to_have_count(0)
+
+
+def test_the_overview_settles_a_contradiction_and_exports(working_on, served, log, document, at):
+    answers = [
+        Answer(document.id, at("her"), at("She"), Verdict(v), annotator=f"<i>{v}</i>")
+        for v in ("no", "yes")
+    ]
+    served.workspace.answers.append("live", answers)
+    page = working_on(document.id)
+    page.keyboard.press("o")
+    expect(page.locator(".card", has_text="Agreement")).to_contain_text("0%")
+    expect(page.locator(".card", has_text="Model in use").first).to_contain_text("live v1")
+    expect(page.locator(".chart circle")).to_have_count(1)
+    expect(page.get_by_role("button", name="Retrain")).to_be_disabled()
+    expect(page.locator(".dispute")).to_contain_text("<i>no</i>: does not refer to “her”")
+    page.get_by_role("button", name="Keep the later").click()
+    expect(page.get_by_text("0 mentions in dispute")).to_be_visible()
+    assert log() == answers[1:]
+    with page.expect_download() as download:
+        page.keyboard.press("e")
+    record = json.loads(download.value.path().read_text())
+    assert record["confirmed_clusters"] == [[at("She").inclusive, at("her").inclusive]]
+
+
+OVERFLOWING = """() => [...document.querySelectorAll(
+  "body, header, main, section, .title, .tools, footer, aside, .card, .reader")]
+  .filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => `${e.tagName}.${e.className}`)"""
+
+
+@pytest.mark.parametrize(("width", "views"), [(1280, "dqo"), (768, "dqo"), (360, "qo")])
+def test_nothing_overflows(working_on, width, views):
+    page = working_on("terms", "Maximiliana Featherstonehaugh-Cholmondeley")
+    page.set_viewport_size({"width": width, "height": 600})
+    assert width < 768 or page.locator("#documents .choices").bounding_box()["height"] > 400
+    for key in views:
+        page.keyboard.press(key)
+        expect(page.locator("section:visible :is(aside[aria-busy=false], .chart)")).to_be_visible()
+        assert page.evaluate(OVERFLOWING) == []
