@@ -8,6 +8,7 @@ from functools import partial
 from sqlalchemy import select
 
 from corefloop.annotation.answers import answer_from_record
+from corefloop.annotation.answers.save import NO_TEXT
 from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.admin.lineage import lineage_problems
 from corefloop_pipelines.integrations.dask.health import cluster_problems
@@ -90,7 +91,7 @@ def _database(workspace: Workspace) -> Iterator[str]:
         for number, record, tokens in rows:
             try:
                 answer = answer_from_record(record)
-                spans = (*answer.query.spans, *answer.labels)
+                spans = {*answer.query.spans} - {NO_TEXT} | {*answer.labels}
                 fits = all(0 <= start < end <= tokens for start, end in spans)
             except (KeyError, TypeError, ValueError):
                 fits = False

@@ -10,6 +10,7 @@ from itertools import islice
 from random import Random
 
 from corefloop.annotation.answers import Answer, AnyAnswer, Verdict, holds_out, pair_answers
+from corefloop.annotation.answers.save import NO_TEXT
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions import merged
 from corefloop.annotation.decisions.constraining import constraints_of
@@ -81,7 +82,7 @@ class DocumentState:
     @cached_property
     def reviewed(self) -> list[Span]:
         spans = (answer.query.replaced for answer in self.answers.values())
-        return [span for span in spans if span and span.start < span.end]
+        return [span for span in spans if span and span != NO_TEXT]
 
     @cached_property
     def reviewed_tokens(self) -> int:

@@ -8,6 +8,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query
 
 from corefloop.annotation.answers import AnyAnswer
+from corefloop.annotation.answers.save import NO_TEXT
 from corefloop_pipelines.live.settling import settle
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.settings.experiment import LIVE
@@ -95,7 +96,7 @@ def history(
             withdrawals[entry.retracts] = entry.retracted_by
         elif name in (None, given.annotator) and document_id in (None, given.document_id):
             asked = given.query.spans[0]
-            has_place = asked.start < asked.end
+            has_place = asked != NO_TEXT
             found.append(
                 saves.LoggedAnswer(
                     id=entry.id,

@@ -1,7 +1,7 @@
 // Which entities a long document opens on. A few of them have most of its mentions.
 
 /** @import { Work } from "./work.js" */
-import { isPointing, isTerm, terms, wording } from "./wording.js";
+import { isTerm, terms } from "./wording.js";
 
 const MOST = 8;
 const FEWEST_MENTIONS = 5;
@@ -27,7 +27,11 @@ export function isUnconfirmed({ labels }, entity) {
   );
 }
 
-/** What confirming a list of terms confirms. One line cannot show whether an "it" is right. @type {(work: Work, rows: Row[]) => Span[]} */
+/**
+ * What confirming a list of terms confirms: the names and terms in it that were on the screen.
+ * One line cannot show whether an "it" is right.
+ * @type {(work: Work, rows: Row[]) => Span[]}
+ */
 export function examplesSeen({ text }, rows) {
-  return rows.map(({ spans }) => spans[0]).filter((span) => !isPointing(wording(text, span)));
+  return rows.map(({ spans }) => spans[0]).filter((span) => isTerm(text, span));
 }

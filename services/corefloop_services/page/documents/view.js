@@ -122,7 +122,12 @@ export class DocumentsView extends DocumentView {
     const { entity, shown } = this.listing;
     if (this.sight.isTooSoon)
       return this.tell("This entity has only just come up. Look at it first.");
-    const step = confirm(this.work.labels, examplesSeen(this.work, shown), entity);
+    const list = this.element.querySelector(".rows");
+    const { bottom } = list.getBoundingClientRect();
+    const seen = shown.filter(
+      (_, n) => list.children[n].getBoundingClientRect().bottom <= bottom + 1,
+    );
+    const step = confirm(this.work.labels, examplesSeen(this.work, seen), entity);
     if (step.placed.length) this.work.apply(step);
     return this.waiting(async () => {
       await this.nextMain();

@@ -68,8 +68,9 @@ export const isPointing = (words) => POINTING.has(words);
 /** Whether all its uses are likely to mean the same. @type {(text: Text, span: Span) => boolean} */
 export function isTerm(text, span) {
   const words = wording(text, span);
-  const last = core(text, span)[1] - 1;
-  return !isPointing(words) && (FIRST_FORM.has(words) || isCapitalised(text.word(last)));
+  const [first, end] = core(text, span);
+  const hasCapitals = [first, end - 1].every((token) => isCapitalised(text.word(token)));
+  return !isPointing(words) && (FIRST_FORM.has(words) || hasCapitals);
 }
 
 /** An entity's mentions by wording, the commonest first. @type {(labels: Labels, entity: string) => Span[][]} */

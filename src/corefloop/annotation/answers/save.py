@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 from corefloop.annotation.answers.passage import IN_A_PASSAGE, PassageQuery
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
 
-_NO_TEXT = Span(0, 0)
+NO_TEXT = Span(0, 0)  # The passage of a save that comes with no reading.
 
 
 class Source(StrEnum):
@@ -80,7 +80,7 @@ class Save:
 
     @property
     def query(self) -> PassageQuery:
-        return PassageQuery(self.document_id, self.passage or _NO_TEXT, self.exempt)
+        return PassageQuery(self.document_id, self.passage or NO_TEXT, self.exempt)
 
     @property
     def groups(self) -> Clusters:
