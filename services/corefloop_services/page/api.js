@@ -7,6 +7,12 @@ import { ask } from "./dialogs.js";
 
 const LONGEST_WAIT = 5000;
 const TRIES = { 502: 12, 503: 12, 504: 12, otherwise: 2 }; // A restart takes up to a minute.
+const REFUSALS = {
+  403: "You are not allowed to do that.",
+  404: "The service no longer has that document or answer.",
+  409: "That is no longer possible. Reload the page.",
+  413: "That is too much to save at once. Undo a step, and save.",
+};
 const browser = new Memory();
 /** @type {HTMLElement} */
 const banner = document.querySelector("#connection");
@@ -51,12 +57,13 @@ export async function request(method, path, body) {
           ? "This service needs the token that you were given."
           : "Your token no longer works. Ask your lead for a new one; your work is kept.",
       );
-    } else if (status < 500) {
-      throw new Refused(cause || "The service did not accept that. Reload the page.", status);
-    } else if (givesUp) {
-      const advice = "Your work is kept in this browser. Try again later, or tell whoever runs it.";
+    } else if (status < 500 || givesUp) {
+      console.warn(method, path, status, cause); // It is worded for a programmer.
+      const what = givesUp
+        ? "The service has a fault."
+        : (REFUSALS[status] ?? "The service did not accept that.");
       throw new Refused(
-        `The service has a fault. ${advice}${cause ? ` It says: ${cause}` : ""}`,
+        `${what} Your work is kept in this browser. If this goes on, tell your lead.`,
         status,
       );
     } else {

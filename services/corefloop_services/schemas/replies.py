@@ -71,6 +71,7 @@ class PassageQuery(BaseModel):
     exempt: list[Mention] = Field(description="Left to the model: the annotator passes over them.")
     suggestions: Clusters = Field(description="The model's answer, to be corrected.")
     score: float = Field(description="Expected corrections for each mention to be marked.")
+    version: int = Field(default=0, description="The document's, to send as `based_on`.")
 
 
 class Queries(BaseModel):

@@ -156,6 +156,10 @@ function finishing(view) {
       { key: "C", label: "Confirm", style: "primary", run: () => view.confirmMain() },
     ];
   if (listing) return [back];
+  const hasNews =
+    work.draft.steps.length > 0 ||
+    work.labels.within(view.passage).some(({ source }) => source === "guessed");
+  const isOwn = view.passageState.is_read && view.passageState.read_by.includes(view.annotator);
   const isDone = view.isLast || view.passageState.is_read;
   return [
     { key: "Esc", run: () => view.point(null) },
@@ -164,6 +168,7 @@ function finishing(view) {
       key: "C",
       label: view.sight.hasSeenAll ? "Passage is right" : "Read on",
       style: "primary steady",
+      enabled: hasNews || !isOwn || !view.sight.hasSeenAll,
       run: () => view.complete(),
     },
   ];

@@ -99,7 +99,9 @@ class Save:
         return self.labels
 
     def price(self, question: float, follow_up: float, mention: float) -> float:
-        return max(question, mention * len(self.labels))
+        """A mention marked in bulk is paid for when its passage is read."""
+        bulk = sum(p.source is Source.BULK and p.entity is not None for p in self.placements)
+        return max(question, mention * (len(self.labels) - bulk))
 
     def timed(self) -> dict[str, float]:
         labels = len(self.labels) if self.passage else 0
