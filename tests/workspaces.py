@@ -130,4 +130,5 @@ def client(served):
     answers = served.workspace.answers
     answers.retract("live", list(answers.in_force("live")))
     with served.workspace.database.writing() as connection:
-        connection.exec_driver_sql("DELETE FROM leases")
+        for table in ("leases", "flags"):
+            connection.exec_driver_sql(f"DELETE FROM {table}")

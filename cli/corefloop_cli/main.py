@@ -7,7 +7,19 @@ import typer
 from tqdm import tqdm
 
 from corefloop.common.errors import CorefloopError
-from corefloop_cli.commands import admin, files, models, runs, servers, studies, tokens, workspaces
+from corefloop_cli.commands import (
+    admin,
+    annotators,
+    documents,
+    files,
+    models,
+    progress,
+    runs,
+    servers,
+    studies,
+    tokens,
+    workspaces,
+)
 from corefloop_cli.commands.options import WorkspaceOption
 from corefloop_pipelines.integrations.faults import explained
 
@@ -18,6 +30,8 @@ for command in (
     runs.run,
     runs.train,
     workspaces.status,
+    progress.progress,
+    progress.history,
     models.predict,
     workspaces.export,
     workspaces.restore,
@@ -32,6 +46,8 @@ for command in (
     admin.deploy,
 ):
     app.command()(command)
+app.add_typer(annotators.app, name="annotators")
+app.add_typer(documents.app, name="documents")
 app.add_typer(admin.backup, name="backup")
 app.add_typer(models.app, name="model")
 app.add_typer(studies.app, name="study")

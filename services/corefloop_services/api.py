@@ -6,8 +6,19 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from corefloop.common.errors import CorefloopError
+from corefloop_pipelines.leading.errors import NotPossible, Unknown
 from corefloop_services.label_studio import routes as label_studio
-from corefloop_services.routes import answering, asking, documents, entities, overview, page
+from corefloop_services.routes import (
+    annotators,
+    answering,
+    asking,
+    documents,
+    entities,
+    flags,
+    managing,
+    overview,
+    page,
+)
 from corefloop_services.schemas import replies
 from corefloop_services.schemas.refusal import Refusal
 
@@ -15,13 +26,29 @@ _PROBLEMS_SHOWN = 5
 
 # FastAPI's own documentation pages load scripts from the network.
 api = FastAPI(title="corefloop", docs_url=None, redoc_url=None, redirect_slashes=False)
-for routes in (asking, answering, documents, entities, overview, label_studio, page):
+for routes in (
+    asking,
+    answering,
+    documents,
+    entities,
+    overview,
+    annotators,
+    managing,
+    flags,
+    label_studio,
+    page,
+):
     api.include_router(routes.router, responses={"4XX": {"model": replies.Error}})
 
 
 @api.exception_handler(Refusal)
 async def _refused(_request: Request, refusal: Refusal) -> Response:
     return refusal.response()
+
+
+@api.exception_handler(NotPossible)
+async def _not_possible(_request: Request, error: NotPossible) -> Response:
+    return Refusal(404 if isinstance(error, Unknown) else 409, str(error)).response()
 
 
 @api.exception_handler(CorefloopError)

@@ -160,12 +160,15 @@ def test_the_overview_settles_a_contradiction_and_exports(working_on, served, lo
     page.keyboard.press("o")
     expect(page.locator(".card", has_text="Agreement")).to_contain_text("0%")
     expect(page.locator(".card", has_text="Model in use").first).to_contain_text("live v1")
-    expect(page.locator(".chart circle")).to_have_count(1)
+    expect(page.locator("#overview")).not_to_contain_text("F1 ")  # It would be the sample's.
     expect(page.get_by_role("button", name="Retrain")).to_be_disabled()
+    page.keyboard.press("2")
     expect(page.locator(".dispute")).to_contain_text("<i>no</i>: does not refer to “her”")
-    page.get_by_role("button", name="Keep the later").click()
+    page.keyboard.press(".")
     expect(page.get_by_text("0 mentions in dispute")).to_be_visible()
     assert log() == answers[1:]
+    page.get_by_role("button", name="Progress").click()
+    expect(page.locator(".card:visible", has_text="Agreement")).to_contain_text("0%")
     with page.expect_download() as download:
         page.keyboard.press("e")
     record = json.loads(download.value.path().read_text())
@@ -184,5 +187,11 @@ def test_nothing_overflows(working_on, width, views):
     assert width < 768 or page.locator("#documents .choices").bounding_box()["height"] > 400
     for key in views:
         page.keyboard.press(key)
-        expect(page.locator("section:visible :is(aside[aria-busy=false], .chart)")).to_be_visible()
+        expect(
+            page.locator("section:visible :is(aside[aria-busy=false], .verdict)")
+        ).to_be_visible()
+        assert page.evaluate(OVERFLOWING) == []
+    for key, heading in zip("234", ("in dispute", "Work", "annotators are asked"), strict=True):
+        page.keyboard.press(key)
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
         assert page.evaluate(OVERFLOWING) == []

@@ -151,14 +151,16 @@ def test_a_fault_in_the_service_is_not_retried_for_ever_and_the_work_is_kept(bla
 
 
 def test_a_held_out_document_scores_models_once_it_is_read(working_on, served):
-    """No other test saves on it: a document that has ever had an answer cannot be held out."""
     page = working_on("kept")
     page.keyboard.press("h")
     press(page, "Enter")
-    says(page, "Saved the hold-out")
+    says(page, "Held out. You have no dev set of your own yet")
     assert "kept" not in live_plan(served.workspace, Schedule()).dev
     confirm(page)
     assert live_plan(served.workspace, Schedule()).dev == ["kept"]
+    press(page, "h")
+    says(page, "No longer held out")
+    assert "kept" not in live_plan(served.workspace, Schedule()).dev
 
 
 def test_work_waits_for_its_own_authors_token_and_editing_renews_the_lease(team, blank, document):

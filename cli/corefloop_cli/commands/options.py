@@ -1,13 +1,16 @@
 """Options that several commands take, and their notes."""
 
+import getpass
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
+    from corefloop_pipelines.queries.pool_documents import PoolDocuments
     from corefloop_pipelines.workspace.folder import Workspace
 
 Paths = Annotated[list[Path], typer.Argument(help="Files or folders, in any supported format.")]
@@ -47,6 +50,19 @@ def open_workspace(context: typer.Context, folder: Path | None) -> "Workspace":
     from corefloop_pipelines.workspace.folder import Workspace
 
     return Workspace.open(_named_workspace(context, folder) or ".")
+
+
+def open_pool(context: typer.Context, folder: Path | None) -> "PoolDocuments":
+    from corefloop_pipelines.queries.pool_documents import PoolDocuments
+
+    return PoolDocuments.of(open_workspace(context, folder))
+
+
+def user_name() -> str:
+    """Who the log says ran a command."""
+    with suppress(KeyError, OSError):  # A container's user may have no name.
+        return f"{getpass.getuser()} (command line)"
+    return "command line"
 
 
 def is_outside_a_workspace(context: typer.Context, folder: Path | None) -> bool:

@@ -47,7 +47,7 @@ def train(
     seed: Seed = None,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Train on all gold training documents, as the experiment `full`."""
+    """Train on all gold training documents and people's answers, as the experiment `full`."""
     from corefloop_pipelines.settings.experiment import FULL
 
     advance(open_workspace(context, workspace), FULL, seed, "all", model)
@@ -63,10 +63,10 @@ def advance(
     from corefloop_cli.processes.tools import prefect_in_use
     from corefloop_pipelines.runs.records import read_runs
     from corefloop_pipelines.session.schedule import choose_run
-    from corefloop_pipelines.workspace.experiments import load_experiment
+    from corefloop_pipelines.session.sources import answer_source
 
     # Bad settings need no server; nor does a finished run, unless a killed one left work behind.
-    settings = load_experiment(workspace, experiment, model)
+    settings = answer_source(experiment).settings_of(workspace, experiment, model)
     chosen = choose_run(workspace, experiment, settings, seed, same_model=model is not None)
     done = []
     if not chosen.finished or any(workspace.scratch("").glob("*.flow-run")):

@@ -1,10 +1,12 @@
-"""A run's sessions, as a table."""
+"""Tables for the terminal: a run's sessions, and any rows."""
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 if TYPE_CHECKING:
     from corefloop_pipelines.runs.records import Run
@@ -18,6 +20,14 @@ _COLUMNS = {
     "labelled_f1": ("Labels'\nF1", ".1f"),
     "dev_f1": ("Dev\nF1", ".1f"),
 }
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Cells are never cut short or read as markup, so that an id can be copied."""
+    table = Table(*headings, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for row in rows:
+        table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
+    Console(width=10_000).print(table)
 
 
 def print_run(run: "Run") -> None:
@@ -37,4 +47,6 @@ def print_run(run: "Run") -> None:
     print(f"Dev F1 is measured on {run.plan.measured_on}.")
     if "sample" in run.plan.measured_on:
         print("The sample is small and model-labelled: its scores are a demonstration only.")
+    if (last := run.sessions[-1]).learnt:
+        print(*last.left_out, last.outcome, sep="\n")
     print()

@@ -10,12 +10,14 @@ from corefloop.common.progress import track
 from corefloop.corpus.document import Document
 from corefloop.model.committee import copy_first_member
 from corefloop.model.resolver import load_resolver
+from corefloop.model.starter import TRAINING_TEXTS, training_hashes
 from corefloop_pipelines.admin.creation import require_vacant
 from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.live.serving import served_folder
-from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.runs.learnt import learnt_in
+from corefloop_pipelines.runs.records import HASH_DIGITS, chosen_run, read_runs
 from corefloop_pipelines.session.sources import answer_source
 from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.workspace.folder import Workspace
@@ -35,8 +37,8 @@ def predict(
 def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Document]:
     """If no experiment is named, people's answers come first, and then the run that is served."""
     if experiment is None:
-        has_answers = workspace.answers.in_force(LIVE)
-        experiment = LIVE if has_answers else chosen_run(workspace, None).experiment
+        is_teams = workspace.answers.in_force(LIVE) or not read_runs(workspace)
+        experiment = LIVE if is_teams else chosen_run(workspace, None).experiment
     return answer_source(experiment).labelled_corpus(workspace, experiment)
 
 
@@ -53,8 +55,22 @@ def export_model(workspace: Workspace, experiment: str | None, folder: Path) -> 
     with drafted_folder(folder.resolve()) as draft:
         load_resolver(registry.folder(version), quantised=False)  # Refuses a damaged model.
         copy_first_member(registry.folder(version), draft)
+        (draft / TRAINING_TEXTS).write_text(_training_texts(workspace, name, version))
         (draft / "origin.json").write_text(json.dumps(origin, indent=1) + "\n")
     return name, version
+
+
+def _training_texts(workspace: Workspace, experiment: str, version: int) -> str:
+    """Their hashes, so that a project that starts from the model never scores it on them."""
+    hashes: set[str] = set()
+    for run in read_runs(workspace, experiment):
+        for session in (s for s in run.sessions if s.model_version == version):
+            texts = set(learnt_in(workspace, run, session).texts)
+            listings = workspace.documents.listings(with_removed=True)
+            hashes |= {e.text_hash for e in listings if e.text_hash[:HASH_DIGITS] in texts}
+            if initial := answer_source(experiment).initial_model(workspace, run.settings):
+                hashes |= training_hashes(initial)
+    return "".join(f"{digest}\n" for digest in sorted(hashes))
 
 
 def restore_training_data(workspace: Workspace, experiment: str, version: int, folder: Path) -> str:

@@ -1,6 +1,7 @@
 """Asking the `live` deployment for a session: on demand, or after so many answers."""
 
 import threading
+import time
 from typing import Literal
 
 from corefloop.common.errors import CorefloopError
@@ -25,6 +26,7 @@ class Retrainer:
         self._has_ended = True
         self._state: State = "unavailable"
         self._answers_when_asked = 0
+        self.asked_at = 0.0
 
     def state(self) -> State:
         """As of the last `follow` or `request`."""
@@ -40,6 +42,7 @@ class Retrainer:
             if not (self._flow_run and is_waiting(api, self._flow_run)):
                 self._flow_run = request_session(api, LIVE)
             self._answers_when_asked, self._has_ended, self._state = answers, False, "running"
+            self.asked_at = time.time()
             return self._flow_run
 
     def follow(self) -> None:

@@ -1,6 +1,7 @@
 """The champion, loaded; and replaced, without a pause, when the alias moves."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 from cachetools import LRUCache, cached
 
 from corefloop.annotation.confidence import confidence
+from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions.entity_list import Owners, owners_in, with_later_decisions
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.scores import Scores
@@ -21,7 +23,7 @@ from corefloop_pipelines.queries.leasing import LONG_DOCUMENT, TOKENS_IN_MEMORY,
 from corefloop_pipelines.runs.initial_models import stand_in
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.settings.experiment import LIVE
-from corefloop_pipelines.store.answer_index import DocumentState
+from corefloop_pipelines.store.document_state import DocumentState
 from corefloop_pipelines.workspace.folder import Workspace
 
 if TYPE_CHECKING:
@@ -55,7 +57,7 @@ class ServedModel:
     def __init__(
         self, workspace: Workspace, registry: "Registry | Path", name: str, version: int
     ) -> None:
-        self.name, self.version = name, version
+        self.name, self.version, self.loaded_at = name, version, time.time()
         if isinstance(registry, Path):
             folder, self.measured_on, self.dev_f1 = registry, None, None
         else:
@@ -71,6 +73,7 @@ class ServedModel:
             memory, condition=threading.Condition()
         )(self._read)
         self._decoded: LRUCache[str, _Decoded] = LRUCache(_DOCUMENTS_DECODED)
+        self._unaided: LRUCache[str, _Decoded] = LRUCache(_DOCUMENTS_DECODED)
         self._overlaid: tuple[object, Owners] = (None, {})
         self._lock = threading.Lock()
 
@@ -95,13 +98,24 @@ class ServedModel:
         known = self._decode(document_id, state, state.extends if may_lag else state.__eq__)
         if known.state == state:
             return Guesses(known.owners, known.sureness)
-        key = (document_id, state.version, known.state.version)
+        key = (document_id, list(state.answers), list(known.state.answers))
         if (latest := self._overlaid)[0] != key:
             latest = self._overlaid = (
                 key,
                 with_later_decisions(state.decisions, known.owners, known.state.decisions),
             )
         return Guesses(latest[1], known.sureness)
+
+    def unaided(self, document_id: str) -> Guesses:
+        """The guesses under no answers at all."""
+        with self._lock:
+            known = self._unaided.get(document_id)
+        if known is None:
+            scores = self.read(document_id)[1]
+            known = _Decoded(DocumentState(), scores, decode(scores, Constraints()))
+            with self._lock:
+                self._unaided[document_id] = known
+        return Guesses(known.owners, known.sureness)
 
     def score(self, document: Document) -> Scores:
         with _turn(document):
@@ -117,6 +131,8 @@ class ServedModel:
             known = _Decoded(state, scores, decode(scores, state.constraints()))
             with self._lock:
                 self._decoded[document_id] = known
+                if not state.answers:
+                    self._unaided[document_id] = known
         return known
 
     def _read(self, document_id: str) -> tuple[Document, Scores]:

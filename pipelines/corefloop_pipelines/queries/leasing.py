@@ -11,7 +11,7 @@ from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Document, Span
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.store import leases
-from corefloop_pipelines.store.answer_index import DocumentState
+from corefloop_pipelines.store.document_state import DocumentState
 
 TOKENS_IN_MEMORY = 1_000_000  # How much text a `PoolModel` keeps the scores of.
 LONG_DOCUMENT = 10_000  # Tokens, beyond which decoding is too slow to wait for.
@@ -39,6 +39,8 @@ class PoolModel(Protocol):
     def entities(
         self, document_id: str, state: DocumentState, *, may_lag: bool = False
     ) -> Guesses: ...
+
+    def unaided(self, document_id: str) -> Guesses: ...
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Leasing:
     state: DocumentState
     held: list[AnyQuery]
     pending: list[AnyQuery]
-    grant: Callable[[AnyQuery, float], None]  # For so many seconds.
+    grant: Callable[..., None]  # A query, for so many seconds; blind, or not.
 
     def is_free(self, query: AnyQuery) -> bool:
         """Whether its answer can neither repeat, replace nor be replaced by a pending one."""
@@ -99,7 +101,7 @@ def leasing(pool: PoolDocuments, name: str, annotator: str) -> Iterator[Leasing]
             state,
             held=[lease.query for lease in others],
             pending=[o.query for o in others if (o.query.spans[0], o.annotator) not in answered],
-            grant=lambda query, seconds: stored.add(query, annotator, seconds),
+            grant=lambda query, *terms: stored.add(query, annotator, *terms),
         )
 
 
@@ -112,15 +114,20 @@ def release(pool: PoolDocuments, annotator: str, places: Collection[Place]) -> N
                 stored.release(passage, annotator)
 
 
-def move_lease(pool: PoolDocuments, annotator: str, query: PassageQuery) -> str | None:
+def move_lease(
+    pool: PoolDocuments, annotator: str, query: PassageQuery, is_blind: bool = False
+) -> str | None:
     """Hold this passage afresh, and no other. If somebody else is in it, gives their name."""
     held = leases.held_by(pool.workspace.database, annotator, PassageQuery.kind)
     release(pool, annotator, set(held) - {(query.document_id, query.passage)})
     with leases.leasing(pool.workspace.database, query.document_id) as stored:
+        readings = pool.answers.state(query.document_id).answers.values()
+        done = {(given.query.spans[0], given.annotator) for given in readings} if is_blind else ()
         for lease in stored.in_force():
-            if lease.annotator != annotator and _replaces(lease.query, query):
+            is_done = (lease.query.spans[0], lease.annotator) in done
+            if lease.annotator != annotator and _replaces(lease.query, query) and not is_done:
                 return lease.annotator
-        stored.add(query, annotator, pool.service.lease_seconds)
+        stored.add(query, annotator, pool.service.lease_seconds, is_blind)
     return None
 
 

@@ -1,7 +1,8 @@
 """Which pair each annotator is asked about next.
 
 Reading is the cost, so an annotator stays in one document until its budget is spent. Next come
-second opinions, then documents that nobody is in, and only then documents shared with others.
+second opinions, then the documents that the lead wants finished, then documents that nobody is in,
+and only then documents shared with others.
 """
 
 import threading
@@ -24,7 +25,7 @@ from corefloop_pipelines.queries.leasing import (
     leasing,
 )
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
-from corefloop_pipelines.store.answer_index import DocumentState
+from corefloop_pipelines.store.document_state import DocumentState
 
 _FEWEST_READ_AHEAD = 24
 _NOTHING = DocumentState()
@@ -47,7 +48,8 @@ class PairQueue:
     ) -> list[Offer]:
         """Lease up to `count` questions on one document; a skipped one is an answer, in the log."""
         if only is not None:
-            return self._lease(model, only, annotator, count)
+            return self._lease(model, only, annotator, count, may_be_new=True)
+        is_theirs = self._pool.open_to(annotator)
         tried: set[str] = set()
         while True:
             with self._lock:  # Noted before the slow reading, so that newcomers spread out.
@@ -59,7 +61,7 @@ class PairQueue:
                     return []
                 self._current[annotator] = (name, time.monotonic())
             tried.add(name)
-            if offers := self._lease(model, name, annotator, count):
+            if offers := self._lease(model, name, annotator, count, is_theirs(name)):
                 return offers
 
     def in_use(self) -> list[str]:
@@ -99,15 +101,28 @@ class PairQueue:
         current, _ = self._current.get(
             annotator, (self._pool.answers.last_document.get(annotator, ""), 0)
         )
+        is_theirs, pool = self._pool.open_to(annotator), self._pool.lengths()
+        first = self._pool.to_finish(annotator)
         return chain(
-            [current] if current in self._pool.lengths() else [],
-            (name for name in states if share and states[name].second_opinions(annotator, share)),
-            (name for name in self._open(model, states) if name not in occupied),
-            (name for name in self._open(model, states) if name in occupied),
+            [current] if is_theirs(current) and (not first or current in first) else [],
+            (
+                n
+                for n in states
+                if share and n in pool and states[n].second_opinions(annotator, share)
+            ),
+            self._open(model, states, first),
+            (
+                name
+                for name in self._open(model, states)
+                if is_theirs(name) and name not in occupied
+            ),
+            (name for name in self._open(model, states) if is_theirs(name) and name in occupied),
         )
 
-    def _open(self, model: PoolModel, states: dict[str, DocumentState]) -> Iterator[str]:
-        for name in self._pool.lengths():
+    def _open(
+        self, model: PoolModel, states: dict[str, DocumentState], among: list[str] | None = None
+    ) -> Iterator[str]:
+        for name in self._pool.lengths() if among is None else among:
             state = states.get(name, _NOTHING)
             exhausted = self._exhausted.get(name) == (model.name, model.version, state)
             if not exhausted and self._pool.questions_left_in(name, state) > 0:
@@ -117,14 +132,18 @@ class PairQueue:
         recent = time.monotonic() - self._pool.service.lease_seconds
         return {name for name, since in self._current.values() if since > recent}
 
-    def _lease(self, model: PoolModel, name: str, annotator: str, count: int) -> list[Offer]:
+    def _lease(
+        self, model: PoolModel, name: str, annotator: str, count: int, may_be_new: bool
+    ) -> list[Offer]:
         document, scores = model.read(name)
         decoded = partial(model.clusters, name, may_lag=True)
         decoded(self._pool.answers.state(name))  # The slow part, before others must wait.
         with leasing(self._pool, name, annotator) as leases:
             again = leases.state.second_opinions(annotator, self._pool.service.overlap)
             repeats = list(filter(leases.is_free, (Query(name, *pair) for pair in again)))[:count]
-            queries = repeats or self._new_queries(model, name, annotator, count, leases)
+            queries = repeats
+            if may_be_new and not repeats:
+                queries = self._new_queries(model, name, annotator, count, leases)
             for query in queries:
                 leases.grant(query, self._pool.service.lease_seconds)
         if not queries:

@@ -1,11 +1,12 @@
 """Which passage each annotator is asked to label next.
 
-Passages are ranked over a window of the pool: the first documents with unreviewed text, as many as
-memory holds with ease. The window moves on as documents are finished.
+Second opinions come first, and then the documents that the lead wants finished, in reading order.
+Other passages are ranked over a window of the pool: the first documents with unreviewed text,
+as many as memory holds with ease. The window moves on as documents are finished.
 """
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
@@ -24,7 +25,7 @@ from corefloop_pipelines.queries.leasing import (
     release,
 )
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
-from corefloop_pipelines.store.answer_index import DocumentState
+from corefloop_pipelines.store.document_state import DocumentState
 from corefloop_pipelines.store.leases import held_by
 
 _TOKENS_A_LEASE = 200  # A longer passage is leased for longer, in proportion.
@@ -61,18 +62,20 @@ class PassageQueue:
         """
         self._in_demand = True
         release(self._pool, annotator, skipped)
-        offers, tried, states = [], set(skipped), self._pool.answers.states()
+        tried, states = set(skipped), self._pool.answers.states()
         held = held_by(self._pool.workspace.database, annotator, PassageQuery.kind)
-        own = [
-            place for place in held if place[0] in self._pool.lengths() and only in (None, place[0])
-        ]
-        others = self._best_first(model) if only is None else self._in_order(model, only)
-        for name, passage in chain(own, others):
+        is_theirs = self._pool.open_to(annotator) if only is None else only.__eq__
+        again = self._second_readings(annotator, only, states)
+        own = [place for place in held if is_theirs(place[0]) or place in again]
+        offers = []
+        for place in chain(own, again, self._in_turn(model, annotator, only, states)):
+            name, passage = place
             is_read = name in states and any(map(passage.overlaps, states[name].reviewed))
-            is_open = not is_read and (name, passage) not in tried
-            if is_open and (offer := self._lease(model, annotator, name, passage)):
-                offers.append(offer)
-            tried.add((name, passage))
+            if place in again and place not in tried:
+                offers += self._lease_blind(model, annotator, name, passage)
+            elif not is_read and place not in tried:
+                offers += filter(None, [self._lease(model, annotator, name, passage)])
+            tried.add(place)
             if len(offers) == count:
                 break
         return offers
@@ -90,13 +93,33 @@ class PassageQueue:
             if now < deadline and (name not in states or now > states[name].made_at + _QUIET):
                 self._rank(model, name)
 
+    def _second_readings(
+        self, annotator: str, only: str | None, states: dict[str, DocumentState]
+    ) -> dict[Place, None]:
+        """Whoever the document is assigned to: the point is that another person reads it."""
+        share, pool = self._pool.service.overlap, self._pool.lengths()
+        names = (name for name in states if share and name in pool and only in (None, name))
+        return {(n, p): None for n in names for p in states[n].second_readings(annotator, share)}
+
+    def _in_turn(
+        self, model: PoolModel, annotator: str, only: str | None, states: dict[str, DocumentState]
+    ) -> Iterator[Place]:
+        if only is not None:
+            yield from self._in_order(model, only)
+            return
+        pool = self._pool.lengths()
+        for name in self._pool.to_finish(annotator):
+            if name not in states or states[name].reviewed_tokens < pool[name]:
+                yield from self._in_order(model, name)
+        yield from self._best_first(model, self._pool.open_to(annotator))
+
     def _in_order(self, model: PoolModel, name: str) -> Iterator[Place]:
         for may_lag in (True, False):
             yield from sorted((name, q.passage) for q in self._rank(model, name, may_lag=may_lag))
 
-    def _best_first(self, model: PoolModel) -> Iterator[Place]:
+    def _best_first(self, model: PoolModel, is_theirs: Callable[[str], bool]) -> Iterator[Place]:
         """Of the documents ranked so far, if by an older model; then of the others, in order."""
-        pool, window = self._pool.lengths(), list(self._window())
+        pool, window = self._pool.lengths(), list(filter(is_theirs, self._window()))
         waited = 0
         for name in window:
             if name not in self._rankings and waited < _TOKENS_RANKED_AT_ONCE:
@@ -105,7 +128,7 @@ class PassageQueue:
         ranked = [q for name in window if (r := self._rankings.get(name)) for q in r.queries]
         for query in sorted(ranked, key=lambda query: -query.score):
             yield query.document_id, query.passage
-        for name in self._unfinished():
+        for name in filter(is_theirs, self._unfinished()):
             yield from ((name, query.passage) for query in self._rank(model, name))
 
     def _window(self) -> Iterator[str]:
@@ -147,13 +170,28 @@ class PassageQueue:
         with leasing(self._pool, name, annotator) as leases:
             if not leases.is_free(query) or any(map(passage.overlaps, leases.state.reviewed)):
                 return None
-            lengths = max(1, (passage.end - passage.start) / _TOKENS_A_LEASE)
-            leases.grant(query, self._pool.service.lease_seconds * lengths)
+            leases.grant(query, self._seconds_for(passage))
         self._leased_at[name] = time.monotonic()
         decided = leases.state.decisions.marks
         query = replace(query, exempt=tuple(span for span in query.exempt if span not in decided))
         owners = model.entities(name, leases.state, may_lag=True).owners
         return Offer(model.read(name)[0], query, query.part_of(_reaching_into(passage, owners)))
+
+    def _lease_blind(
+        self, model: PoolModel, annotator: str, name: str, passage: Span
+    ) -> list[Offer]:
+        """Its suggestions owe nothing to anyone's answers, and stay inside the passage."""
+        query, owners = PassageQuery(name, passage), model.unaided(name).owners
+        with leasing(self._pool, name, annotator) as leases:
+            if not leases.is_free(query) or passage not in leases.state.passage_draws:
+                return []
+            leases.grant(query, self._seconds_for(passage), True)
+        inside = {span: entity for span, entity in owners.items() if span.within(passage)}
+        return [Offer(model.read(name)[0], query, tuple(by_entity(inside).values()), True)]
+
+    def _seconds_for(self, passage: Span) -> float:
+        lengths = max(1, (passage.end - passage.start) / _TOKENS_A_LEASE)
+        return self._pool.service.lease_seconds * lengths
 
 
 def _reaching_into(passage: Span, owners: Owners) -> Clusters:

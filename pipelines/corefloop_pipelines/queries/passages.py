@@ -72,7 +72,8 @@ def _review(
 def show(offer: Offer) -> dict[str, Any]:
     query = offer.query
     assert isinstance(query, PassageQuery)
-    return {"passage": query.passage, "exempt": query.exempt, "suggestions": offer.suggestions}
+    shown = {"passage": query.passage, "exempt": query.exempt, "suggestions": offer.suggestions}
+    return shown | {"second_opinion": offer.is_second_opinion}
 
 
 def show_answer(review: Review) -> dict[str, Any]:

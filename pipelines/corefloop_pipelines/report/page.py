@@ -8,7 +8,7 @@ from corefloop.annotation.cost import Times
 from corefloop.annotation.timing import Measured, as_setting, team_times
 from corefloop_pipelines.report import comparison, curves
 from corefloop_pipelines.runs.records import Run, read_runs
-from corefloop_pipelines.settings.experiment import LIVE
+from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.workspace.folder import Workspace
 
 _HEAD = """<!doctype html>
@@ -47,7 +47,7 @@ _STEPS = {
 def report(workspace: Workspace) -> str:
     runs = sorted(read_runs(workspace), key=lambda run: (run.experiment, run.seed))
     parts = [_HEAD, *sections(runs, _BASELINES)]
-    measured = team_times(workspace.answers.in_force(LIVE).values())
+    measured = team_times(AnswerIndex(workspace.answers).in_force().values())
     return "\n".join([*parts, "<h2>Your annotators' times</h2>", _times(measured), "</html>\n"])
 
 

@@ -18,6 +18,7 @@ from corefloop_pipelines.store.documents import Listing, Role
 from corefloop_pipelines.workspace.folder import Workspace
 
 _HELD_OUT = 0.2
+_OWN = "your own"
 
 
 class Plan(BaseModel):
@@ -38,6 +39,10 @@ class Plan(BaseModel):
         content = json.dumps([sorted(self.dev), self.reviewed], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
+    @property
+    def has_own_dev(self) -> bool:
+        return is_own_dev(self.measured_on)
+
     def dev_documents(self, workspace: Workspace) -> list[Document]:
         if not self.dev:
             return read_sample().splits["dev"]
@@ -48,6 +53,11 @@ class Plan(BaseModel):
             else store.labelled(name)
             for name in self.dev
         ]
+
+
+def is_own_dev(measured_on: str) -> bool:
+    """From a plan's words for its dev set, which a registered version keeps too."""
+    return measured_on.endswith(f"({_OWN})")
 
 
 def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
@@ -64,24 +74,33 @@ def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
     return _plan(workspace, listings, _ids(listings, Role.SEED) + chosen, batches, dev)
 
 
-def live_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | None = None) -> Plan:
+def live_plan(
+    workspace: Workspace,
+    schedule: Schedule,
+    initial_model: Path | None = None,
+    answers: AnswerIndex | None = None,
+) -> Plan:
     """Train on all gold outside the pool, and score on the team's own dev set if it has one.
 
     An initial model needs no seed, and failing all else is scored on the sample. The starter is
     not trained again on the few of its own texts that are here, which would crowd out the rest.
+    A text that the initial model has learnt is never in the dev set.
     """
-    listings = workspace.documents.listings()
-    pool = set(live_pool(listings, schedule))
-    learnt = training_hashes() if initial_model == STARTER else frozenset()
-    new = [entry for entry in listings if entry.added or entry.text_hash not in learnt]
+    every = workspace.documents.listings(with_removed=True)
+    listings, pool = (
+        [entry for entry in every if not entry.removed],
+        set(live_pool(every, schedule)),
+    )
+    learnt = training_hashes(initial_model) if initial_model else frozenset()
+    new = [e for e in listings if e.added or e.text_hash not in learnt or initial_model != STARTER]
     seed = [name for name in _ids(new, Role.SEED, Role.TRAIN) if name not in pool]
-    lengths = {entry.id: entry.tokens for entry in listings}
+    lengths = {entry.id: entry.tokens for entry in listings if entry.text_hash not in learnt}
     reviewed = {
         name: state.constraints().clusters(singletons=workspace.singletons)
-        for name, state in AnswerIndex(workspace.answers).states().items()
-        if state.held_out and state.reviewed_tokens == lengths[name]
+        for name, state in (answers or AnswerIndex(workspace.answers)).states().items()
+        if state.held_out and state.reviewed_tokens == lengths.get(name)
     }
-    dev = [entry for entry in listings if entry.role is Role.DEV]
+    dev = [entry for entry in listings if entry.role is Role.DEV and entry.id in lengths]
     own = [entry for entry in dev if entry.added] + [e for e in listings if e.id in reviewed]
     plan = _plan(workspace, listings, seed, [], own or dev, needs_seed=initial_model is None)
     return plan.model_copy(update={"reviewed": reviewed})
@@ -89,7 +108,9 @@ def live_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | No
 
 def live_pool(listings: list[Listing], schedule: Schedule) -> list[str]:
     """The team's own documents; until it adds some, the corpus's beyond the seed."""
-    return _ids(listings, Role.POOL) or _deal(_ids(listings, Role.TRAIN), schedule, 0)[1]
+    names = _ids(listings, Role.POOL) or _deal(_ids(listings, Role.TRAIN), schedule, 0)[1]
+    removed = {entry.id for entry in listings if entry.removed}
+    return [name for name in names if name not in removed]
 
 
 def _deal(names: list[str], schedule: Schedule, seed: int) -> tuple[list[str], list[str]]:
@@ -115,7 +136,7 @@ def _plan(
             "Add at least two with `corefloop add --as seed`, or make a workspace with --corpus."
         )
     if dev:
-        origins = sorted({"your own" if entry.added else workspace.corpus for entry in dev})
+        origins = sorted({_OWN if entry.added else workspace.corpus for entry in dev})
         dev_ids = [entry.id for entry in dev]
         measured_on = f"{len(dev)} dev documents ({' and '.join(origins)})"
     elif len(seed) < 2:

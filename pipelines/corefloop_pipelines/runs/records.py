@@ -16,9 +16,31 @@ from corefloop_pipelines.settings.experiment import LIVE, Experiment, answer_sou
 from corefloop_pipelines.workspace.experiments import require_experiment
 from corefloop_pipelines.workspace.folder import Workspace
 
+HASH_DIGITS = 16
+Tallies = dict[str, list[list[float]]]  # By document, for intervals.
+
+
+class Learnt(BaseModel):
+    """What a model has learnt of people's work, be it through the version that it continued.
+
+    Attributes:
+        texts: The first `HASH_DIGITS` of each training document's `text_hash`.
+        latest: The time of each annotator's latest answer in it.
+    """
+
+    texts: list[str] = []
+    latest: dict[str, float] = {}
+
 
 class Session(BaseModel):
-    """`afresh` marks the training from scratch that follows a run's last session."""
+    """`afresh` marks the training from scratch that follows a run's last session.
+
+    Attributes:
+        learnt, left_out: In a session on people's answers: what went in, and in words what did not.
+        dev_set, dev_tallies: In such a session, the dev set's hash and the model's counts on it.
+        earlier_tallies: Those of earlier versions that were first scored on another dev set.
+        outcome: Whether it became the champion and why, in words.
+    """
 
     number: int
     started: float
@@ -32,10 +54,17 @@ class Session(BaseModel):
     data_hash: str = ""
     data_commit: str = ""
     epochs: list[Epoch] = []
-    test_tallies: dict[str, list[list[float]]] = {}  # By document, for intervals.
+    test_tallies: Tallies = {}
     device: str = ""
     model_version: int | None = None
     ended: float = 0.0
+    learnt: Learnt | None = None
+    left_out: list[str] = []
+    dev_set: str = ""
+    dev_tallies: Tallies = {}
+    earlier_tallies: dict[int, Tallies] = {}
+    outcome: str = ""
+    mlflow_run: str = ""  # As its place in MLflow's page: experiments/1/runs/ID.
 
     @property
     def name(self) -> str:
@@ -107,6 +136,11 @@ class Run(BaseModel):
                 **session.measures,
                 "model_version": session.model_version,
                 "data_hash": session.data_hash,
+                **(
+                    {"left_out": session.left_out, "outcome": session.outcome}
+                    if session.learnt
+                    else {}
+                ),
             }
             for session in self.sessions
         ]

@@ -42,8 +42,9 @@ def guessed_again(
     pool: Iterable[str],
     initial_model: Path | None = None,
     ids: Sequence[int] = (),
+    guesser: Path | None = None,
 ) -> Labelled:
-    """With every guess made by the parent version, under the answers.
+    """With every guess made by `guesser`, or else the parent version, under the answers.
 
     Self-training is for an untrained model. It would only make an `initial_model` forget.
     """
@@ -59,7 +60,7 @@ def guessed_again(
             n for n, t in zip(names, before, strict=False) if t < settings.self_training.tokens
         }
     for document, scores in scored_by_parent(
-        draft, [*answered, *sorted(sample - answered.keys())], "labelling"
+        draft, [*answered, *sorted(sample - answered.keys())], "labelling", guesser
     ):
         constraints = implied.get(document.id) or Constraints()
         if document.id in answered:
@@ -70,11 +71,12 @@ def guessed_again(
 
 
 def scored_by_parent(
-    draft: Draft, names: Sequence[str], doing: str
+    draft: Draft, names: Sequence[str], doing: str, model: Path | None = None
 ) -> Iterator[tuple[Document, Scores]]:
     """Without their gold, as the parent version scores them."""
     workspace, session = draft.workspace, draft.session
-    assert session.parent_version is not None
-    model = Registry(workspace, draft.run.experiment).folder(session.parent_version)
+    if model is None:
+        assert session.parent_version is not None
+        model = Registry(workspace, draft.run.experiment).folder(session.parent_version)
     documents = map(workspace.documents.unlabelled, track(names, f"{session.name}: {doing}"))
     return scored(model, documents, workspace.cache)

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from corefloop.common.files import write_atomically
 from corefloop_pipelines.integrations.faults import explained
 from corefloop_pipelines.integrations.mlflow.registry import RESOLVER
+from corefloop_pipelines.runs.activity import forget_activity, showing
 from corefloop_pipelines.runs.records import Run, Session
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -71,6 +72,7 @@ def discard(workspace: Workspace, experiment: str) -> None:
     folder = draft_folder(workspace, experiment)
     (folder / "progress.json").unlink(missing_ok=True)
     shutil.rmtree(folder, ignore_errors=True)
+    forget_activity(workspace, experiment)
 
 
 def step(work: Callable[[Draft], None]) -> Callable[[str, str], None]:
@@ -85,7 +87,8 @@ def step(work: Callable[[Draft], None]) -> Callable[[str, str], None]:
         folder = draft_folder(workspace, experiment)
         progress = _read(folder)
         if work.__name__ not in progress.steps_done:
-            with explained(root):
+            number = len(progress.steps_done) + 1
+            with explained(root), showing(workspace, experiment, work.__name__, number):
                 work(Draft(workspace, folder, progress.run, progress.session))
                 progress.steps_done.append(work.__name__)
                 _write(folder, progress)

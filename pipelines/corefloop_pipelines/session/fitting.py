@@ -13,7 +13,10 @@ from corefloop.model.training import Epoch
 from corefloop_pipelines.cluster import fan_out
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.runs.learnt import seen_among, set_aside_since
+from corefloop_pipelines.runs.records import Learnt
 from corefloop_pipelines.session.draft import Draft
+from corefloop_pipelines.session.promotion import learnt_by
 from corefloop_pipelines.session.sources import answer_source
 from corefloop_pipelines.settings.experiment import Experiment
 from corefloop_pipelines.store.documents import Role
@@ -52,6 +55,8 @@ def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
     members = range(committee.SIZE if run.settings.has_committee and asks_again else 1)
     # From an initial model each time, `live` keeps nothing of an answer that was taken back.
     restarts = bool(guessed or (given and run.is_open_ended))
+    if session.learnt and session.parent_version and not restarts:
+        restarts = not _inherits(draft, session.learnt, learnt_by(draft, session.parent_version))
     starts = [_starting_point(draft, member, restarts) for member in members]
     seeds = [1000 * run.seed + session.number + 10**6 * member for member in members]
     if (cluster := fan_out.cluster()) and len(members) > 1:
@@ -100,6 +105,16 @@ def _train(
     target.mkdir(parents=True, exist_ok=True)
     resolver.save(target)
     return epochs, resolver.device if epochs else "none"
+
+
+def _inherits(draft: Draft, own: Learnt, parents: Learnt) -> bool:
+    """Add the parent's learning to the session's own, unless some of it must be forgotten."""
+    workspace = draft.workspace
+    if set_aside_since(workspace, parents) or seen_among(workspace, parents, draft.run.plan.dev):
+        return False
+    own.texts = sorted({*own.texts, *parents.texts})
+    own.latest = dict(sorted([*own.latest.items(), *parents.latest.items()]))
+    return True
 
 
 def _starting_point(draft: Draft, member: int, restarts: bool) -> Path | None:

@@ -12,9 +12,8 @@ from corefloop.corpus.document import Document
 from corefloop.evaluation.metrics import evaluate, summarise, tally
 from corefloop.model.interface import Resolver
 from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.runs.records import Tallies
 from corefloop_pipelines.session.draft import Draft
-
-Tallies = dict[str, list[list[float]]]
 
 
 def tallies(resolver: Resolver, documents: Sequence[Document]) -> Tallies:
@@ -55,6 +54,8 @@ def annotation_measures(draft: Draft) -> dict[str, float]:
         "documents": len(examples),
         "total_annotator_hours": sum(map(run.settings.times.estimate, answers)) / 3600,
     }
+    if session.learnt:
+        measures["hours_spent"] = sum(map(run.settings.times.spent, answers)) / 3600
     if gold:
         pairs = [(gold[d.id], d.clusters or ()) for d in asked if d.id in gold]
         measures["labelled_f1"] = evaluate(pairs, singletons=draft.workspace.singletons).conll_f1

@@ -10,7 +10,6 @@ from corefloop_pipelines.runs.records import Run
 from corefloop_pipelines.session.draft import begin, being_registered, discard
 from corefloop_pipelines.session.sources import answer_source
 from corefloop_pipelines.settings.experiment import Experiment
-from corefloop_pipelines.workspace.experiments import load_experiment
 from corefloop_pipelines.workspace.folder import Workspace
 
 logger = logging.getLogger(__name__)
@@ -29,7 +28,7 @@ def sessions_due(
     Session 0 comes with the first, and the training afresh with the last. One process at a time
     advances an experiment; its lock dies with it.
     """
-    settings = load_experiment(workspace, experiment, model)
+    settings = answer_source(experiment).settings_of(workspace, experiment, model)
     lock = FileLock(workspace.scratch(f"{experiment}.run.lock"))
     try:
         lock.acquire(blocking=False)

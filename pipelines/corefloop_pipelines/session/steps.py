@@ -7,14 +7,14 @@ from importlib.metadata import version
 
 from corefloop.common.files import drafted_folder, write_atomically
 from corefloop.corpus.formats.jsonl import to_record
-from corefloop.model import training
 from corefloop.model.resolver import load_resolver
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.integrations.great_expectations import validation
 from corefloop_pipelines.integrations.mlflow import tracking
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs import labelled_set
-from corefloop_pipelines.session.annotating import Labelled, gold_examples
+from corefloop_pipelines.session import promotion
+from corefloop_pipelines.session.annotating import Labelled
 from corefloop_pipelines.session.draft import Draft, discard, step
 from corefloop_pipelines.session.fitting import fit, initial_model
 from corefloop_pipelines.session.measuring import annotation_measures, model_measures, tallies
@@ -24,6 +24,7 @@ from corefloop_pipelines.workspace import packing
 from corefloop_pipelines.workspace.locks import repository_lock
 
 logger = logging.getLogger(__name__)
+_LONGEST_TAG = 4000  # MLflow refuses much more.
 
 
 @step
@@ -82,6 +83,9 @@ def evaluate(draft: Draft) -> None:
     resolver = load_resolver(draft.model, draft.workspace.cache, quantised=False)
     dev = tallies(resolver, run.plan.dev_documents(draft.workspace))
     session.measures |= model_measures(dev, "dev") | annotation_measures(draft)
+    if session.learnt:
+        session.dev_set, session.dev_tallies = run.plan.dev_hash, dev
+        session.earlier_tallies = promotion.earlier_tallies(draft)
     if session.number + 1 == run.length and run.plan.test:
         session.test_tallies = tallies(resolver, list(map(documents.labelled, run.plan.test)))
         session.measures |= model_measures(session.test_tallies, "test")
@@ -96,7 +100,9 @@ def register(draft: Draft) -> None:
         run_id = tracking.log_session(registry.client, workspace, run, session, tags, draft.report)
         tags["settings"] = run.settings.model_dump_json()
         session.model_version = registry.register(draft.model, run_id, tags)
-        if session.measures["dev_f1"] >= _score_to_beat(draft, registry):
+        session.mlflow_run = tracking.place_of(registry.client, run_id)
+        is_better, session.outcome = promotion.verdict(draft, registry)
+        if is_better:
             registry.promote(session.model_version)
         session.ended = time.time()
         run.model_copy(update={"sessions": [*run.sessions, session]}).save(workspace)
@@ -116,20 +122,7 @@ STEPS = (annotate, validate, snapshot, train, evaluate, register)
 
 def label(draft: Draft) -> Labelled:
     """All that the session trains on, and all the answers behind it."""
-    if draft.session.parent_version is None:
-        return Labelled(gold_examples(draft.workspace, draft.run.plan.seed), [])
     return answer_source(draft.run.experiment).label(draft)
-
-
-def _score_to_beat(draft: Draft, registry: Registry) -> float:
-    """The champion's F1 on this session's dev set, which may not be the one it was promoted on."""
-    if (champion := registry.champion()) is None:
-        return 0.0
-    tags = registry.version(champion).tags
-    if tags.get("dev_set") == draft.run.plan.dev_hash:
-        return float(tags["dev_f1"])
-    dev = draft.run.plan.dev_documents(draft.workspace)
-    return training.evaluate_resolver(registry.load(champion), dev).conll_f1
 
 
 def _lineage(draft: Draft) -> dict[str, str]:
@@ -149,6 +142,8 @@ def _lineage(draft: Draft) -> dict[str, str]:
         "corefloop_version": version("corefloop"),
         "prefect_flow_run": session.flow_run,
     }
+    if session.left_out:
+        facts["left_out"] = " ".join(session.left_out)[:_LONGEST_TAG]
     if given := initial_model(draft):
         facts["initial_model_hash"] = packing.digest(packing.pack(given))
     return {name: str(value) for name, value in facts.items()}

@@ -14,6 +14,7 @@ class ServiceSettings(Settings):
     require_tokens: bool = False
     allowed_hosts: tuple[str, ...] = ()
     allowed_origins: tuple[str, ...] = ()
+    entity_types: tuple[str, ...] = ()
 
     def needs_tokens(self, host: str) -> bool:
         return self.require_tokens or not is_loopback(host)

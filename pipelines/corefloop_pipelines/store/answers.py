@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, select
 
 from corefloop.annotation.answers import AnyAnswer, answer_from_record, holds_out
 from corefloop_pipelines.store.database import Database
+from corefloop_pipelines.store.directives import DirectiveLog
 from corefloop_pipelines.store.schema import log
 
 _ROWS_AT_ONCE = 50
@@ -25,11 +26,13 @@ class Entry:
     retracts: int
     time: float = 0.0
     retracted_by: str | None = None
+    overruled: bool = False  # The answer lost a dispute; its author did not undo it.
 
 
 class AnswerLog:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.directives = DirectiveLog(database)
 
     def append(self, stream: str, answers: Iterable[AnyAnswer]) -> list[int]:
         """Put answers on disk, all or none, and give their ids.
@@ -71,12 +74,15 @@ class AnswerLog:
         with self._database.reading() as connection:
             return _read(connection, _answers(stream).where(log.c.id == answer_id))[answer_id]
 
-    def retract(self, stream: str, answer_ids: Iterable[int], by: str | None = None) -> None:
+    def retract(
+        self, stream: str, answer_ids: Iterable[int], by: str | None = None, overruled: bool = False
+    ) -> None:
         """All of them, or none. Retracting twice does no harm."""
         with self._database.writing() as connection:
             in_force = _read(connection, _in_force(stream, None).where(log.c.id.in_(answer_ids)))
             for answer_id, answer in in_force.items():
-                _insert(connection, stream, answer.document_id, retracts=answer_id, retracted_by=by)
+                entry = {"retracts": answer_id, "retracted_by": by, "overruled": overruled}
+                _insert(connection, stream, answer.document_id, **entry)
 
     def has_been_for_training(self, stream: str, document_id: str) -> bool:
         """Whether the document has ever had an answer in force without being held out."""
@@ -94,7 +100,7 @@ class AnswerLog:
         return self._entries(log.c.stream == stream, log.c.id > entry_id)
 
     def in_force(self, stream: str, document_id: str | None = None) -> dict[int, AnyAnswer]:
-        """The answers not retracted, by id, oldest first."""
+        """The answers not retracted, by id, oldest first. `AnswerIndex` applies exclusions too."""
         with self._database.reading() as connection:
             return _read(connection, _in_force(stream, document_id))
 
@@ -109,6 +115,7 @@ class AnswerLog:
                     row.retracts or 0,
                     row.time,
                     row.retracted_by,
+                    bool(row.overruled),
                 )
                 for row in rows
             ]

@@ -10,7 +10,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspe
 from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.settings.team import with_driver
 
-REVISION = "0004"
+REVISION = "0005"
 MIGRATIONS = Path(__file__).with_name("migrations")
 _BEFORE_ALEMBIC = "0001"
 _WRITERS_LOCK = 0x636F7265  # Any number will do, as long as all writers use it.

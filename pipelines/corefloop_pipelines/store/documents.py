@@ -10,6 +10,7 @@ from sqlalchemy import Column, func, select
 from corefloop.corpus.document import Document, sorted_clusters
 from corefloop.corpus.formats.jsonl import from_record, to_record
 from corefloop_pipelines.store.database import Database
+from corefloop_pipelines.store.directives import Directive, DirectiveLog, insert_directives
 from corefloop_pipelines.store.schema import documents
 
 
@@ -29,6 +30,7 @@ class Listing:
     text_hash: str
     tokens: int
     has_gold: bool
+    removed: bool = False
 
     @classmethod
     def of(cls, document: Document, role: Role, *, added: bool) -> "Listing":
@@ -40,8 +42,16 @@ class DocumentStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, new: Iterable[Document], role: Role, *, added: bool) -> None:
-        """All of them, or none."""
+    def add(
+        self,
+        new: Iterable[Document],
+        role: Role,
+        *,
+        added: bool,
+        along: Iterable[Directive] = (),
+        author: str = "",
+    ) -> None:
+        """All of them and the directives that go `along` with them, or nothing."""
         rows = [
             {
                 "id": document.id,
@@ -57,8 +67,11 @@ class DocumentStore:
         if rows:
             with self._database.writing() as connection:
                 connection.execute(documents.insert(), rows)
+                insert_directives(connection, along, author)
 
-    def listings(self, *roles: Role, text_hash: str | None = None) -> list[Listing]:
+    def listings(
+        self, *roles: Role, text_hash: str | None = None, with_removed: bool = False
+    ) -> list[Listing]:
         """The documents in these roles, or in any, in the order they came."""
         column = documents.c
         query = select(
@@ -72,11 +85,16 @@ class DocumentStore:
         query = query.where(column.role.in_(roles or list(Role))).order_by(column.position)
         if text_hash:
             query = query.where(column.text_hash == text_hash)
+        removed = DirectiveLog(self._database).standing("removed").removed
         with self._database.reading() as connection:
-            return [Listing(row[0], Role(row[1]), *row[2:]) for row in connection.execute(query)]
+            return [
+                Listing(name, Role(role), added, digest, tokens, has_gold, name in removed)
+                for name, role, added, digest, tokens, has_gold in connection.execute(query)
+                if with_removed or name not in removed
+            ]
 
     def count(self) -> int:
-        """Documents are never removed, so this changes exactly when the listings do."""
+        """Removed documents count too, so this changes exactly when one is added."""
         with self._database.reading() as connection:
             return connection.scalar(select(func.max(documents.c.position))) or 0
 

@@ -32,13 +32,13 @@ class DocumentLeases:
             found.append(Lease(QUERY_TYPES[row.kind](row.document_id, *spans), row.annotator))
         return found
 
-    def add(self, query: AnyQuery, annotator: str, seconds: float) -> None:
+    def add(self, query: AnyQuery, annotator: str, seconds: float, is_blind: bool = False) -> None:
         """It takes the place of any lease on the same first span."""
         (start, end), *others = query.spans
         same = (leases.c.start == start) & (leases.c.end == end)
-        self._connection.execute(
-            leases.delete().where(self._here, same | (leases.c.expires < time.time()))
-        )
+        # A blind lease outlasts its end: its late answer is still a second opinion.
+        lapsed = (leases.c.expires < time.time()) & leases.c.is_blind.is_not(True)
+        self._connection.execute(leases.delete().where(self._here, same | lapsed))
         self._connection.execute(
             leases.insert().values(
                 document_id=self._document_id,
@@ -47,6 +47,7 @@ class DocumentLeases:
                 kind=query.kind,
                 other_spans=others,
                 annotator=annotator,
+                is_blind=is_blind,
                 expires=time.time() + seconds,
             )
         )
@@ -60,6 +61,13 @@ class DocumentLeases:
 def in_force(database: Database, document_id: str) -> list[Lease]:
     with database.reading() as connection:
         return DocumentLeases(connection, document_id).in_force()
+
+
+def blind_passages(database: Database, document_id: str, annotator: str) -> list[Span]:
+    """Those on which the annotator was asked for a second opinion, however long ago."""
+    query = select(leases).filter_by(document_id=document_id, annotator=annotator, is_blind=True)
+    with database.reading() as connection:
+        return [Span(row.start, row.end) for row in connection.execute(query)]
 
 
 def held_by(database: Database, annotator: str, kind: str | None = None) -> list[tuple[str, Span]]:

@@ -39,6 +39,7 @@ log = Table(
     Column("time", Float, nullable=False),
     Column("request", Text),  # A hash of the stream, the annotator and the request's id.
     Column("retracted_by", Text),  # In the row of a retraction, if it is known who made it.
+    Column("overruled", Boolean),  # In such a row: the answer lost a dispute, and was not undone.
     Index("log_by_request", "request", unique=True),
     Index("log_by_document", "stream", "document_id", "id"),
     Index("log_by_stream", "stream", "id"),
@@ -54,6 +55,7 @@ leases = Table(
     Column("expires", Float, nullable=False),
     Column("kind", Text, nullable=False, server_default="passage"),
     Column("other_spans", JSON),
+    Column("is_blind", Boolean),  # It is for a second opinion on a passage.
     Index("leases_by_annotator", "annotator"),
 )
 
@@ -62,6 +64,40 @@ tokens = Table(
     metadata,
     Column("annotator", Text, primary_key=True),
     Column("sha256", Text, nullable=False, unique=True),
+    Column("role", Text, nullable=False, server_default="annotator"),
+)
+
+directives = Table(
+    "directives",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("time", Float, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("topic", Text, nullable=False),
+    Column("subject", Text, nullable=False),  # A document's id, or an annotator's name.
+    Column("value", JSON(none_as_null=True)),
+)
+
+flags = Table(
+    "flags",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("document_id", Text, ForeignKey("documents.id"), nullable=False),
+    Column("start", Integer, nullable=False),
+    Column("end", Integer, nullable=False),
+    Column("annotator", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("time", Float, nullable=False),
+    Column("closed_by", Text),
+)
+
+corrections = Table(  # Of the guesses of the model that served when a passage was first read.
+    "corrections",
+    metadata,
+    Column("answer", Integer, ForeignKey("log.id"), primary_key=True),
+    Column("model_version", Integer, nullable=False),
+    Column("mentions", Integer, nullable=False),
+    Column("corrections", Integer, nullable=False),
 )
 
 label_studio_annotations = Table(  # Which answer each one became.

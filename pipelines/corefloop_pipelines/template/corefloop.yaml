@@ -13,4 +13,5 @@ stopping:
   max_epochs: 20
 service:
   retrain_every: 0  # Answers between `live` sessions under `corefloop up`; 0 is on demand only.
-  overlap: 0.0  # The share of questions that go to a second annotator.
+  overlap: 0.0  # The share of passages and questions that go to a second annotator.
+  entity_types: []  # Such as [person, organisation]. With none, annotators type their own.

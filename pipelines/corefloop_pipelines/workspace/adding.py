@@ -1,17 +1,28 @@
 """Adding a team's documents: all or nothing, with every problem listed."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from filelock import FileLock
 
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import Reading
+from corefloop.corpus.formats.source import Notes
+from corefloop.corpus.parts import read_parts
+from corefloop.corpus.passages import tokens_in
 from corefloop_pipelines.store.documents import Listing, Role
 from corefloop_pipelines.workspace.folder import Workspace
 
 _SCORED = (Role.DEV, Role.TEST)
+
+
+class NothingAdded(CorefloopError):
+    def __init__(self, problems: list[str]) -> None:
+        super().__init__("\n".join([*problems, "Nothing was added. --skip-bad adds the rest."]))
+        self.problems = problems
 
 
 @dataclass(frozen=True)
@@ -26,30 +37,48 @@ def add_documents(
 ) -> Added:
     """`reading.problems` count among the problems, so that one message has them all."""
     new: list[Document] = []
-    problems = list(reading.problems)
+    problems, notes = list(reading.problems), Notes()
     passed_over: Counter[str] = Counter()
     with FileLock(workspace.scratch("adding.lock")):
-        listings = workspace.documents.listings()
-        by_id, by_text = {e.id: e for e in listings}, {e.text_hash: e for e in listings}
-        for document, source in zip(reading.documents, reading.sources, strict=True):
+        listings = workspace.documents.listings(with_removed=True)
+        by_id = {e.id: e for e in listings}
+        by_text = {e.text_hash: e for e in listings if not e.removed}
+        for document, source in _as_gold(reading, role, notes):
             twin = by_text.get(document.text_hash)
             if not len(document):
                 passed_over["with no text"] += 1
             elif twin and twin.role is role and _same_labels(workspace, new, twin, document):
                 passed_over["already there"] += 1
-            elif problem := _problem(document, role, twin, by_id.get(document.id)):
+            elif problem := adding_problem(document, role, twin, by_id.get(document.id)):
                 problems.append(f"{source}: document {document.id!r} {problem}")
             else:
                 new.append(document)
                 entry = Listing.of(document, role, added=True)
                 by_id[entry.id] = by_text[entry.text_hash] = entry
         if problems and not skip_bad:
-            raise CorefloopError(
-                "\n".join([*problems, "Nothing was added. --skip-bad adds the rest."])
-            )
+            raise NothingAdded(problems)
         workspace.documents.add(new, role, added=True)
-    notes = [f"Passed over {count} {reason}." for reason, count in passed_over.items()]
-    return Added(len(new), [*reading.notes, *notes], problems)
+    passed = [f"Passed over {count} {reason}." for reason, count in passed_over.items()]
+    return Added(len(new), [*reading.notes, *notes.lines(), *passed], problems)
+
+
+def _as_gold(reading: Reading, role: Role, notes: Notes) -> Iterator[tuple[Document, Path]]:
+    """Of an export's unfinished document, only what people have read can stand for gold."""
+    for document, source in zip(reading.documents, reading.sources, strict=True):
+        parts = [document]
+        if role is Role.POOL and not _is_whole(document):
+            notes.add("Unfinished documents, added without their labels", str(source))
+            parts = [document.unlabelled()]
+        elif not _is_whole(document) and (read := read_parts(document)):
+            notes.add("Unfinished documents, of which the parts read were taken", str(source))
+            parts = read
+        is_dev = document.split == "dev" and role is Role.SEED
+        notes.add("Dev documents, which will train models here", str(source), is_dev)
+        yield from ((part, source) for part in parts)
+
+
+def _is_whole(document: Document) -> bool:
+    return document.read is None or tokens_in(document.read) == len(document)
 
 
 def _same_labels(
@@ -61,20 +90,29 @@ def _same_labels(
     return (known.tokens, known.clusters) == (document.tokens, document.clusters)
 
 
-def _problem(
+def adding_problem(
     document: Document, role: Role, twin: Listing | None, namesake: Listing | None
 ) -> str | None:
     if twin and twin.role is role:
-        return (
-            f"has the text of {twin.id!r} with other labels. Leave it out, or use a new workspace."
-        )
+        return f"has the text of {twin.id!r} with other labels. See `corefloop documents replace`."
     if twin:
         harm = "would leak between splits" if {twin.role, role} & {*_SCORED} else "is there already"
         return f"has the same text as {twin.id!r} in {twin.role}, and {harm}. Leave it out."
+    if namesake and namesake.removed:
+        return "has the id of a removed document. Restore that one, or rename this one."
     if namesake:
         return f"has an id that another text in {namesake.role} has taken. Rename it."
     if role is not Role.POOL and document.clusters is None:
         return f"has no coreference labels, which {role} needs. Add it with --as pool."
     if role is not Role.POOL and document.confirmed not in (None, document.clusters):
-        return f"has predicted links among its labels, and {role} needs gold. Correct them first."
+        remedy = (
+            "Correct them first"
+            if document.read is None
+            else "Export with --confirmed and --finished"
+        )
+        return f"has predicted links among its labels, and {role} needs gold. {remedy}."
+    if role is not Role.POOL and not _is_whole(document):
+        return (
+            f"has no passage that was read in full, and {role} needs gold. Export with --finished."
+        )
     return None

@@ -31,14 +31,22 @@ def require_experiment(workspace: Workspace, name: str) -> None:
         )
 
 
-def load_experiment(workspace: Workspace, name: str, model: str | None = None) -> Experiment:
-    """`model` names a preset to use in place of the one in the settings."""
+def load_experiment(
+    workspace: Workspace, name: str, model: str | None = None, over: str | None = None
+) -> Experiment:
+    """`model` names a preset to use in place of the one in the settings.
+
+    `over` names another experiment, whose file gives what this one's leaves out.
+    """
     require_experiment(workspace, name)
     path = workspace.experiments / f"{name}.yaml"
     workspace_settings(workspace)  # Alone first, so that an error names the right file.
     shared = {
         k: v for k, v in read_yaml(workspace.settings_file).items() if k in Experiment.model_fields
     }
+    if over:
+        load_experiment(workspace, over)
+        shared = merged(shared, read_yaml(workspace.experiments / f"{over}.yaml"))
     values = merged(shared, read_yaml(path))
     experiment = Experiment.parse(values, path)
     if model is not None:

@@ -10,12 +10,15 @@ from corefloop.common.files import write_atomically
 from corefloop_pipelines.settings.team import TeamSettings, read_team
 from corefloop_pipelines.store.answers import AnswerLog
 from corefloop_pipelines.store.database import Database
+from corefloop_pipelines.store.directives import DirectiveLog
 from corefloop_pipelines.store.documents import DocumentStore
+from corefloop_pipelines.store.flags import FlagStore
 from corefloop_pipelines.store.tokens import TokenStore
 
 FORMAT = 2
 MARKER = "workspace.json"
 DATABASE = "corefloop.db"
+GUIDELINES = "guidelines.md"
 TEMPLATE = Path(__file__).parents[1] / "template"  # Where released code has read the presets.
 _PRESETS_OF_FORMAT_2 = (
     "best",
@@ -97,6 +100,20 @@ class Workspace:
     @property
     def answers(self) -> AnswerLog:
         return AnswerLog(self.database)
+
+    @property
+    def directives(self) -> DirectiveLog:
+        return DirectiveLog(self.database)
+
+    @property
+    def flags(self) -> FlagStore:
+        return FlagStore(self.database)
+
+    @property
+    def guidelines(self) -> Path:
+        """The team's own file, or else the one that comes with corefloop."""
+        own = (path for path in self.root.iterdir() if path.name.lower() == GUIDELINES)
+        return max(own, key=lambda path: path.stat().st_mtime, default=TEMPLATE / GUIDELINES)
 
     @property
     def tokens(self) -> TokenStore:

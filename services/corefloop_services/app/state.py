@@ -9,6 +9,8 @@ from functools import cache
 
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.tokenising import token_offsets
+from corefloop_pipelines.leading.corrections import CorrectionScorer
+from corefloop_pipelines.leading.figures import TeamFigures
 from corefloop_pipelines.live.pool import QueryPool
 from corefloop_pipelines.live.retraining import Retrainer
 from corefloop_pipelines.live.serving import Champion, ServedModel
@@ -37,6 +39,8 @@ class ServiceState:
         self.pool = QueryPool(self.documents)
         self.views = Views(self.live.passage.exempt_above)
         self.retrainer = Retrainer(workspace)
+        self.figures = TeamFigures(self.answers, self.live.times)
+        self._corrections = CorrectionScorer(workspace.database, self.answers)
         self.problems: dict[str, str] = {}  # What the background work last failed with.
 
     @property
@@ -53,6 +57,7 @@ class ServiceState:
     def _keep_fresh(self) -> None:
         token_offsets("The tokeniser loads on first use.")
         tasks = {
+            "scoring passages": self._score_passages,  # Before a newer model takes over.
             "model": self._take_up_champion,
             "retraining": lambda: self.retrainer.request_if_due(
                 self.answers.count(), self.settings.retrain_every
@@ -81,6 +86,10 @@ class ServiceState:
             gc.unfreeze()
             gc.collect()
             gc.freeze()
+
+    def _score_passages(self) -> None:
+        if model := self.champion.model:
+            self._corrections.catch_up(model)
 
     def _read_ahead(self) -> None:
         if model := self.champion.model:

@@ -14,8 +14,8 @@ ANSWERABLE = (Role.POOL, Role.TRAIN)
 
 def find(service: ServiceState, sent: Document) -> Listing | None:
     """Of several with that text, one that takes no answers prevails."""
-    twins = service.workspace.documents.listings(text_hash=sent.text_hash)
-    return min(twins, key=lambda entry: entry.role in ANSWERABLE, default=None)
+    twins = service.workspace.documents.listings(text_hash=sent.text_hash, with_removed=True)
+    return min(twins, key=lambda entry: (entry.removed, entry.role in ANSWERABLE), default=None)
 
 
 def laid_over(stored: Document, sent: Document) -> Document:

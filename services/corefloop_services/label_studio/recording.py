@@ -88,6 +88,7 @@ def _review(
         _person(sender, annotation),
         annotation.lead_time,
         based_on=version_seen(annotation.result or [], state.version),
+        may_settle=service.workspace.tokens.may_lead(sender),
     ), notes
 
 

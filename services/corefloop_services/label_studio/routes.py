@@ -66,7 +66,7 @@ def webhook(event: messages.EventIn, service: CurrentState, owner: TokenOwner) -
     """Record a submitted annotation as a review, retract a deleted one, or start training."""
     sender, project = owner or "label-studio", event.project
     if event.action == "START_TRAINING":
-        retrain(service)
+        retrain(service, owner)
         return messages.Outcome(outcome="retraining")
     if event.action not in (*messages.SUBMITTED, messages.DELETED):
         return messages.Outcome(outcome="ignored")

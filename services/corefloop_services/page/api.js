@@ -8,7 +8,6 @@ import { ask } from "./dialogs.js";
 const LONGEST_WAIT = 5000;
 const TRIES = { 502: 12, 503: 12, 504: 12, otherwise: 2 }; // A restart takes up to a minute.
 const REFUSALS = {
-  403: "You are not allowed to do that.",
   404: "The service no longer has that document or answer.",
   409: "That is no longer possible. Reload the page.",
   413: "That is too much to save at once. Undo a step, and save.",
@@ -22,8 +21,9 @@ let owner = null;
 
 /** The service refused the request, or failed at it. Trying again at once would not help. */
 export class Refused extends Error {
-  constructor(message, status = 0) {
-    super(message);
+  /** `cause` is the service's own message. Those of the lead's routes are fit to show. */
+  constructor(message, status = 0, cause = message) {
+    super(message, { cause });
     this.status = status;
   }
 }
@@ -57,6 +57,8 @@ export async function request(method, path, body) {
           ? "This service needs the token that you were given."
           : "Your token no longer works. Ask your lead for a new one; your work is kept.",
       );
+    } else if (status === 403) {
+      throw new Refused(cause || "You are not allowed to do that.", status);
     } else if (status < 500 || givesUp) {
       console.warn(method, path, status, cause); // It is worded for a programmer.
       const what = givesUp
@@ -65,6 +67,7 @@ export async function request(method, path, body) {
       throw new Refused(
         `${what} Your work is kept in this browser. If this goes on, tell your lead.`,
         status,
+        cause || what,
       );
     } else {
       banner.textContent = `The service ${response ? "is not ready" : "cannot be reached"}. Your work is kept. Trying again…`;

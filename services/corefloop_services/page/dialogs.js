@@ -1,4 +1,4 @@
-// The dialogs: who is annotating, the guide, a question, an entity's name, and a list to choose from.
+// The dialogs: signing in, the guides, a question, a line to type, and a list to choose from.
 
 import { fill, h } from "./dom.js";
 
@@ -31,23 +31,42 @@ export async function confirmed(heading, question, yes) {
   return (await form(heading, [h("p", {}, question)], yes)) === "yes";
 }
 
-/** Null if the annotator cancels. */
-export async function askForName(name, type) {
-  const inputs = [name, type].map((value) =>
-    Object.assign(document.createElement("input"), { value, maxLength: 200 }),
+/** Markdown's headings are bold. Nothing in the text is read as markup. */
+export function showGuidelines(text) {
+  const lines = text.trim().split(/\r?\n/);
+  const shown = lines.map((line) =>
+    /^#+ /.test(line) ? h("b", {}, `${line.replace(/^#+ /, "")}\n`) : `${line}\n`,
   );
-  const fields = ["Name", "Type"].map((label, n) =>
-    h("label", {}, h("span", {}, label), inputs[n]),
-  );
+  const body = h("div.guidelines", { dir: "auto", tabIndex: 0 }, shown);
+  return form("Your team's guidelines", [body], null, "Close");
+}
+
+/** What was typed, or null if the person cancels. */
+export async function askFor(heading, hint, label, properties, yes) {
+  const input = Object.assign(document.createElement("input"), properties);
+  const content = [h("p", {}, hint), h("label", {}, h("span", {}, label), input)];
+  return (await form(heading, content, yes)) === "yes" ? input.value.trim() : null;
+}
+
+/** Null if the annotator cancels. With no `types` to choose from, any can be typed. */
+export async function askForName(name, type, types) {
+  const input = (value) =>
+    Object.assign(document.createElement("input"), { value, maxLength: 200 });
+  const choice = document.createElement("select");
+  for (const one of new Set(["", ...types, type]))
+    choice.add(new Option(one || "None", one, false, one === type));
+  const [naming, typing] = [input(name), types.length ? choice : input(type)];
   const answer = form(
     "Name the entity",
-    [fields, h("p.hint", {}, "With no name, it is named after its mentions.")],
+    [
+      h("label", {}, h("span", {}, "Name"), naming),
+      h("label", {}, h("span", {}, "Type"), typing),
+      h("p.hint", {}, "With no name, it is named after its mentions."),
+    ],
     "Keep",
   );
-  inputs[0].select();
-  return (await answer) === "yes"
-    ? { name: inputs[0].value.trim(), type: inputs[1].value.trim() }
-    : null;
+  naming.select();
+  return (await answer) === "yes" ? { name: naming.value.trim(), type: typing.value.trim() } : null;
 }
 
 /**
@@ -100,12 +119,12 @@ export async function chosen(heading, find) {
   return (await form(heading, [search, list])) === "yes" ? (options[index]?.value ?? null) : null;
 }
 
-async function form(heading, content, yes) {
+async function form(heading, content, yes, no = "Cancel") {
   const row = h(
     "div.row",
     {},
     yes && h("button.primary", { value: "yes" }, yes, h("kbd", {}, "Enter")),
-    h("button", {}, "Cancel", h("kbd", {}, "Esc")),
+    h("button", { formNoValidate: true }, no, h("kbd", {}, "Esc")),
   );
   const dialog = h(
     "dialog.asking",

@@ -2,10 +2,10 @@
 
 import { actionFor } from "./actions.js";
 import { actAs, askForToken, call } from "./api.js";
-import { ask, showGuide } from "./dialogs.js";
+import { ask, showGuide, showGuidelines } from "./dialogs.js";
 import { DocumentsView } from "./documents/view.js";
+import { Overview } from "./lead/overview.js";
 import { Memory } from "./memory.js";
-import { Overview } from "./overview.js";
 import { QuestionView } from "./question.js";
 
 const find = (selector) => document.querySelector(selector);
@@ -24,6 +24,8 @@ const setting = {
   annotator,
   memory: new Memory(status.workspace, annotator),
   protocol: status.protocol,
+  mayLead: status.may_lead,
+  entityTypes: status.entity_types,
 };
 const views = {
   documents: new DocumentsView(find("#documents"), setting),
@@ -55,9 +57,16 @@ async function guide() {
   find("main").focus();
 }
 
+async function guidelines() {
+  const { text } = await call("GET", "guidelines").catch((error) => ({ text: `${error.cause}` }));
+  await showGuidelines(text);
+}
+
 function pressed(event) {
-  const isTyping = event.target.matches("input, select") || find("dialog[open]");
-  const isPressingButton = event.target.matches("button, a") && ["Enter", " "].includes(event.key);
+  const isTyping =
+    event.target.matches("input:not([type=checkbox]), select") || find("dialog[open]");
+  const isPressingButton =
+    event.target.matches("button, a, input") && ["Enter", " "].includes(event.key);
   if (event.key === "Escape" && event.target.matches("main input, main select"))
     find("main").focus();
   if (isTyping || isPressingButton || event.altKey) return;
@@ -67,6 +76,7 @@ function pressed(event) {
       run: () => (location.hash = name),
     })),
     { key: "?", run: guide },
+    { key: "I", run: guidelines },
   ];
   const action = actionFor(event, [...view.actions(), ...everywhere]);
   if (action || (!event.ctrlKey && !event.metaKey && view.arrow(event))) event.preventDefault();
@@ -81,6 +91,8 @@ find("#who").onclick = async () => {
   location.reload();
 };
 find("#help").onclick = guide;
+find("#guidelines").onclick = guidelines;
+find("#excluded").hidden = !status.excluded.includes(annotator);
 if (!browser.get("guided")) await guide();
 browser.set("guided", true);
 addEventListener("keydown", pressed);

@@ -4,6 +4,7 @@
 import { buttons } from "./actions.js";
 import { cursorHint } from "./cursor.js";
 import { counted, h, notice } from "./dom.js";
+import { flag } from "./flagging.js";
 import { among, same, spanOf } from "./text.js";
 
 const ASKED_FOR = {
@@ -24,6 +25,11 @@ export function actionsOf(view) {
   };
   const back = { key: "Esc", label: "Back", run: () => view.goTo("verdict") };
   const verdict = (key, label, name, style) => ({ key, label, style, run: () => view.judge(name) });
+  const note = () =>
+    view.waiting(async () => {
+      if (await flag(view.text, reply.proform, view.annotator))
+        view.notice = "Your lead has the note.";
+    });
   const actions = {
     none: () => [{ key: "R", label: "Look again", run: () => view.enter() }, undo],
     verdict: () => [
@@ -34,6 +40,7 @@ export function actionsOf(view) {
       ...(protocol.edit
         ? [{ key: "E", label: "Fix B's boundaries", run: () => view.goTo("boundaries") }]
         : []),
+      { key: "!", label: "Flag B", title: "Leave your lead a note", run: note },
       undo,
     ],
     boundaries: () => [

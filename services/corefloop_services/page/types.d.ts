@@ -87,6 +87,8 @@ interface Setting {
   annotator: string;
   memory: import("./memory.js").Memory;
   protocol: Protocol;
+  mayLead: boolean;
+  entityTypes: string[];
 }
 
 interface Choice {

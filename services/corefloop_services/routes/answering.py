@@ -20,6 +20,7 @@ from corefloop_services.routes.common import (
     annotator,
     opposed,
     receipt,
+    require_lead,
 )
 from corefloop_services.schemas import (
     disputes,
@@ -75,8 +76,12 @@ def retract(
 ) -> replies.Receipt:
     """Undo an answer. The log keeps it, followed by its retraction."""
     given = _find(service, answer_id)
-    if owner not in (None, given.annotator):
-        raise Refusal(403, f"Answer {answer_id} is another annotator's. Only they can undo it.")
+    leads = service.workspace.tokens.leads()
+    is_own = (owner or by) == given.annotator or not (owner or leads)
+    if not is_own and owner not in leads:
+        raise Refusal(
+            403, f"Answer {answer_id} is another annotator's. Only they or a lead can undo it."
+        )
     service.workspace.answers.retract(LIVE, [answer_id], owner or by)
     return receipt(service, service.model, given.document_id, answer_id, clusters)
 
@@ -90,7 +95,7 @@ def history(
 ) -> saves.History:
     """The latest answers first, withdrawn ones too."""
     found: list[saves.LoggedAnswer] = []
-    withdrawals = {}
+    withdrawals, lead = {}, service.answers.directives()
     for entry in reversed(service.answers.history()):
         if (given := entry.answer) is None:
             withdrawals[entry.retracts] = entry.retracted_by
@@ -109,6 +114,9 @@ def history(
                     mentions=len(given.labels),
                     withdrawn=entry.id in withdrawals,
                     withdrawn_by=withdrawals.get(entry.id),
+                    excluded=lead.excludes(given.annotator, entry.time),
+                    settles=len(getattr(given, "settlements", ())),
+                    seconds=given.seconds,
                 )
             )
         if len(found) == limit:
@@ -147,6 +155,7 @@ def resolve(
     clusters: Detail = "all",
 ) -> replies.Receipt:
     """Settle the disputes of the later answer, or one of them. Other mentions stay as they are."""
+    require_lead(service, owner, "settle disputes")
     name = _find(service, answer_id).document_id
     state, model = service.answers.state(name), service.model
     span = request.mention and translation.span(model.read(name)[0], request.mention)
@@ -154,8 +163,9 @@ def resolve(
     if not own:
         raise Refusal(409, f"Answer {answer_id} contradicts nothing now. It may have been settled.")
     by = owner or request.annotator or ""
-    settle(service.workspace.answers, state, own, request.keep == "later", by)
-    return receipt(service, model, name, answer_id, clusters)
+    settlement = settle(service.workspace.answers, state, own, request.keep == "later", by)
+    reply = receipt(service, model, name, answer_id, clusters)
+    return reply.model_copy(update={"settlement_id": settlement})
 
 
 def _find(service: ServiceState, answer_id: int) -> AnyAnswer:

@@ -1,5 +1,6 @@
 """`/predict` and `/select`."""
 
+import time
 from itertools import islice
 from typing import Any
 
@@ -10,7 +11,6 @@ from corefloop.corpus.resolved_text import resolved_text
 from corefloop_pipelines.live.serving import ServedModel
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.settings.experiment import Experiment
-from corefloop_pipelines.store.answer_index import DocumentState
 from corefloop_services.routes.common import CurrentState, TokenOwner, annotator, identify
 from corefloop_services.schemas import limits, rendering, replies, requests, translation
 from corefloop_services.schemas.query_ids import parse_passage_id
@@ -64,10 +64,14 @@ def select(request: requests.SelectIn, service: CurrentState, owner: TokenOwner)
         raise Refusal(404, f"The pool has no document {request.document_id!r}. See GET /documents.")
     else:
         name = annotator(owner, request.annotator)
+        if service.answers.directives().excludes(name, time.time()):
+            raise Refusal(403, f"The lead has excluded the work of {name!r}. Ask them why.")
         states = service.answers.states()  # Before the lease, so that no version is overstated.
         offers = service.pool.lease(model, request.kind, name, count, skipped, request.document_id)
-        versions = (states.get(offer.document.id, DocumentState()).version for offer in offers)
-        found = [rendering.offer(o) | {"version": v} for o, v in zip(offers, versions, strict=True)]
+        found = []
+        for offer in offers:
+            seen = None if offer.is_second_opinion else states.get(offer.document.id)
+            found.append(rendering.offer(offer) | {"version": seen.version if seen else 0})
     return replies.Queries.model_validate({"model": identify(model), "queries": found})
 
 

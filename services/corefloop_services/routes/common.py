@@ -12,6 +12,7 @@ from corefloop_pipelines.live.serving import ServedModel
 from corefloop_services.app.state import ServiceState, service_state
 from corefloop_services.schemas import rendering, replies
 from corefloop_services.schemas.refusal import Refusal
+from corefloop_services.schemas.requests import Name
 
 
 async def _service() -> ServiceState:
@@ -28,6 +29,23 @@ Detail = Annotated[
     Literal["all", "confirmed", "none"],
     Query(description="`confirmed` leaves out the model's guesses, and `none` every cluster."),
 ]
+
+
+def require_lead(service: ServiceState, owner: str | None, to: str) -> None:
+    if not service.workspace.tokens.may_lead(owner):
+        raise Refusal(403, f"Only a lead can {to}. Ask one, or send a lead's token.")
+
+
+def _lead(
+    service: CurrentState,
+    owner: TokenOwner,
+    by: Annotated[Name | None, Query(description="Who asks, if there is no token.")] = None,
+) -> str:
+    require_lead(service, owner, "do this")
+    return owner or by or "someone"
+
+
+Lead = Annotated[str, Depends(_lead)]  # The name for the log.
 
 
 def annotator(token_owner: str | None, named: str | None) -> str:

@@ -1,6 +1,8 @@
 """Listing, reading, reviewing and exporting the pool's documents."""
 
+import json
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,8 +13,9 @@ from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions.entity_list import owners_in
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats import write_documents
-from corefloop_pipelines.live.corpus import live_corpus
-from corefloop_pipelines.store.answer_index import DocumentState
+from corefloop_pipelines.leading.answer_table import answer_table
+from corefloop_pipelines.leading.documents import DocumentProgress, progress, team_documents
+from corefloop_pipelines.live.corpus import ExportFilter, Split, live_corpus
 from corefloop_services.routes.common import (
     CurrentState,
     Detail,
@@ -27,6 +30,15 @@ from corefloop_services.schemas import limits, rendering, replies, requests, tra
 from corefloop_services.schemas.refusal import Refusal
 
 router = APIRouter()
+Shown = Literal["pool", "all", "unfinished", "finished", "prioritised", "dev", "removed"]
+_FILTERS: dict[str, Callable[[DocumentProgress], bool]] = {
+    "unfinished": lambda one: not (one.finished or one.removed),
+    "finished": lambda one: one.finished and not one.removed,
+    "prioritised": lambda one: one.prioritised and not one.removed,
+    "dev": lambda one: (one.held_out or one.role == "dev") and not one.removed,
+    "removed": lambda one: one.removed,
+}
+_LONGEST_NOTE = 300
 
 
 @router.get("/documents")
@@ -35,22 +47,19 @@ def listing(
     search: Annotated[str, Query(description="A part of the id.")] = "",
     offset: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=limits.DOCUMENTS)] = 100,
+    show: Annotated[Shown, Query(description="`all` adds labelled and removed ones.")] = "pool",
 ) -> replies.Listing:
-    """The pool, in the order it was added."""
-    pool, states = service.documents.lengths(), service.answers.states()
-    names = [name for name in pool if search.casefold() in name.casefold()]
-    shown = {name: states.get(name, DocumentState()) for name in names[offset : offset + limit]}
-    entries = [
-        replies.Entry(
-            id=name,
-            tokens=pool[name],
-            answers=len(state.answers),
-            reviewed_tokens=state.reviewed_tokens,
-            held_out=state.held_out,
-        )
-        for name, state in shown.items()
-    ]
-    return replies.Listing(total=len(names), documents=entries)
+    """The pool, in the order it was added: how much of each document is done, and by whom."""
+    pool, lengths = service.documents, service.documents.lengths()
+    named = [e for e in team_documents(pool) if search.casefold() in e.id.casefold()]
+    if show == "pool":
+        named = [entry for entry in named if entry.id in lengths]
+    elif show != "all":
+        named = [
+            e for e, one in zip(named, progress(pool, named), strict=True) if _FILTERS[show](one)
+        ]
+    entries = [replies.Entry(**vars(one)) for one in progress(pool, named[offset : offset + limit])]
+    return replies.Listing(total=len(named), documents=entries)
 
 
 @router.get("/documents/{document_id:path}")
@@ -92,19 +101,40 @@ def review(
         raise Refusal(
             422, "Only a whole document can be held out. Leave out `passage` and `exempt`."
         )
-    answer_id = record(service, given, request.request_id)
+    answer_id = record(service, given, request.request_id, owner)
     return receipt(service, service.model, found.id, answer_id, clusters)
 
 
 @router.get("/export", response_class=Response)
 def export(
     service: CurrentState,
-    format: Literal["jsonl", "conll", "conllu", "tsv", "csv", "html"] = "jsonl",
+    format: Literal["jsonl", "conll", "conllu", "tsv", "csv", "html", "answers"] = "jsonl",
+    confirmed: Annotated[bool, Query(description="Leave out the model's guesses.")] = False,
+    finished: Annotated[bool, Query(description="Only documents read to the end.")] = False,
+    split: Split | None = None,
 ) -> Response:
-    """The file that `corefloop export --experiment live` writes."""
-    documents = live_corpus(service.workspace, service.model.read)
+    """The file that `corefloop export --experiment live` writes; `answers` is `--answers`.
+
+    The header `Export-Count` has its documents or decisions, and `Export-Notes` has a JSON list of
+    what the format could not hold.
+    """
+    if format == "answers":
+        if confirmed or finished or split:
+            raise Refusal(422, "`answers` gives every decision. Leave out the other options.")
+        table, count = answer_table(service.workspace, service.answers)
+        return _download("answers.csv", table.encode(), count, ())
+    corpus = live_corpus(service.workspace, service.model.read, service.answers)
+    documents = ExportFilter(confirmed, finished, split).apply(corpus)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, f"labelled.{format}")
-        write_documents(documents, path)
-        headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
-        return Response(path.read_bytes(), headers=headers, media_type="application/octet-stream")
+        notes = write_documents(documents, path)
+        return _download(path.name, path.read_bytes(), len(documents), notes)
+
+
+def _download(name: str, content: bytes, count: int, notes: tuple[str, ...]) -> Response:
+    headers = {
+        "Content-Disposition": f'attachment; filename="{name}"',
+        "Export-Count": str(count),
+        "Export-Notes": json.dumps([note[:_LONGEST_NOTE] for note in notes]),
+    }
+    return Response(content, headers=headers, media_type="application/octet-stream")

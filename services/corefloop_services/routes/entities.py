@@ -9,7 +9,7 @@ from corefloop.corpus.document import Document
 from corefloop.selection.passages import fixed_passages, unread_parts
 from corefloop_pipelines.queries.leasing import move_lease
 from corefloop_pipelines.store import leases
-from corefloop_pipelines.store.answer_index import DocumentState
+from corefloop_pipelines.store.document_state import DocumentState
 from corefloop_services.app.state import ServiceState
 from corefloop_services.routes.common import (
     CurrentState,
@@ -22,6 +22,7 @@ from corefloop_services.routes.common import (
 from corefloop_services.routes.recording import record
 from corefloop_services.schemas import disputes, rendering, replies, saves, translation
 from corefloop_services.schemas.query_ids import query_id
+from corefloop_services.schemas.refusal import Refusal
 
 router = APIRouter()
 
@@ -32,13 +33,19 @@ def entities(
     service: CurrentState,
     since: Annotated[str | None, Query(description="The `view` of an earlier reply.")] = None,
     guesses: Annotated[
-        Literal["current", "recent"],
-        Query(description="`recent` does not wait for a long document to be decoded again."),
+        Literal["current", "recent", "unaided"],
+        Query(
+            description="`recent` does not wait for a long document to be decoded again. "
+            "`unaided` shows no answers at all, for a second opinion."
+        ),
     ] = "current",
 ) -> saves.View:
     """Every mention with its entity and source; the passages; and the disputes."""
     document, state = answerable(service, document_id), service.answers.state(document_id)
-    found = service.model.entities(document_id, state, may_lag=guesses == "recent")
+    if guesses == "unaided":
+        state, found = DocumentState(), service.model.unaided(document_id)
+    else:
+        found = service.model.entities(document_id, state, may_lag=guesses == "recent")
     changes = service.views.changes(document, state.decisions, found, since)
     return saves.View(
         version=state.version,
@@ -63,7 +70,8 @@ def save(
     """Record decisions about mentions and entities. One that clashes is disputed alone."""
     name = annotator(owner, request.annotator)
     document = answerable(service, request.document_id)
-    answer_id = record(service, saves.save(document, request, name), request.request_id)
+    _require_known_types(service, request)
+    answer_id = record(service, saves.save(document, request, name), request.request_id, owner)
     return receipt(service, service.model, document.id, answer_id, clusters)
 
 
@@ -73,8 +81,17 @@ def lease(request: saves.LeaseIn, service: CurrentState, owner: TokenOwner) -> s
     name = annotator(owner, request.annotator)
     document = answerable(service, request.document_id)
     query = PassageQuery(document.id, translation.span(document, request.passage))
-    holder = move_lease(service.documents, name, query)
+    holder = move_lease(service.documents, name, query, request.second_opinion)
     return saves.Lease(held_by=holder, version=service.answers.state(document.id).version)
+
+
+def _require_known_types(service: ServiceState, request: saves.SaveIn) -> None:
+    """A type that the document has already stays possible when the setting changes."""
+    if request.names and (allowed := service.settings.entity_types):
+        entities = service.answers.state(request.document_id).decisions.entities.values()
+        known = {"", *allowed, *(record.type for record in entities)}
+        for kind in {naming.type.strip() for naming in request.names} - known:
+            raise Refusal(422, f"There is no type {kind!r}. Choose from {', '.join(allowed)}.")
 
 
 def _passages(

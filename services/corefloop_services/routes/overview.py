@@ -1,15 +1,19 @@
 """Status and retraining."""
 
+import time
+
 from fastapi import APIRouter
 
-from corefloop.annotation.disputes import agreement
-from corefloop.annotation.timing import team_times
 from corefloop.common.errors import CorefloopError
+from corefloop_pipelines.leading.progress import project_progress
 from corefloop_pipelines.live.serving import ServedModel
+from corefloop_pipelines.runs.activity import activity
+from corefloop_pipelines.runs.plan import is_own_dev
 from corefloop_pipelines.runs.records import Session, read_runs
+from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.workspace.folder import Workspace
-from corefloop_services.routes.common import CurrentState, TokenOwner, identify
-from corefloop_services.schemas import replies
+from corefloop_services.routes.common import CurrentState, TokenOwner, identify, require_lead
+from corefloop_services.schemas import leading, replies
 from corefloop_services.schemas.refusal import Refusal
 
 router = APIRouter()
@@ -19,7 +23,7 @@ router = APIRouter()
 def status(service: CurrentState, owner: TokenOwner) -> replies.Status:
     """The model in use, and how far the annotation has come. `answers` counts those in force."""
     model, states = service.champion.model, service.answers.states().values()
-    answers = [answer for state in states for answer in state.answers.values()]
+    agreement, lead = service.figures.overall_agreement(), service.answers.directives()
     return replies.Status(
         workspace=service.workspace.id,
         annotator=owner,
@@ -39,17 +43,24 @@ def status(service: CurrentState, owner: TokenOwner) -> replies.Status:
             for session in (_sessions(service.workspace, model) if model else [])
         ],
         retraining=service.retrainer.state(),
-        answers=len(answers),
+        answers=sum(len(state.answers) for state in states),
         pool_documents=len(service.documents.lengths()),
         documents_begun=sum(bool(state.answers) for state in states),
         questions_left=service.documents.questions_left(),
         pool_tokens=sum(service.documents.lengths().values()),
         reviewed_tokens=sum(state.reviewed_tokens for state in states),
         contradictions=sum(len(state.conflicts) for state in states),
-        agreement=agreement(answers),
-        times=team_times(answers),
+        agreement=agreement.verdicts,
+        times=service.figures.times(),
         mlflow=service.mlflow,
         problems=dict(service.problems),
+        may_lead=service.workspace.tokens.may_lead(owner),
+        excluded=[name for name in lead.excluded if lead.excludes(name, time.time())],
+        entity_types=list(service.settings.entity_types),
+        is_own_dev=is_own_dev((model and model.measured_on) or ""),
+        passage_agreement=agreement,
+        disputes=sum(len(state.disputes) for state in states),
+        flags=len(service.workspace.flags.open()),
     )
 
 
@@ -61,9 +72,25 @@ def _sessions(workspace: Workspace, model: ServedModel) -> list[Session]:
     return []
 
 
+@router.get("/progress")
+def progress(service: CurrentState) -> leading.Progress:
+    """The score on the team's dev set against hours, recent corrections, and retraining."""
+    project, retrainer = project_progress(service.documents), service.retrainer
+    ended = project.last_session.ended if project.last_session else 0
+    has_failed = "training" in service.problems
+    return leading.Progress(
+        project=project,
+        activity=activity(service.workspace, LIVE),
+        found_nothing_new=retrainer.state() == "idle"
+        and ended < retrainer.asked_at
+        and not has_failed,
+    )
+
+
 @router.post("/retrain", status_code=202)
-def retrain(service: CurrentState) -> replies.Retraining:
+def retrain(service: CurrentState, owner: TokenOwner = None) -> replies.Retraining:
     """Queue a session of `live`. A version that is no worse on dev is then served."""
+    require_lead(service, owner, "retrain")
     try:
         return replies.Retraining(flow_run=service.retrainer.request(service.answers.count()))
     except CorefloopError as error:

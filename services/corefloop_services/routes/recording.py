@@ -3,13 +3,17 @@
 from dataclasses import replace
 
 from corefloop.annotation.answers import Review, Save
+from corefloop_pipelines.leading.documents import direct, require_fit_for_dev
 from corefloop_pipelines.settings.experiment import LIVE
-from corefloop_pipelines.store.documents import Role
+from corefloop_pipelines.store.leases import blind_passages
 from corefloop_services.app.state import ServiceState
+from corefloop_services.routes.common import require_lead
 from corefloop_services.schemas.refusal import Refusal
 
 
-def record(service: ServiceState, given: Review | Save, request_id: str | None) -> int:
+def record(
+    service: ServiceState, given: Review | Save, request_id: str | None, owner: str | None
+) -> int:
     log, version = service.workspace.answers, service.answers.state(given.document_id).version
     if (given.based_on or 0) > version:
         raise Refusal(
@@ -18,7 +22,10 @@ def record(service: ServiceState, given: Review | Save, request_id: str | None) 
             "Send the one that was shown.",
         )
     if given.held_out:
-        _require_fit_for_dev(service, given.document_id)
+        _hold_out(service, given, owner)
+    given = replace(given, may_settle=service.workspace.tokens.may_lead(owner))
+    if _is_second_opinion(service, given):
+        given = replace(given, based_on=0)  # It then overrules nobody.
     if request_id is None:
         return log.append(LIVE, [given])[0]
     answer_id = log.append_once(LIVE, given, request_id)
@@ -33,11 +40,24 @@ def record(service: ServiceState, given: Review | Save, request_id: str | None) 
     return answer_id
 
 
-def _require_fit_for_dev(service: ServiceState, document_id: str) -> None:
-    own = {entry.id for entry in service.workspace.documents.listings(Role.POOL)}
-    if document_id not in own or service.workspace.answers.has_been_for_training(LIVE, document_id):
-        raise Refusal(
-            409,
-            "A model may have trained on this document, so it cannot score models. Hold out one "
-            "of your own documents that has had no answers.",
-        )
+def _is_second_opinion(service: ServiceState, given: Review | Save) -> bool:
+    """Whether it is the annotator's first reading of a passage that they were given blind."""
+    name, passage = given.document_id, given.passage
+    asked = blind_passages(service.workspace.database, name, given.annotator)
+    if not passage or not any(map(passage.overlaps, asked)):
+        return False
+    own = [
+        a for a in service.answers.state(name).answers.values() if a.annotator == given.annotator
+    ]
+    read = [a for a in own if a.query.replaced and a.query.replaced.overlaps(passage)]
+    return read in ([], [replace(given, based_on=0)])  # The second is a request sent again.
+
+
+def _hold_out(service: ServiceState, given: Review | Save, owner: str | None) -> None:
+    state = service.answers.state(given.document_id)
+    if state.held_out:
+        return
+    require_lead(service, owner, "hold a document out")
+    require_fit_for_dev(service.documents, given.document_id)
+    if state.lead_holds_out is False:
+        direct(service.documents, [given.document_id], {"held_out": True}, given.annotator)

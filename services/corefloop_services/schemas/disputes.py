@@ -6,7 +6,7 @@ from corefloop.annotation.decisions.state import Decisions, Dispute
 from corefloop.corpus.document import Document, Span
 from corefloop_services.schemas import rendering, replies
 
-_CONTEXT = 12  # Tokens on each side.
+_CONTEXT = 30  # Tokens on each side.
 
 
 def described(document: Document, known: Decisions, dispute: Dispute) -> replies.Dispute:
@@ -33,18 +33,22 @@ def described(document: Document, known: Decisions, dispute: Dispute) -> replies
         earlier, later = f"does not refer to “{name(claim.entity)}”", says(claim.entity)
     else:
         earlier, later = says(known.entity_of(span)), says(claim.entity)
-    text, (start, end) = document.surface[0], document.characters(span)
-    around = Span(max(0, span.start - _CONTEXT), min(len(document), span.end + _CONTEXT))
-    first, last = document.characters(around)
     return replies.Dispute(
         answer_id=dispute.answer,
         mention=rendering.mention(document, span),
-        context=(text[first:start], text[end:last]),
+        context=context(document, span),
         earlier=replies.Side(
             annotators=sorted({s.annotator for s in dispute.against}), says=earlier
         ),
         later=replies.Side(annotators=[dispute.annotator], says=later),
     )
+
+
+def context(document: Document, span: Span) -> tuple[str, str]:
+    text, (start, end) = document.surface[0], document.characters(span)
+    around = Span(max(0, span.start - _CONTEXT), min(len(document), span.end + _CONTEXT))
+    first, last = document.characters(around)
+    return text[first:start], text[end:last]
 
 
 def _called(name: str, kind: str) -> str:

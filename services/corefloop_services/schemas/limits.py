@@ -8,3 +8,4 @@ MENTIONS = 10_000
 ANSWERS = 10_000
 SPANS = 100_000  # In a review or a save. A 300-page contract has about 40,000 mentions.
 REVIEWS = 1000  # Sent along with documents.
+IDS = 100_000  # Of documents that a lead changes at once.

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, Field
 
+from corefloop.annotation.agreement import PairAgreement
 from corefloop.annotation.answers import Verdict
 from corefloop.annotation.answers.save import Source
 from corefloop.annotation.disputes import Agreement
@@ -72,6 +73,10 @@ class PassageQuery(BaseModel):
     suggestions: Clusters = Field(description="The model's answer, to be corrected.")
     score: float = Field(description="Expected corrections for each mention to be marked.")
     version: int = Field(default=0, description="The document's, to send as `based_on`.")
+    second_opinion: bool = Field(
+        default=False,
+        description="Someone has read it already. Show only `suggestions`, and not their work.",
+    )
 
 
 class Queries(BaseModel):
@@ -91,6 +96,9 @@ class Receipt(BaseModel):
         default=[], description="The mentions that were not applied. The rest of the answer was."
     )
     version: int = Field(default=0, description="The document's, with this answer.")
+    settlement_id: int | None = Field(
+        default=None, description="After settling: the answer to delete, to undo that."
+    )
 
 
 class Entity(BaseModel):
@@ -123,6 +131,14 @@ class Entry(BaseModel):
     answers: int
     reviewed_tokens: int
     held_out: bool
+    role: str = "pool"
+    questions: int = 0
+    done: float = Field(default=0, description="The share of its text, or of its questions.")
+    finished: bool = False
+    annotators: list[str] = []
+    removed: bool = False
+    assigned_to: list[str] = []
+    prioritised: bool = False
 
 
 class Listing(BaseModel):
@@ -200,6 +216,13 @@ class Status(BaseModel):
     times: dict[str, Measured] = Field(description="Seconds, from answers and reviews.")
     mlflow: str | None = Field(description="Its address on the service's machine.")
     problems: dict[str, str] = Field(description="Failures of the service's background work.")
+    may_lead: bool = Field(default=True, description="Whether the lead's routes are open to you.")
+    excluded: list[str] = Field(default=[], description="Whose new answers do not count.")
+    entity_types: list[str] = []
+    is_own_dev: bool = Field(default=False, description="Whether `dev_f1` is on the team's texts.")
+    passage_agreement: PairAgreement | None = None
+    disputes: int = Field(default=0, description="Mentions; `contradictions` counts answers.")
+    flags: int = 0
 
 
 class Retraining(BaseModel):

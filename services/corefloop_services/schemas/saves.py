@@ -79,6 +79,7 @@ class LeaseIn(BaseModel):
     document_id: Text
     annotator: Name | None = Field(default=None, description="With a token, its owner is taken.")
     passage: Range
+    second_opinion: StrictBool = Field(default=False, description="As /select said of it.")
 
 
 class Lease(BaseModel):
@@ -128,6 +129,9 @@ class LoggedAnswer(BaseModel):
     mentions: int
     withdrawn: bool
     withdrawn_by: str | None
+    excluded: bool
+    settles: int = Field(description="How many disputes it ends.")
+    seconds: float | None
 
 
 class History(BaseModel):

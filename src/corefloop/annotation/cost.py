@@ -15,3 +15,7 @@ class Times(Settings):
 
     def estimate(self, answer: AnyAnswer) -> float:
         return answer.price(self.question, self.follow_up, self.mention)
+
+    def spent(self, answer: AnyAnswer) -> float:
+        """As measured; or the estimate, if the answer came without a time."""
+        return self.estimate(answer) if answer.seconds is None else answer.seconds

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from corefloop.annotation.answers import AnyAnswer, Verdict, pair_answers
@@ -69,7 +69,10 @@ def agreement(answers: Iterable[AnyAnswer]) -> Agreement:
         if answer.verdict is not Verdict.SKIP:
             question = (answer.document_id, answer.proform, answer.candidate)
             verdicts[question].setdefault(answer.annotator, answer.verdict)
-    pairs = [list(given.values())[:2] for given in verdicts.values() if len(given) > 1]
+    return verdict_agreement([list(v.values())[:2] for v in verdicts.values() if len(v) > 1])
+
+
+def verdict_agreement(pairs: Sequence[Sequence[Verdict]]) -> Agreement:
     if not pairs:
         return Agreement(0, None, None)
     observed = sum(one == other for one, other in pairs) / len(pairs)

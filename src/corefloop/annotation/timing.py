@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import mean, median
+from statistics import fmean, median
 
 from corefloop.annotation.answers import AnyAnswer
 from corefloop.annotation.answers.passage import IN_A_PASSAGE
@@ -18,11 +18,15 @@ class Measured:
 
 def team_times(answers: Iterable[AnyAnswer]) -> dict[str, Measured]:
     """The paper's Table 1, and a review's seconds a mention. Rows without a time are left out."""
+    return summarised_times(answer.timed() for answer in answers)
+
+
+def summarised_times(timings: Iterable[dict[str, float]]) -> dict[str, Measured]:
     seconds: dict[str, list[float]] = {name: [] for name in (*Times.model_fields, IN_A_PASSAGE)}
-    for answer in answers:
-        for name, taken in answer.timed().items():
+    for timed in timings:
+        for name, taken in timed.items():
             seconds[name].append(taken)
-    return {name: Measured(len(s), mean(s), median(s)) for name, s in seconds.items() if s}
+    return {name: Measured(len(s), fmean(s), median(s)) for name, s in seconds.items() if s}
 
 
 def as_setting(measured: dict[str, Measured]) -> dict[str, float]:

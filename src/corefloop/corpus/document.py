@@ -67,6 +67,8 @@ class Document:
             lies within one of `clusters`, whose other links are a model's predictions.
         text, offsets: The original text and each token's half-open range of code points in it.
         entities: In a document that annotators have worked on, a label for each of `clusters`.
+        read: In such a document, the passages that they have read in full.
+        split: In an export, what the document was used for: "train" or "dev".
     """
 
     id: str
@@ -77,6 +79,8 @@ class Document:
     text: str | None = None
     offsets: tuple[tuple[int, int], ...] | None = None
     entities: tuple[EntityLabel, ...] | None = None
+    read: tuple[Span, ...] | None = None
+    split: str | None = None
 
     def __post_init__(self) -> None:
         if not all(self.sentences):
@@ -87,6 +91,8 @@ class Document:
             )
         self._check_offsets()
         self._order_entities()
+        if not all(0 <= start < end <= len(self) for start, end in self.read or ()):
+            raise self._error("has a passage in 'read' that is outside its text. Correct it")
         for name in ("clusters", "confirmed"):
             if (clusters := getattr(self, name)) is not None:
                 object.__setattr__(self, name, self._checked(sorted_clusters(clusters)))
@@ -146,7 +152,7 @@ class Document:
         return replace(self, clusters=clusters, confirmed=confirmed, entities=entities)
 
     def unlabelled(self) -> "Document":
-        return replace(self, clusters=None, confirmed=None, entities=None)
+        return replace(self, clusters=None, confirmed=None, entities=None, read=None, split=None)
 
     def _order_entities(self) -> None:
         """As their clusters will be ordered."""

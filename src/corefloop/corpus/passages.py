@@ -26,3 +26,14 @@ def tokens_in(passages: Iterable[Span]) -> int:
         count += max(0, end - max(start, reached))
         reached = max(reached, end)
     return count
+
+
+def joined(passages: Iterable[Span]) -> tuple[Span, ...]:
+    """In order, with those that touch or overlap made one."""
+    runs: list[Span] = []
+    for passage in sorted(passages):
+        if runs and passage.start <= runs[-1].end:
+            runs[-1] = Span(runs[-1].start, max(runs[-1].end, passage.end))
+        else:
+            runs.append(passage)
+    return tuple(runs)

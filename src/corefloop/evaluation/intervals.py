@@ -1,9 +1,10 @@
-"""How sure a difference in F1 is: a paired bootstrap over documents and seeds."""
+"""How sure an F1 is, or a difference in F1: a bootstrap for studies, a jackknife for dev sets."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
 from corefloop.evaluation.metrics import summarise
 
@@ -12,7 +13,7 @@ _RESAMPLES = 2000
 
 @dataclass(frozen=True)
 class Difference:
-    """In points of CoNLL F1, with the bounds of a 95% percentile interval."""
+    """In points of CoNLL F1, with the bounds of a 95% interval."""
 
     mean: float
     low: float
@@ -42,3 +43,20 @@ def paired_difference(one: NDArray[np.float64], other: NDArray[np.float64]) -> D
     ]
     low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
     return Difference(gap(every_seed, every_document), low, high)
+
+
+def jackknife(one: NDArray[np.float64], other: NDArray[np.float64] | None = None) -> Difference:
+    """The F1 of `one`, less that of `other`. Both are tallies, [documents, metrics, 4].
+
+    It takes two documents or more. With a handful, a bootstrap's interval is far too narrow, so
+    this one has the jackknife's standard error and Student's t.
+    """
+
+    def each_left_out(side: NDArray[np.float64]) -> NDArray[np.float64]:
+        total = side.sum(axis=0)
+        return np.array([summarise(counts).conll_f1 for counts in (total, *(total - side))])
+
+    whole, *parts = (each_left_out(one) - (0 if other is None else each_left_out(other))).tolist()
+    freedom = len(parts) - 1
+    margin = float(stdtrit(freedom, 0.975) * np.sqrt(freedom * np.var(parts)))
+    return Difference(whole, whole - margin, whole + margin)

@@ -47,7 +47,8 @@ def commit(workspace: Workspace, message: str, *paths: Path) -> str:
     """Commit the settings and `paths`, if they changed, and give the commit that has them."""
     with repository_lock(workspace):
         _clear_stale_locks(workspace)
-        kept = (MARKER, workspace.settings_file, workspace.experiments, *paths)
+        own = [workspace.guidelines] if workspace.guidelines.parent == workspace.root else []
+        kept = (MARKER, workspace.settings_file, workspace.experiments, *own, *paths)
         _git(workspace, "add", "--", *map(str, kept), ":(exclude)*.draft", ":(exclude)*.draft/*")
         if _git(workspace, "diff", "--cached", "--name-only"):
             _git(workspace, "commit", "--message", message)

@@ -60,6 +60,11 @@ def log_session(
     return nested
 
 
+def place_of(client: MlflowClient, run_id: str) -> str:
+    """What follows `#/` in the address of the run's page."""
+    return f"experiments/{client.get_run(run_id).info.experiment_id}/runs/{run_id}"
+
+
 def log_report(workspace: Workspace, page: str) -> None:
     """As a run of its own, with the page as its artifact."""
     client = connect(workspace)

@@ -7,13 +7,16 @@ from corefloop.corpus.document import Document
 from corefloop_pipelines.runs.records import Run, Session
 from corefloop_pipelines.session.annotating import Labelled
 from corefloop_pipelines.session.draft import Draft
-from corefloop_pipelines.session.sources import people, simulated
-from corefloop_pipelines.settings.experiment import Experiment, answer_source_name
+from corefloop_pipelines.session.sources import everything, people, simulated
+from corefloop_pipelines.settings.experiment import FULL, Experiment, answer_source_name
 from corefloop_pipelines.workspace.folder import Workspace
 
 
 class AnswerSource(Protocol):
     """A module with these functions."""
+
+    def settings_of(self, workspace: Workspace, experiment: str, model: str | None) -> Experiment:
+        """`model` names a preset to use in place of the one in the settings."""
 
     def choose_run(
         self,
@@ -31,7 +34,7 @@ class AnswerSource(Protocol):
         """A trained model that takes the place of an untrained one."""
 
     def label(self, draft: Draft) -> Labelled:
-        """All that a session after the first trains on, and all the answers behind it."""
+        """All that the session trains on, and all the answers behind it."""
 
     def record(self, draft: Draft) -> None:
         """See that the session's answers, which have passed validation, are in the log."""
@@ -43,4 +46,4 @@ ANSWER_SOURCES: dict[str, AnswerSource] = {"people": people, "simulated": simula
 
 
 def answer_source(experiment: str) -> AnswerSource:
-    return ANSWER_SOURCES[answer_source_name(experiment)]
+    return everything if experiment == FULL else ANSWER_SOURCES[answer_source_name(experiment)]

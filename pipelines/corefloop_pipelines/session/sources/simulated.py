@@ -20,13 +20,19 @@ from corefloop_pipelines.runs.plan import simulated_plan
 from corefloop_pipelines.runs.records import Run, Session, chosen_run, read_runs
 from corefloop_pipelines.session.annotating import (
     Labelled,
+    gold_examples,
     guessed_again,
     scored_by_parent,
 )
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.settings.experiment import Experiment
 from corefloop_pipelines.store.answers import by_document
+from corefloop_pipelines.workspace.experiments import load_experiment
 from corefloop_pipelines.workspace.folder import Workspace
+
+
+def settings_of(workspace: Workspace, experiment: str, model: str | None) -> Experiment:
+    return load_experiment(workspace, experiment, model)
 
 
 def choose_run(
@@ -60,6 +66,8 @@ def initial_model(workspace: Workspace, settings: Experiment) -> Path | None:
 def label(draft: Draft) -> Labelled:
     """A document's guesses are those of the model that last asked about it, until self-training."""
     workspace, run, session = draft.workspace, draft.run, draft.session
+    if session.parent_version is None:
+        return Labelled(gold_examples(workspace, run.plan.seed), [])
     _restore_last(workspace, run, draft.data)
     examples = {e.document.id: e for e in labelled_set.read_examples(draft.data)}
     answers = labelled_set.read_answers(draft.data)

@@ -38,8 +38,8 @@ function navigation(view) {
     { key: "F", label: "Find", run: go(chooseDocument) },
     { key: "W", label: "My saves", run: go(() => chooseSave(view.annotator)) },
   ];
-  if (!work) return always;
-  const { passages, disputes, version, heldOut } = work.saved;
+  if (!work || work.isBlind) return always;
+  const { passages, disputes, heldOut } = work.saved;
   const beside = (key, label, by) => {
     const passage = passages[passages.indexOf(view.passageState) + by];
     return {
@@ -68,13 +68,12 @@ function navigation(view) {
       title: "Finish this document before any other",
       run: stay,
     },
-    !heldOut &&
-      !version && {
-        key: "H",
-        label: "Hold out",
-        title: "Use this document to score models",
-        run: () => view.waiting(() => progress.holdOut()),
-      },
+    view.setting.mayLead && {
+      key: "H",
+      label: `${heldOut ? "☑" : "☐"} Hold out`,
+      title: "Use this document to score models",
+      run: () => view.waiting(() => progress.holdOut()),
+    },
     disputes.length > 0 && {
       key: "V",
       label: counted(disputes.length, "dispute"),
@@ -92,6 +91,7 @@ function settling(view) {
   const side = (key, keep) => ({
     key,
     label: `${dispute[keep].annotators.join(", ")}: ${dispute[keep].says}`,
+    enabled: view.setting.mayLead,
     run: () => view.waiting(() => view.progress.settle(dispute, keep)),
   });
   return dispute ? [side(",", "earlier"), side(".", "later")] : [];
@@ -119,12 +119,13 @@ function history(view) {
       enabled: undone.length > 0 || Boolean(progress.takenBack),
       run: redo,
     },
-    work && {
-      key: "Ctrl+S",
-      label: steps.length ? `Save ${steps.length}` : "Refresh",
-      title: "Save your changes, and show your colleagues'",
-      run: save,
-    },
+    work &&
+      (!work.isBlind || work.isStale) && {
+        key: "Ctrl+S",
+        label: steps.length ? `Save ${steps.length}` : "Refresh",
+        title: "Save your changes, and show your colleagues'",
+        run: save,
+      },
   ];
 }
 

@@ -41,7 +41,11 @@ export function title(view, actions) {
   return [
     h("b", { title: name }, name),
     work?.saved.heldOut && h("small", {}, "held out"),
-    isLong ? [earlier, chooser, later] : work && h("small", {}, state(passages[0])),
+    work?.isBlind
+      ? h("small", {}, `Second opinion on ${view.passageName}`)
+      : isLong
+        ? [earlier, chooser, later]
+        : work && h("small", {}, state(passages[0])),
     barOf(actions, "title"),
   ];
 }
@@ -51,6 +55,8 @@ export function footer(view, actions) {
   const { lease, mains, warning, message } = view;
   const remarks = [
     warning,
+    view.work?.isBlind &&
+      "A second opinion: your colleagues' marks are hidden, and only this passage is saved.",
     lease.heldBy && `${lease.heldBy} is working on this passage too.`,
     lease.isBehind &&
       "A colleague has saved changes to this document. Save or refresh to see them.",
@@ -61,7 +67,13 @@ export function footer(view, actions) {
   const sides = barOf(actions, "dispute");
   return [
     remarks.length > 0 && h("p.notice", { role: "alert" }, remarks.join(" ")),
-    sides.length > 0 && h("div.sides", {}, h("b", {}, "In dispute. Keep:"), sides),
+    sides.length > 0 &&
+      h(
+        "div.sides",
+        {},
+        h("b", {}, view.setting.mayLead ? "In dispute. Keep:" : "Your lead will choose:"),
+        sides,
+      ),
     h("p.message", { role: "status" }, step && h("b", {}, step), message || (!step && hint(view))),
     barOf(actions, "footer"),
   ];

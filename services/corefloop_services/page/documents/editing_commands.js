@@ -2,6 +2,7 @@
 
 /** @import { DocumentsView } from "./view.js" */
 import { askForName } from "../dialogs.js";
+import { flag } from "../flagging.js";
 import { inOrder, same, within } from "../text.js";
 import * as edits from "./edits.js";
 import { Mentions, Occurrences, Terms } from "./listing.js";
@@ -29,7 +30,11 @@ export function editing(view) {
       ? view.tell("That is the same entity.")
       : view.apply(edits.merge(labels, entity, chosen));
   const rename = async () => {
-    const given = await askForName(labels.name(entity), labels.type(entity));
+    const given = await askForName(
+      labels.name(entity),
+      labels.type(entity),
+      view.setting.entityTypes,
+    );
     if (given) view.apply(edits.rename(labels, entity, given.name, given.type));
   };
   const preview = (examples) => {
@@ -131,6 +136,17 @@ export function editing(view) {
         label: "By wording",
         run: () => view.show(new Terms(entity, listing)),
       },
+    {
+      key: "!",
+      label: "Flag",
+      title: "Leave your lead a note",
+      enabled: some,
+      run: () =>
+        view.waiting(
+          async () =>
+            (await flag(text, subject, view.annotator)) && view.say("Your lead has the note."),
+        ),
+    },
     { key: "/", run: () => view.entityList.search.focus() },
     ...turning(view),
     ...work.keyed().map((chosen) => ({

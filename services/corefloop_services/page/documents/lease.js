@@ -38,10 +38,11 @@ export class Lease {
       document_id: work.text.id,
       annotator: view.annotator,
       passage: work.text.range(passage),
+      second_opinion: work.isBlind,
     };
     const reply = await tryOnce("POST", "lease", body);
     if (!reply || view.busy || view.passage !== passage) return;
-    const isBehind = reply.version > work.saved.version;
+    const isBehind = !work.isBlind && reply.version > work.saved.version;
     if (this.heldBy === reply.held_by && this.isBehind === isBehind) return;
     Object.assign(this, { heldBy: reply.held_by, isBehind });
     view.drawFooter();

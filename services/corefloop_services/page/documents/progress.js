@@ -4,6 +4,7 @@
 import { call, Refused } from "../api.js";
 import { confirmed } from "../dialogs.js";
 import { counted } from "../dom.js";
+import { HOLDING_OUT } from "../lead/wording.js";
 import { spanOf, within } from "../text.js";
 import { newRequestId, Work } from "./work.js";
 
@@ -37,9 +38,9 @@ export class Progress {
 
   /** Back to where the annotator was, even if the lease has lapsed. */
   async resume() {
-    const { id, token } = this.memory.get("place") ?? {};
+    const { id, token, isBlind, span } = this.memory.get("place") ?? {};
     try {
-      if (id !== undefined) await this.#open(id, token);
+      if (id !== undefined) await this.#open(id, token, { isBlind });
     } catch (error) {
       this.memory.set("place", null); // So that a reload gets past a document that has gone.
       throw error;
@@ -48,7 +49,8 @@ export class Progress {
     if (sending) await this.#send(sending);
     if (id === undefined || sending?.passage) return this.#next();
     if (sending) await this.view.work.refresh();
-    this.view.begin();
+    if (span) this.view.showText(span);
+    else this.view.begin();
   }
 
   async goTo(id, token = null) {
@@ -60,7 +62,7 @@ export class Progress {
   /** Save the steps, if there are any, without saying that the passage has been read. */
   async save() {
     const { work, stopwatch } = this.view;
-    if (!work?.draft.steps.length) return;
+    if (!work?.draft.steps.length || work.isBlind) return; // A second opinion is all or nothing.
     await this.#send(work.request({ seconds: stopwatch.seconds }));
     await work.refresh();
   }
@@ -85,18 +87,18 @@ export class Progress {
 
   async holdOut() {
     const { work } = this.view;
-    const question =
-      "It will then score models and never train them, once all of it has been read. " +
-      "Only a document that nobody has worked on can be held out.";
-    if (!(await confirmed("Hold this document out?", question, "Hold out"))) return;
-    await this.#send(work.request({ heldOut: true })).catch((error) => {
-      if (error.status !== 409) throw error;
-      throw new Refused(
-        "This document has had answers, so a model may have learnt from it. Hold out another.",
-      );
+    const held_out = !work.saved.heldOut;
+    if (held_out && !(await confirmed("Hold this document out?", HOLDING_OUT, "Hold out"))) return;
+    const { dev_set } = await call(
+      "PATCH",
+      `documents?by=${encodeURIComponent(this.view.annotator)}`,
+      { ids: [work.text.id], held_out },
+    ).catch((error) => {
+      throw error.status === 409 ? new Refused(error.cause) : error;
     });
-    this.stays = true;
+    this.stays ||= held_out;
     await work.refresh();
+    this.view.say(`${held_out ? "Held out." : "No longer held out."} ${dev_set.advice}`);
   }
 
   async takeBack() {
@@ -106,7 +108,7 @@ export class Progress {
     const by = encodeURIComponent(this.view.annotator);
     await call("DELETE", `answers/${past.answer}?clusters=none&annotator=${by}`);
     this.memory.set("saves", this.saves.slice(0, -1));
-    await this.#open(past.body.document_id, past.token, false);
+    await this.#open(past.body.document_id, past.token, { isQuick: false, isBlind: past.isBlind });
     this.view.work.restore(past);
     this.view.showText();
     this.takenBack = past;
@@ -139,12 +141,11 @@ export class Progress {
     const { work, passage, passageName } = this.view;
     const { steps } = work.draft;
     const { answer_id: answer, disputed } = await work.send(body);
-    const what = body.passage
-      ? `${passageName} as read`
-      : steps.length
-        ? counted(steps.length, "change")
-        : "the hold-out";
-    const past = { answer, body, steps, token: passage[0], says: `${what}, in “${work.text.id}”` };
+    const { isBlind } = work;
+    const read = isBlind ? `your second opinion on ${passageName}` : `${passageName} as read`;
+    const what = body.passage ? read : counted(steps.length, "change");
+    const says = `${what}, in “${work.text.id}”`;
+    const past = { answer, body, steps, token: passage[0], isBlind, says };
     this.memory.set(
       "saves",
       [...this.saves.filter((old) => old.answer !== answer), past].slice(-SAVES_KEPT),
@@ -152,7 +153,7 @@ export class Progress {
     this.takenBack = null;
     this.view.stopwatch.start(0);
     this.view.say(`Saved ${what}.`);
-    if (disputed.length)
+    if (disputed.length && !isBlind)
       this.view.warn(
         `A colleague decided ${counted(disputed.length, "mention")} otherwise in the meantime. ` +
           "Theirs stands until someone settles it, in the text or in the overview. The rest of yours is in.",
@@ -166,13 +167,17 @@ export class Progress {
     const skip = this.memory.get("skipped", []);
     const [query] = (await call("POST", "select", { ...request, skip })).queries;
     if (query) {
-      await this.#open(query.document_id, query.passage.token_start);
+      await this.#open(query.document_id, query.passage.token_start, {
+        isBlind: query.second_opinion,
+      });
       this.#queryId = query.id;
       return view.begin();
     }
     this.memory.set("skipped", null); // They come round again.
+    if (view.work?.isBlind && view.work.isStale)
+      await this.#open(view.work.text.id, view.passage[0]);
+    else await view.work?.refresh();
     this.memory.set("place", null);
-    await view.work?.refresh();
     view.isLast = true;
     const isFinished = view.work?.saved.passages.every(({ is_read }) => is_read);
     if (only === undefined) view.say("No passage is left for you.");
@@ -185,10 +190,11 @@ export class Progress {
   }
 
   /** Without a token, the first passage that is neither read nor held. */
-  async #open(id, token, isQuick = true) {
+  async #open(id, token, { isQuick = true, isBlind = false } = {}) {
     const { view } = this;
-    if (view.work?.text.id === id) await view.work.refresh(isQuick);
-    else view.work = await Work.open(id, view.setting);
+    if (view.work?.text.id === id && !view.work.isBlind && !isBlind)
+      await view.work.refresh(isQuick);
+    else view.work = await Work.open(id, view.setting, isBlind ? token : null);
     const { passages } = view.work.saved;
     const isFree = (p) => !p.is_read && p.held_by.every((name) => name === view.annotator);
     const holds = (p) => within([token, token + 1], spanOf(p));

@@ -44,6 +44,17 @@ export function decisionsOf(labels, passage) {
 }
 
 /**
+ * A second opinion has only the passage's clusters. Its entities' ids mean nothing to colleagues.
+ * @type {(labels: Labels, passage: Span) => object}
+ */
+export function reviewOf(labels, passage) {
+  const clusters = new Map();
+  for (const { span, entity } of labels.within(passage))
+    clusters.set(entity, [...(clusters.get(entity) ?? []), labels.text.range(span)]);
+  return { passage: labels.text.range(passage), clusters: [...clusters.values()] };
+}
+
+/**
  * An entity that the model guessed is known by its first mention and by the one that names it.
  * They go along as guesses, so that the id means the same under another model.
  * @type {(labels: Labels, entities: Set<string>, placed: Map<number, Placement>) => Placement[]}

@@ -63,6 +63,7 @@ interface PastSave {
   body: any;
   steps: Step[];
   token: number;
+  isBlind?: boolean;
   says: string;
 }
 

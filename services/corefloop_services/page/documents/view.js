@@ -101,6 +101,7 @@ export class DocumentsView extends DocumentView {
     this.memory.set("place", {
       id: this.work.text.id,
       token: this.passage[0],
+      isBlind: this.work.isBlind,
       seconds: this.stopwatch.seconds,
     });
   }
@@ -112,7 +113,7 @@ export class DocumentsView extends DocumentView {
 
   /** A long document begins with its main entities, until this person has been through them. */
   begin() {
-    if (this.memory.get(`begun ${this.work.text.id}`)) return;
+    if (this.work.isBlind || this.memory.get(`begun ${this.work.text.id}`)) return;
     const left = mainEntities(this.work);
     this.mains = { left, count: left.length, listing: null };
     this.#showMain();

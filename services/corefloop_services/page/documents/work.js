@@ -3,7 +3,7 @@
 import { call, documentPath, Refused } from "../api.js";
 import { Text } from "../text.js";
 import { Labels, Saved } from "./labels.js";
-import { decisionsOf } from "./save_body.js";
+import { decisionsOf, reviewOf } from "./save_body.js";
 
 const entitiesPath = (id) => `entities/${encodeURIComponent(id)}`;
 export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -11,15 +11,19 @@ export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).joi
 export class Work {
   isStale = false; // A save has gone through that `saved` does not show yet.
   #numbers = new Map();
+  #key;
 
-  /** @param {Setting} setting */
-  static async open(id, setting) {
+  /**
+   * For a second opinion, `blindAt` is the first token of its passage.
+   * @param {Setting} setting
+   */
+  static async open(id, setting, blindAt = null) {
     const [stored, view] = await Promise.all([
       call("GET", documentPath(id, "none")),
-      call("GET", entitiesPath(id)),
+      call("GET", entitiesPath(id) + (blindAt === null ? "" : "?guesses=unaided")),
     ]);
     const cuts = view.passages.map(({ token_start }) => token_start);
-    return new Work(new Text(stored, cuts), new Saved().update(view), setting);
+    return new Work(new Text(stored, cuts), new Saved().update(view), setting, blindAt);
   }
 
   /**
@@ -27,13 +31,15 @@ export class Work {
    * @param {Saved} saved
    * @param {Setting} setting
    */
-  constructor(text, saved, { annotator, memory }) {
+  constructor(text, saved, { annotator, memory }, blindAt = null) {
+    this.isBlind = blindAt !== null;
+    this.#key = this.isBlind ? `second ${blindAt} ${text.id}` : `draft ${text.id}`;
     this.text = text;
     this.saved = saved;
     this.annotator = annotator;
     this.memory = memory;
     /** @type {Draft} */
-    this.draft = memory.get(`draft ${text.id}`) ?? { steps: [], undone: [] };
+    this.draft = memory.get(this.#key) ?? { steps: [], undone: [] };
     this.#relabel();
     for (const entity of this.bySize()) this.number(entity);
   }
@@ -82,7 +88,8 @@ export class Work {
 
   /** With `isQuick`, the model's guesses in a long document may be from before the last save. */
   async refresh(isQuick = false) {
-    const query = `since=${this.saved.view}&guesses=${isQuick ? "recent" : "current"}`;
+    const guesses = this.isBlind ? "unaided" : isQuick ? "recent" : "current";
+    const query = `since=${this.saved.view}&guesses=${guesses}`;
     this.saved.update(await call("GET", `${entitiesPath(this.text.id)}?${query}`));
     this.isStale = false;
     this.#relabel();
@@ -90,15 +97,14 @@ export class Work {
 
   /**
    * The body of a save. If it failed before and nothing has changed, it is the same request.
-   * @param {{read?: Span, seconds?: number, heldOut?: boolean}} more
+   * @param {{read?: Span, seconds?: number}} more
    */
-  request({ read = null, seconds, heldOut = false }) {
+  request({ read = null, seconds }) {
     const content = {
       document_id: this.text.id,
       annotator: this.annotator,
       based_on: Math.min(this.draft.basedOn ?? Infinity, this.saved.version),
-      held_out: heldOut || this.saved.heldOut,
-      ...decisionsOf(this.labels, read),
+      ...(this.isBlind ? reviewOf : decisionsOf)(this.labels, read),
     };
     const { request_id: id, seconds: before, ...failed } = this.draft.failed ?? {};
     const isRetry = JSON.stringify(failed) === JSON.stringify(content);
@@ -113,7 +119,7 @@ export class Work {
   async send(body) {
     this.#keep({ ...this.draft, sending: body, failed: undefined });
     try {
-      const receipt = await call("POST", "save", body);
+      const receipt = await call("POST", this.isBlind ? "review?clusters=none" : "save", body);
       this.#keep({ steps: [], undone: [] });
       this.isStale = true;
       return receipt;
@@ -134,7 +140,7 @@ export class Work {
   #keep(draft) {
     this.draft = draft;
     const isEmpty = !draft.steps.length && !draft.undone.length && !draft.sending;
-    this.memory.set(`draft ${this.text.id}`, isEmpty ? null : draft);
+    this.memory.set(this.#key, isEmpty ? null : draft);
   }
 
   #relabel() {

@@ -50,6 +50,7 @@ class Review:
         anchored: An entity with an earlier mention, outside the passage or exempt, lists one.
         based_on: The version of the document that the annotator saw. Without it, the review
             replaces whatever anyone has said of the passage.
+        may_settle: Whether the author may overrule colleagues on a mention that is in dispute.
     """
 
     is_skip: ClassVar[bool] = False
@@ -63,6 +64,7 @@ class Review:
     exempt: tuple[Span, ...] = ()
     anchored: bool = False
     based_on: int | None = None
+    may_settle: bool = field(default=True, compare=False)
 
     @property
     def query(self) -> PassageQuery:
@@ -90,6 +92,8 @@ class Review:
         return {IN_A_PASSAGE: self.seconds / labels} if self.seconds and labels else {}
 
     def to_record(self) -> dict[str, Any]:
+        later: dict[str, Any] = {} if self.based_on is None else {"based_on": self.based_on}
+        later |= {} if self.may_settle else {"may_settle": False}
         return {
             "kind": "review",
             "document_id": self.document_id,
@@ -100,7 +104,7 @@ class Review:
             "seconds": self.seconds,
             "exempt": [span.inclusive for span in self.exempt],
             "anchored": self.anchored,
-        } | ({} if self.based_on is None else {"based_on": self.based_on})
+        } | later
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Review":
@@ -111,6 +115,7 @@ class Review:
             held_out=record["held_out"],
             annotator=record["annotator"],
             seconds=record["seconds"],
+            may_settle=record.get("may_settle", True),
             exempt=tuple(map(Span.from_inclusive, record.get("exempt", ()))),
             anchored=record.get("anchored", False),
             based_on=record.get("based_on"),

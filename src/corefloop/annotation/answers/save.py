@@ -62,6 +62,7 @@ class Save:
         based_on: The version of the document that the annotator saw.
         passage: Text that they read. Nothing in it is a mention but `placements` and `exempt`.
         held_out: The document is to score models, and not to train them.
+        may_settle: Whether the author may overrule colleagues on a mention that is in dispute.
     """
 
     is_skip: ClassVar[bool] = False
@@ -77,6 +78,7 @@ class Save:
     held_out: bool = False
     annotator: str = ""
     seconds: float | None = field(default=None, compare=False)
+    may_settle: bool = field(default=True, compare=False)
 
     @property
     def query(self) -> PassageQuery:
@@ -121,7 +123,7 @@ class Save:
             "held_out": self.held_out,
             "annotator": self.annotator,
             "seconds": self.seconds,
-        }
+        } | ({} if self.may_settle else {"may_settle": False})
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Save":
@@ -140,4 +142,5 @@ class Save:
             held_out=record["held_out"],
             annotator=record["annotator"],
             seconds=record["seconds"],
+            may_settle=record.get("may_settle", True),
         )

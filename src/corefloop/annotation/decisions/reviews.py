@@ -25,12 +25,15 @@ class _Application:
 
     def __init__(self, known: Decisions, number: int, review: Review) -> None:
         self.known, self.review, passage = known, review, review.passage
+        author = Author(
+            number, review.annotator, barred=rules.barred_spans(known, review.may_settle)
+        )
         if review.based_on is None:
             earlier = (r.support.answer for r in known.readings if r.passage.within(passage))
-            self.outside = Author(number, review.annotator, supersedes=frozenset(earlier))
-            self.inside = Author(number, review.annotator, seen=number)
+            self.outside = author._replace(supersedes=frozenset(earlier))
+            self.inside = author._replace(seen=number)
         else:
-            self.inside = self.outside = Author(number, review.annotator, review.based_on)
+            self.inside = self.outside = author._replace(seen=review.based_on)
         self.listed = set(chain.from_iterable(review.clusters))
         support = self.inside.support(Role.LISTED, Source.ACCEPTED)
         self.reading = Reading(passage, frozenset(review.exempt) - self.listed, support)
@@ -46,7 +49,7 @@ class _Application:
             known, self.inside, list(filter(self.reading.covers, known.claims)), moot
         )
         for span, mark in self.former.items():
-            if not self.inside.standing(mark.supports):
+            if not self.inside.about(span).standing(mark.supports):
                 known.unmark(span)
         for index, cluster in enumerate(clusters):
             self._tie(index, [span for span in cluster if not span.within(self.review.passage)])

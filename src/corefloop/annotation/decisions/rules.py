@@ -15,6 +15,7 @@ class Author(NamedTuple):
         seen: They have seen all answers up to this id.
         revises: Their own earlier decisions give way. A pair answer revises nothing.
         supersedes: Further answers that give way.
+        barred: Mentions in dispute, on which they may overrule nobody but themselves.
     """
 
     answer: int
@@ -22,6 +23,10 @@ class Author(NamedTuple):
     seen: int = 0
     revises: bool = True
     supersedes: frozenset[int] = frozenset()
+    barred: frozenset[Span] = frozenset()
+
+    def about(self, span: Span) -> "Author":
+        return self._replace(seen=0, supersedes=frozenset()) if span in self.barred else self
 
     def support(self, role: Role, source: Source = Source.MARKED) -> Support:
         return Support(self.answer, self.name, role, source)
@@ -36,11 +41,15 @@ class Author(NamedTuple):
         )
 
 
+def barred_spans(known: Decisions, may_settle: bool) -> frozenset[Span]:
+    return frozenset(() if may_settle else (one.span for one in known.disputes()))
+
+
 def place(
     known: Decisions, author: Author, span: Span, entity: str | None, support: Support
 ) -> bool:
     """Put `span` in `entity`, or make it no mention. False if that became a dispute."""
-    entity = entity and known.find(entity)
+    entity, author = entity and known.find(entity), author.about(span)
     mark, current = known.marks.get(span), known.entity_of(span)
     behind = mark.supports if mark else known.denials(span)
     if span in known.claims and author.revises:
@@ -118,6 +127,7 @@ def forget_claims(known: Decisions, author: Author, spans: Iterable[Span], seen:
     def is_ended(old: Dispute) -> bool:
         is_own = old.annotator == author.name and isinstance(old.claim, Placement)
         is_seen = old.answer <= seen and not isinstance(old.claim, Naming)
+        is_seen &= old.span not in author.barred
         return old.answer < author.answer and (is_own or is_seen)
 
     for span in spans:

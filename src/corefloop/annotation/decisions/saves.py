@@ -8,7 +8,8 @@ from corefloop.corpus.document import Span
 
 
 def apply_save(known: Decisions, number: int, save: Save) -> None:
-    author = Author(number, save.annotator, save.based_on)
+    barred = rules.barred_spans(known, save.may_settle)
+    author = Author(number, save.annotator, save.based_on, barred=barred)
     for settlement in save.settlements:
         _settle(known, author, settlement)
     for merge in save.merges:

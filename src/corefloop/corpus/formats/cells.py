@@ -6,6 +6,8 @@ from corefloop.corpus.document import Document
 from corefloop.corpus.formats.source import Notes
 
 _UNWRITABLE = re.compile(r"[^\S ]|[\x00\ufeff]|\A | \Z|\A\Z")
+# Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
+_FORMULA = re.compile(r'(\A|;)(?=[ "]*[=+\-@＝＋－＠])')
 
 
 def where(document: Document) -> str:
@@ -21,5 +23,12 @@ def cell(value: str, document: Document, notes: Notes) -> str:
 
 
 def note_lost_labels(document: Document, notes: Notes) -> None:
-    kind = "Documents whose entity names and mention sources only .jsonl and .csv can hold"
+    kind = "Documents whose entity names and mention sources need .jsonl, .csv or .conllu"
     notes.add(kind, where(document), bool(document.entities))
+    kind = "Dev documents, which this format cannot tell from the rest (--split can)"
+    notes.add(kind, where(document), document.split == "dev")
+
+
+def inert(text: str) -> str:
+    """On one line, and with nothing that a spreadsheet would run."""
+    return _FORMULA.sub(r"\1'", " ".join(text.split()))

@@ -8,6 +8,7 @@ from corefloop.corpus.formats.brackets import Bracket, lay_out
 from corefloop.corpus.formats.cells import cell, note_lost_labels, where
 from corefloop.corpus.formats.conll import split_part
 from corefloop.corpus.formats.source import Notes
+from corefloop.corpus.passages import tokens_in
 
 
 def render(documents: Sequence[Document], notes: Notes) -> str:
@@ -45,7 +46,10 @@ def _note_losses(document: Document, crossing: int, notes: Notes) -> None:
             document.clusters is None
         ),
         "Documents whose confirmed links CoNLL-2012 cannot tell from predicted ones": (
-            document.confirmed is not None
+            document.confirmed not in (None, document.clusters)
+        ),
+        "Unfinished documents, whose unread text CoNLL-2012 shows as fully labelled": (
+            document.read is not None and tokens_in(document.read) < len(document)
         ),
         "Documents whose original spacing CoNLL-2012 cannot hold": document.text is not None,
     }

@@ -6,8 +6,9 @@
 - Without that line or any `Entity=`, a document is unlabelled.
 - Mentions on empty nodes alone, mentions with gaps, and split antecedents are counted and left out.
 - `SpaceAfter=No` and `# newpar` give back the text.
-- Files that we wrote may add `status:` to the field `other`, a `Crossing=entity:length:status`
-  attribute for mentions that brackets cannot hold, and `# coreference = unlabelled`.
+- Files that we wrote may add `status:`, `source:` and `name:` to the field `other`, a
+  `Crossing=entity:length:status` attribute for mentions that brackets cannot hold, and
+  `# coreference = unlabelled`.
 """
 
 import re

@@ -4,12 +4,13 @@ Entity and sentence ids are unique in the file, and no mention crosses a sentenc
 syntax: every word hangs from the root, and a mention's head is its first word.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats.brackets import Bracket, Mark, lay_out
-from corefloop.corpus.formats.cells import cell, note_lost_labels, where
+from corefloop.corpus.formats.cells import cell, where
 from corefloop.corpus.formats.entities import statuses
 from corefloop.corpus.formats.source import Notes
 
@@ -33,13 +34,21 @@ def _lines(document: Document, position: int, first_entity: int, notes: Notes) -
         where(document),
         sum(map(len, crossing.values())),
     )
-    note_lost_labels(document, notes)
     status, gaps = statuses(document), _gaps(document, notes)
+    labelled = list(zip(document.clusters or (), document.entities or (), strict=False))
+    sources = {s: by for c, named in labelled for s, by in zip(c, named.sources, strict=True)}
+    firsts = {cluster[0] for cluster, _ in labelled}
 
     def bracket(mark: Mark) -> str:
         label = f"e{first_entity + mark.entity}"
         if mark.opens:
-            label += f"--1-status:{status[mark.span]}" if status else "--1"
+            kind, other = "", [f"status:{status[mark.span]}"] if status else []
+            if document.entities:
+                named = document.entities[mark.entity]
+                kind = _escaped(named.type)
+                other += [f"source:{_escaped(sources[mark.span])}"]
+                other += [f"name:{_escaped(named.name)}"] * (mark.span in firsts)
+            label += f"-{kind}-1-{','.join(other)}".removesuffix("-")
         return str(Bracket(label, mark.opens, mark.closes))
 
     def aside(mark: Mark) -> str:
@@ -49,6 +58,8 @@ def _lines(document: Document, position: int, first_entity: int, notes: Notes) -
     name = cell(document.id, document, notes)
     yield f"# newdoc id = {name}"
     yield "# global.Entity = eid-etype-head-other"
+    if document.split:
+        yield f"# meta::split = {cell(document.split, document, notes)}"
     if document.clusters is None:
         yield "# coreference = unlabelled"
     for number, (start, end) in enumerate(_sentences(document, notes), start=1):
@@ -69,6 +80,11 @@ def _lines(document: Document, position: int, first_entity: int, notes: Notes) -
             misc = "|".join(f"{key}={value}" for key, value in attributes.items() if value)
             yield f"{at - start + 1}\t{word}\t_\t_\t_\t_\t0\t_\t_\t{misc or '_'}"
         yield ""
+
+
+def _escaped(value: str) -> str:
+    """As in an address. A hyphen would begin the bracket's next field."""
+    return re.sub(r"[^\w.]", lambda match: "".join(f"%{b:02X}" for b in match[0].encode()), value)
 
 
 def _gaps(document: Document, notes: Notes) -> list[str]:

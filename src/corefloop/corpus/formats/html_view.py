@@ -50,7 +50,8 @@ def render(documents: Sequence[Document], _notes: Notes) -> str:
 
 
 def _article(document: Document, anchor: str) -> Iterator[str]:
-    yield f'<article id="{anchor}">\n<h2>{escape(document.id)}</h2>\n<div class="text" dir="auto">'
+    heading = escape(document.id) + " (dev)" * (document.split == "dev")
+    yield f'<article id="{anchor}">\n<h2>{heading}</h2>\n<div class="text" dir="auto">'
     yield from _text(document, anchor)
     yield "</div>\n"
     if not document.clusters:
@@ -59,7 +60,9 @@ def _article(document: Document, anchor: str) -> Iterator[str]:
         return
     yield f"<details><summary>Entities: {len(document.clusters):,}</summary><ol>\n"
     for number, cluster in enumerate(document.clusters):
-        name = f"<b>{escape(document.entities[number].name)}</b>: " if document.entities else ""
+        label = document.entities[number] if document.entities else None
+        kind = f" ({escape(label.type)})" if label and label.type else ""
+        name = f"<b>{escape(label.name)}</b>{kind}: " if label else ""
         links = (f'<a href="#{_id(anchor, s)}">{escape(document.words(s))}</a>' for s in cluster)
         yield f"<li>{name}{' · '.join(links)}</li>\n"
     yield "</ol></details>\n</article>\n"

@@ -2,12 +2,14 @@
 
 A record has `doc_key`, `sentences`, and optionally `speakers` (shaped like `sentences`),
 `clusters` and `confirmed_clusters` of inclusive `[first, last]` token indices, `text`,
-`offsets` of half-open code points, and `entity_labels`: one for each of `clusters`.
+`offsets` of half-open code points, and `entity_labels`: one for each of `clusters`. An export
+adds `read_passages`, counted as mentions are, and `split`.
 """
 
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -35,6 +37,10 @@ def to_record(document: Document) -> Record:
             {"id": label.id, "name": label.name, "type": label.type, "sources": list(label.sources)}
             for label in document.entities
         ]
+    if document.read is not None:
+        record["read_passages"] = [passage.inclusive for passage in document.read]
+    if document.split is not None:
+        record["split"] = document.split
     if document.text is not None and document.offsets is not None:
         record["text"] = document.text
         record["offsets"] = list(map(list, document.offsets))
@@ -56,6 +62,10 @@ def from_record(record: Record) -> Document:
             raise CorefloopError("'offsets' needs the string 'text'. Add it, or remove them.")
     clusters, confirmed = spans(record, "clusters"), spans(record, "confirmed_clusters")
     document = Document(record["doc_key"], sentences, speakers, clusters, confirmed, text, offsets)
+    if record.get("read_passages") is not None:
+        read = tuple(map(Span.from_inclusive, _pairs(record["read_passages"], "read_passages")))
+        split = record.get("split")
+        document = replace(document, read=read, split=split if isinstance(split, str) else None)
     return with_entity_labels(document, record)
 
 

@@ -2,12 +2,11 @@
 
 import csv
 import io
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from corefloop.corpus.document import Document, EntityLabel
-from corefloop.corpus.formats.cells import where
+from corefloop.corpus.formats.cells import inert, where
 from corefloop.corpus.formats.entities import statuses
 from corefloop.corpus.formats.source import Notes
 
@@ -15,9 +14,7 @@ _COLUMNS = (
     *("document", "entity", "mention", "status", "confirmed_group"),
     *("sentence", "first_token", "last_token", "start", "end"),
 )
-_LABEL_COLUMNS = ("name", "type", "source")  # Only if a document has entity labels.
-# Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
-_FORMULA = re.compile(r'(\A|;)(?=[ "]*[=+\-@＝＋－＠])')
+_LABEL_COLUMNS = ("name", "type", "source", "split")  # Only if a document has entity labels.
 
 
 def render(documents: Sequence[Document], notes: Notes) -> str:
@@ -43,12 +40,8 @@ def _rows(document: Document) -> Iterator[tuple[str | int, ...]]:
             label = status.get(span, "")
             kind = label.rstrip("0123456789")
             yield (
-                *(_inert(document.id), entity, _inert(document.words(span))),
+                *(inert(document.id), entity, inert(document.words(span))),
                 *(kind, label.removeprefix(kind), bisect_right(sentence_starts, span.start)),
                 *(span.start, span.end - 1, *document.characters(span)),
-                *map(_inert, (named.name, named.type, source)),
+                *map(inert, (named.name, named.type, source, document.split or "")),
             )
-
-
-def _inert(text: str) -> str:
-    return _FORMULA.sub(r"\1'", " ".join(text.split()))

@@ -1,0 +1,119 @@
+"""`corefloop documents`: how far each has come, and the lead's say over them."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from corefloop.common.errors import CorefloopError
+from corefloop.common.words import counted
+from corefloop_cli.commands.options import AsJson, TextColumn, WorkspaceOption, open_pool, user_name
+from corefloop_cli.commands.tables import print_table
+
+if TYPE_CHECKING:
+    from corefloop_pipelines.queries.pool_documents import PoolDocuments
+    from corefloop_pipelines.store.directives import Topic
+
+app = typer.Typer(no_args_is_help=True, help="List and manage the team's documents.")
+Ids = Annotated[list[str], typer.Argument(help="As `corefloop documents list` shows them.")]
+Undo = Annotated[bool, typer.Option("--undo", help="Take that back.")]
+
+
+@app.command("list")
+def list_documents(
+    context: typer.Context, as_json: AsJson = False, workspace: WorkspaceOption = None
+) -> None:
+    """Show the pool and all that you have added: how much is done, and by whom."""
+    from corefloop_pipelines.leading.documents import progress, team_documents
+
+    pool = open_pool(context, workspace)
+    found = progress(pool, team_documents(pool))
+    if as_json or not found:
+        print(json.dumps(list(map(asdict, found))) if as_json else "There are no documents yet.")
+        return
+    states = ("finished", "held_out", "prioritised", "removed")
+    print_table(
+        ("Id", "Role", "Tokens", "Done", "By", "Assigned to", "State"),
+        (
+            (
+                *(one.id, one.role, one.tokens, f"{int(100 * one.done)}%"),
+                *(", ".join(one.annotators), ", ".join(one.assigned_to)),
+                ", ".join(state.replace("_", " ") for state in states if getattr(one, state)),
+            )
+            for one in found
+        ),
+    )
+
+
+@app.command()
+def remove(context: typer.Context, ids: Ids, workspace: WorkspaceOption = None) -> None:
+    """Take documents out of annotation, training and exports. Their answers are kept."""
+    count = _direct(open_pool(context, workspace), ids, "removed", True)
+    print(f"Removed {count}. `corefloop documents restore` undoes this.")
+
+
+@app.command()
+def restore(context: typer.Context, ids: Ids, workspace: WorkspaceOption = None) -> None:
+    """Put removed documents back, with their answers."""
+    print(f"Restored {_direct(open_pool(context, workspace), ids, 'removed', False)}.")
+
+
+@app.command()
+def replace(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="ID")],
+    path: Annotated[Path, typer.Argument(help="A file with one document.")],
+    text_column: TextColumn = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Add a corrected file in a document's place, and remove the old one."""
+    from corefloop.corpus.formats import read_documents
+    from corefloop_pipelines.leading.replacing import replace_document
+
+    pool = open_pool(context, workspace)
+    reading = read_documents([path], text_column=text_column)
+    print(*replace_document(pool, name, reading, user_name()), sep="\n")
+
+
+@app.command()
+def assign(
+    context: typer.Context,
+    ids: Ids,
+    to: Annotated[list[str] | None, typer.Option(help="An annotator. Repeat it for more.")] = None,
+    undo: Undo = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Offer documents to these people alone, and before other work."""
+    if bool(to) == undo:
+        raise CorefloopError("Give --to NAME, or --undo to open the documents to everyone.")
+    count = _direct(open_pool(context, workspace), ids, "assigned", sorted(set(to or ())))
+    print(f"Assigned {count} to {', '.join(to)}." if to else f"Opened {count} to everyone.")
+
+
+@app.command()
+def prioritise(
+    context: typer.Context, ids: Ids, undo: Undo = False, workspace: WorkspaceOption = None
+) -> None:
+    """Have these documents finished, in this order, before the model chooses again."""
+    count = _direct(open_pool(context, workspace), ids, "prioritised", not undo)
+    print(f"{'Stopped prioritising' if undo else 'Prioritised'} {count}.")
+
+
+@app.command("hold-out")
+def hold_out(
+    context: typer.Context, ids: Ids, undo: Undo = False, workspace: WorkspaceOption = None
+) -> None:
+    """Make documents your dev set: they score models, and do not train them."""
+    from corefloop_pipelines.leading.dev_set import dev_set
+
+    count = _direct(pool := open_pool(context, workspace), ids, "held_out", not undo)
+    print(f"{'Stopped holding out' if undo else 'Held out'} {count}. {dev_set(pool).advice}")
+
+
+def _direct(pool: "PoolDocuments", ids: list[str], topic: "Topic", value: Any) -> str:
+    from corefloop_pipelines.leading.documents import direct
+
+    direct(pool, ids, {topic: value}, user_name())
+    return counted(len(set(ids)), "document")

@@ -1,0 +1,1 @@
+"""What a project's lead sees and decides: people, documents, quality and progress."""

@@ -1,0 +1,42 @@
+"""The lead's directives, in words."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
+
+from corefloop.common.words import counted
+from corefloop_pipelines.store.directives import Directive
+from corefloop_pipelines.workspace.folder import Workspace
+
+_NAMED = 3
+_WORDS = {  # For a value, and for none.
+    "excluded": ("excluded the work of {}", "included the work of {}"),
+    "removed": ("removed {}", "restored {}"),
+    "held_out": ("held out {}", "stopped holding out {}"),
+    "assigned": ("assigned {}", "opened {} to everyone"),
+    "prioritised": ("prioritised {}", "stopped prioritising {}"),
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    time: float
+    by: str
+    what: str
+
+
+def history(workspace: Workspace) -> list[Change]:
+    """The latest first."""
+    groups = groupby(workspace.directives.after(0), attrgetter("time", "author", "topic", "value"))
+    return [Change(when, by, _said(list(group))) for (when, by, *_), group in groups][::-1]
+
+
+def _said(group: list[Directive]) -> str:
+    topic, _, value, *_ = group[0]
+    names = ", ".join(one.subject for one in group)
+    names = names if len(group) <= _NAMED else counted(len(group), "document")
+    said = _WORDS[topic][value is None or value is False].format(names)
+    if value and topic == "excluded":
+        return f"{said} since {datetime.fromtimestamp(value).astimezone():%Y-%m-%d %H:%M %Z}"
+    return f"{said} to {', '.join(value)}" if value and topic == "assigned" else said

@@ -1,0 +1,39 @@
+"""What a version has learnt that it should not have: dev documents, and work since set aside."""
+
+from corefloop.annotation.answers import holds_out
+from corefloop_pipelines.runs.records import HASH_DIGITS, Learnt, Run, Session
+from corefloop_pipelines.settings.experiment import LIVE
+from corefloop_pipelines.store.answers import by_document
+from corefloop_pipelines.workspace.folder import Workspace
+
+
+def learnt_in(workspace: Workspace, run: Run, session: Session) -> Learnt:
+    """A session of an older release kept no record. It may have used any answer given by then."""
+    if session.learnt or not run.is_open_ended or not session.number:
+        return session.learnt or Learnt()
+    log = workspace.answers.entries_after(LIVE, 0)
+    given = [
+        (entry.answer, entry.time) for entry in log if entry.answer and entry.time < session.ended
+    ]
+    grouped = by_document(answer for answer, _ in given)
+    names = {name for name, answers in grouped.items() if not holds_out(answers[:1])}
+    listings = workspace.documents.listings(with_removed=True)
+    return Learnt(
+        texts=[entry.text_hash[:HASH_DIGITS] for entry in listings if entry.id in names],
+        latest={answer.annotator: when for answer, when in given},
+    )
+
+
+def seen_among(workspace: Workspace, learnt: Learnt, names: list[str]) -> list[str]:
+    texts, wanted = set(learnt.texts), set(names)
+    listings = workspace.documents.listings(with_removed=True)
+    return [e.id for e in listings if e.id in wanted and e.text_hash[:HASH_DIGITS] in texts]
+
+
+def set_aside_since(workspace: Workspace, learnt: Learnt) -> str:
+    """In words; empty if the lead has neither excluded nor removed any of it."""
+    lead = workspace.directives.standing()
+    if people := [name for name, when in learnt.latest.items() if lead.excludes(name, when)]:
+        return f"the excluded work of {', '.join(people)}"
+    removed = seen_among(workspace, learnt, list(lead.removed))
+    return f"the removed document {removed[0]!r}" if removed else ""

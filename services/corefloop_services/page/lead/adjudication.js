@@ -1,0 +1,165 @@
+// Disputes, each settled with one key, and annotators' flags.
+
+/** @import { Overview } from "./overview.js" */
+import { button } from "../actions.js";
+import { call, Refused } from "../api.js";
+import { counted, fill, h } from "../dom.js";
+import { spanOf } from "../text.js";
+import { card, link } from "./parts.js";
+import { when } from "./wording.js";
+
+const MOST = 30;
+const keyOf = (dispute) =>
+  `${dispute?.answer_id} ${dispute?.mention.start} ${dispute?.mention.end}`;
+
+export class Adjudication {
+  element = h("div.cards", { hidden: true });
+  #data = [
+    { disputes: [], total: 0 },
+    { flags: [], total: 0 },
+  ];
+  #index = 0;
+  #settlements = [];
+
+  /** @param {Overview} overview */
+  constructor(overview) {
+    this.overview = overview;
+  }
+
+  get #disputes() {
+    return this.#data[0].disputes;
+  }
+
+  fetch() {
+    return Promise.all([call("GET", `disputes?limit=${MOST}`), call("GET", `flags?limit=${MOST}`)]);
+  }
+
+  actions() {
+    const current = this.#disputes[this.#index];
+    const step = (key, label, by) => ({
+      key,
+      label,
+      repeats: true,
+      enabled: Boolean(this.#disputes[this.#index + by]),
+      run: () => {
+        this.#index += by;
+        this.draw(this.#data);
+        this.element.querySelector(".current").scrollIntoView({ block: "nearest" });
+      },
+    });
+    const show = () => this.overview.showText(current.document_id, spanOf(current.mention));
+    return [
+      step("K", "Previous", -1),
+      step("J", "Next", 1),
+      { key: "Enter", label: "Show in the text", enabled: Boolean(current), run: show },
+      { key: "U", label: "Undo", enabled: this.#settlements.length > 0, run: () => this.#undo() },
+      ...(current ? this.#sides(current) : []),
+    ];
+  }
+
+  /** The current dispute stays current when others come or go. */
+  draw(data) {
+    const current = keyOf(this.#disputes[this.#index]);
+    this.#data = data;
+    const [{ disputes, total }, { flags, total: flagged }] = data;
+    const found = disputes.findIndex((one) => keyOf(one) === current);
+    this.#index = found < 0 ? Math.max(0, Math.min(this.#index, disputes.length - 1)) : found;
+    const more = (count) =>
+      count > MOST && h("p.hint", {}, `${count - MOST} more come after these.`);
+    fill(
+      this.element,
+      flagged > 0 &&
+        card(
+          "whole",
+          counted(flagged, "flag"),
+          flags.map((one) => this.#flag(one)),
+          more(flagged),
+        ),
+      card(
+        "whole",
+        counted(total, "mention in dispute", "mentions in dispute"),
+        h("div.row", {}, this.actions().slice(0, 4).map(button)),
+        disputes.map((one, n) =>
+          h(
+            n === this.#index ? "div.dispute.current" : "div.dispute",
+            {},
+            this.#inContext(one),
+            this.#sides(one).map((side) =>
+              n === this.#index ? button(side) : h("button", { onclick: side.run }, side.label),
+            ),
+          ),
+        ),
+        total ? more(total) : h("p.soft", {}, "All answers agree with each other."),
+      ),
+    );
+  }
+
+  #inContext({ document_id: id, mention, context: [before, after] }) {
+    return [
+      h(
+        "small",
+        {},
+        link(id, () => this.overview.showText(id, spanOf(mention))),
+      ),
+      h(
+        "p.excerpt",
+        { dir: "auto" },
+        `…${before}`,
+        h("span.mark.proform.plain", {}, mention.text),
+        `${after}…`,
+      ),
+    ];
+  }
+
+  /** @param {Dispute} dispute */
+  #sides(dispute) {
+    return Object.entries({ earlier: ",", later: "." }).map(([keep, key]) => ({
+      key,
+      label: `${dispute[keep].annotators.join(", ")}: ${dispute[keep].says}`,
+      run: () => this.#settle(dispute, keep),
+    }));
+  }
+
+  #flag(flag) {
+    const close = () =>
+      this.overview.act(
+        async () => void (await this.overview.direct("DELETE", `flags/${flag.id}`)),
+      );
+    return h(
+      "div.dispute.flag",
+      {},
+      this.#inContext(flag),
+      h(
+        "div.row",
+        {},
+        h("span", {}, h("small", {}, `${flag.annotator}, ${when(flag.time)}: `), flag.note),
+        h("button", { onclick: close }, "Dealt with"),
+      ),
+    );
+  }
+
+  /** @param {Dispute} dispute */
+  #settle({ answer_id, mention, ...sides }, keep) {
+    const body = { keep, mention, annotator: this.overview.annotator };
+    return this.overview.act(async () => {
+      const { settlement_id: id } = await call(
+        "POST",
+        `contradictions/${answer_id}?clusters=none`,
+        body,
+      ).catch((error) => {
+        throw error.status === 409 ? new Refused("Someone has settled that already.") : error;
+      });
+      this.#settlements = id ? [...this.#settlements, id] : [];
+      return `Settled: “${mention.text}” ${sides[keep].says}.`;
+    });
+  }
+
+  #undo() {
+    return this.overview.act(async () => {
+      const by = encodeURIComponent(this.overview.annotator);
+      await call("DELETE", `answers/${this.#settlements.at(-1)}?clusters=none&annotator=${by}`);
+      this.#settlements.pop();
+      return "The last mention that you settled is in dispute again.";
+    });
+  }
+}

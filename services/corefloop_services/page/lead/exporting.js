@@ -1,0 +1,63 @@
+// Downloading the labels, or every decision.
+
+import { button } from "../actions.js";
+import { request } from "../api.js";
+import { counted, h } from "../dom.js";
+import { card, input, select } from "./parts.js";
+
+const FORMATS = {
+  jsonl: "JSON lines",
+  conll: "CoNLL-2012",
+  conllu: "CoNLL-U",
+  tsv: "WebAnno TSV",
+  csv: "CSV of mentions",
+  html: "HTML",
+  answers: "CSV of every decision",
+};
+const SPLITS = { "": "All documents", train: "Training documents", dev: "Dev documents" };
+
+export class Exporting {
+  #limits = {
+    split: select("Documents", SPLITS),
+    confirmed: input({ type: "checkbox" }),
+    finished: input({ type: "checkbox" }),
+  };
+  #format = select("Format", FORMATS, () => {
+    for (const limit of Object.values(this.#limits))
+      limit.disabled = this.#format.value === "answers";
+  });
+
+  /** @param {import("./overview.js").Overview} overview */
+  constructor(overview) {
+    const { split, confirmed, finished } = this.#limits;
+    this.action = { key: "E", label: "Export", run: () => overview.act(() => this.#download()) };
+    this.element = card(
+      "whole",
+      "Take the labels away",
+      h(
+        "div.row",
+        {},
+        this.#format,
+        split,
+        h("label", {}, confirmed, "Only what people confirmed"),
+        h("label", {}, finished, "Only finished documents"),
+        button(this.action),
+      ),
+    );
+  }
+
+  async #download() {
+    const [format, { split, confirmed, finished }] = [this.#format.value, this.#limits];
+    const isTable = format === "answers";
+    const limits = `&confirmed=${confirmed.checked}&finished=${finished.checked}${split.value && `&split=${split.value}`}`;
+    const response = await request("GET", `export?format=${format}${isTable ? "" : limits}`);
+    const count = +response.headers.get("Export-Count");
+    if (!count)
+      return "The export would be empty: nothing that has been labelled fits these choices.";
+    const href = URL.createObjectURL(await response.blob());
+    h("a", { href, download: isTable ? "answers.csv" : `labelled.${format}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    const notes = JSON.parse(response.headers.get("Export-Notes"));
+    return [`Exported ${counted(count, isTable ? "decision" : "document")}.`, ...notes].join("\n");
+  }
+}

@@ -1,0 +1,35 @@
+// The cards and tables that the lead's panels are made of.
+
+import { h } from "../dom.js";
+
+/** `width` is "half" or "whole". */
+export const card = (width, heading, ...content) =>
+  h(`div.card.${width}`, {}, heading && h("h3", {}, heading), content);
+
+export const tile = (heading, figure, ...notes) =>
+  h("div.card", {}, h("h3", {}, heading), h("span.figure", {}, figure), h("small", {}, notes));
+
+export const link = (label, onclick) => h("button.link", { onclick }, label);
+
+/**
+ * A column is its heading, a function from a row to its cell, and the class of its cells.
+ * @type {(columns: [any, (row: any) => any, string?][], rows: any[], isAside?: (row: any) => boolean) => HTMLElement}
+ */
+export function table(columns, rows, isAside = () => false) {
+  const head = columns.map(([heading, , className = ""]) => h("th", { className }, heading));
+  const line = (row) =>
+    h(
+      isAside(row) ? "tr.aside" : "tr",
+      {},
+      columns.map(([, cell, className = ""]) => h("td", { className }, cell(row))),
+    );
+  return h("div.scrolling", {}, h("table", {}, h("tr", {}, head), rows.map(line)));
+}
+
+export function select(label, options, onchange = null) {
+  const element = Object.assign(document.createElement("select"), { ariaLabel: label, onchange });
+  for (const [value, name] of Object.entries(options)) element.add(new Option(name, value));
+  return element;
+}
+
+export const input = (properties) => Object.assign(document.createElement("input"), properties);
