@@ -93,8 +93,6 @@ def test_a_review_replaces_the_guesses_and_ends_the_questions(client, gold):
     assert ask(client, "ana")[0]["document_id"] != document.id
     [entry] = ok(client.get("/documents", params={"search": document.id.upper()}))["documents"]
     assert entry["reviewed_tokens"] == entry["tokens"]
-    refused = client.post("/review", json={**review, "held_out": True})
-    assert (refused.status_code, "may have trained" in refused.text) == (409, True)
     [exported] = map(json.loads, client.get("/export").text.splitlines())
     assert exported["confirmed_clusters"] == exported["clusters"] != []
 

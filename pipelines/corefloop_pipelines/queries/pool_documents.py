@@ -5,6 +5,7 @@ from itertools import chain
 from math import ceil
 
 from corefloop.annotation.answers import Query
+from corefloop.corpus.document import Span
 from corefloop_pipelines.runs.plan import live_pool
 from corefloop_pipelines.settings.experiment import LIVE, Experiment
 from corefloop_pipelines.settings.service import ServiceSettings
@@ -87,7 +88,7 @@ class PoolDocuments:
         return sum(self.questions_left_in(name, states.get(name, empty)) for name in self.lengths())
 
     def questions_left_in(self, name: str, state: DocumentState) -> int:
-        if name not in self._lengths or state.reviewed_tokens == self._lengths[name]:
+        if name not in self._lengths or Span(0, self._lengths[name]) in state.reviewed:
             return 0
         return (
             0 if state.held_out else max(0, self._budget(self._lengths[name]) - len(state.askers))

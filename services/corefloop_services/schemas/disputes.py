@@ -1,6 +1,6 @@
 """A dispute in an annotator's words."""
 
-from corefloop.annotation.answers.save import Merge, Naming
+from corefloop.annotation.answers.save import Merge, Naming, Placement
 from corefloop.annotation.decisions.entity_list import name_of
 from corefloop.annotation.decisions.state import Decisions, Dispute
 from corefloop.corpus.document import Document, Span
@@ -12,6 +12,9 @@ _CONTEXT = 30  # Tokens on each side.
 def described(document: Document, known: Decisions, dispute: Dispute) -> replies.Dispute:
     span, claim = dispute.span, dispute.claim
 
+    is_about_being_one = bool(known.denials(span)) or claim == Placement(span, None)
+    alone = "is a mention" if is_about_being_one else "is an entity of its own"
+
     def name(entity: str) -> str:
         entity = known.find(entity)
         guessed = (s for s, other in known.guesses.items() if known.find(other) == entity)
@@ -21,7 +24,7 @@ def described(document: Document, known: Decisions, dispute: Dispute) -> replies
     def says(entity: str | None) -> str:
         if entity is None:
             return "is no mention"
-        return f"refers to “{found}”" if (found := name(entity)) else "is an entity of its own"
+        return f"refers to “{found}”" if (found := name(entity)) else alone
 
     if isinstance(claim, Merge):
         both = " and ".join(f"“{name(one) or document.words(span)}”" for one in claim)

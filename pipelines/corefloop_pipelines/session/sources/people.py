@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -102,11 +103,13 @@ def record(draft: Draft) -> None:
 
 def labelled_corpus(workspace: Workspace, experiment: str) -> list[Document]:
     """The team's own seed, and all that people have answered, whether or not `live` has trained."""
-    resolver = load_resolver(served_folder(workspace, None), workspace.cache, quantised=False)
+    resolver = cache(
+        lambda: load_resolver(served_folder(workspace, None), workspace.cache, quantised=False)
+    )
 
     def read(name: str) -> tuple[Document, Scores]:
         document = workspace.documents.unlabelled(name)
-        return document, resolver.score(document)
+        return document, resolver().score(document)
 
     return live_corpus(workspace, read)
 

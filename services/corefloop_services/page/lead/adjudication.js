@@ -20,6 +20,7 @@ export class Adjudication {
   ];
   #index = 0;
   #settlements = [];
+  #reopened = null;
 
   /** @param {Overview} overview */
   constructor(overview) {
@@ -59,7 +60,8 @@ export class Adjudication {
 
   /** The current dispute stays current when others come or go. */
   draw(data) {
-    const current = keyOf(this.#disputes[this.#index]);
+    const current = this.#reopened ?? keyOf(this.#disputes[this.#index]);
+    this.#reopened = null;
     this.#data = data;
     const [{ disputes, total }, { flags, total: flagged }] = data;
     const found = disputes.findIndex((one) => keyOf(one) === current);
@@ -149,7 +151,9 @@ export class Adjudication {
       ).catch((error) => {
         throw error.status === 409 ? new Refused("Someone has settled that already.") : error;
       });
-      this.#settlements = id ? [...this.#settlements, id] : [];
+      this.#settlements = id
+        ? [...this.#settlements, { id, key: keyOf({ answer_id, mention }) }]
+        : [];
       return `Settled: “${mention.text}” ${sides[keep].says}.`;
     });
   }
@@ -157,8 +161,8 @@ export class Adjudication {
   #undo() {
     return this.overview.act(async () => {
       const by = encodeURIComponent(this.overview.annotator);
-      await call("DELETE", `answers/${this.#settlements.at(-1)}?clusters=none&annotator=${by}`);
-      this.#settlements.pop();
+      await call("DELETE", `answers/${this.#settlements.at(-1).id}?clusters=none&annotator=${by}`);
+      this.#reopened = this.#settlements.pop().key;
       return "The last mention that you settled is in dispute again.";
     });
   }

@@ -10,10 +10,13 @@ from corefloop.corpus.document import Span
 
 
 def apply_pair(known: Decisions, number: int, answer: Answer) -> None:
+    is_second = (answer.proform, answer.candidate) in known.asked
     known.asked.add((answer.proform, answer.candidate))
     if answer.verdict is Verdict.SKIP:
         return
     author = Author(number, answer.annotator, revises=False)
+    if is_second and _differs_on_mention(known, author, answer):
+        return
     entity = None
     if answer.verdict is Verdict.NOT_A_MENTION or answer.subject != answer.proform:
         _reject(known, author, answer.proform)
@@ -21,6 +24,27 @@ def apply_pair(known: Decisions, number: int, answer: Answer) -> None:
         entity = _separate(known, author, answer.proform, answer.candidate)
     if answer.verdict is not Verdict.NOT_A_MENTION:
         _link(known, author, answer, entity)
+
+
+def _differs_on_mention(known: Decisions, author: Author, answer: Answer) -> bool:
+    """One person's "no" against another's "not a mention", to one question, is a dispute."""
+    span = answer.proform
+    if answer.verdict is Verdict.NOT_A_MENTION:
+        noes = (no for rival, no in known.rivals.get(span, ()) if rival == answer.candidate)
+        against = [no for no in noes if no.annotator != author.name and not known.denials(span)]
+        if against and span not in known.marks:
+            known.put(span, known.entity(known.unused_id(span), against[0].answer), against)
+        claim = Placement(span, None)
+    elif answer.verdict is Verdict.NO and not answer.labels and answer.subject == span:
+        denials = (support for support in known.denials(span) if support.role is Role.LINKED)
+        if not (against := [support for support in denials if support.annotator != author.name]):
+            return False
+        claim = Placement(span, known.entity(known.unused_id(span), author.answer))
+    else:
+        return False
+    if against:
+        rules.dispute(known, author, span, claim, against)
+    return bool(against)
 
 
 def _reject(known: Decisions, author: Author, span: Span) -> None:

@@ -1,0 +1,110 @@
+"""A lead and two annotators, in the page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from browser import confirm, mark, press, settled, sign_in, tag
+from corefloop.corpus.tokenising import tokenise
+from corefloop_pipelines.store.answer_index import AnswerIndex
+from helpers import running
+
+
+@pytest.fixture(scope="module")
+def served(team, document):
+    workspace = team([document], overlap=1, entity_types=["party", "thing"])
+    (workspace.root / "guidelines.md").write_text("# Ours\nMark <img src=x> parties.")
+    with running("serve", workspace) as service:
+        service.workspace = workspace
+        yield service
+
+
+@pytest.fixture
+def person(new_page, served):
+    def signed_in(name):
+        sign_in(page := new_page(), served.url, name, view="")
+        return page
+
+    return signed_in
+
+
+def tab(page, name):
+    page.keyboard.press("o")
+    page.get_by_role("button", name=name).click()
+
+
+def test_a_lead_settles_a_blind_second_opinion_and_excludes_its_author(
+    person, served, at, document
+):
+    she, ana = at("She"), person("ana")
+    ana.keyboard.press("i")
+    expect(ana.locator(".guidelines")).to_contain_text("Mark <img src=x> parties.")
+    ana.keyboard.press("Escape")
+    tag(ana, she).click()
+    ana.keyboard.press("!")
+    ana.get_by_label("Note").fill("Is <b>she</b> a party?")
+    press(ana, "Enter")
+    ana.keyboard.press("r")
+    ana.get_by_label("Type").select_option("party")
+    ana.get_by_role("button", name="Keep").click()
+    press(ana, "Delete")
+    confirm(ana)
+
+    bo = person("bo")
+    tag(bo, at("He")).click()
+    press(bo, "Delete")
+    bo.reload()
+    settled(bo)
+    expect(bo.locator("#documents .title")).to_contain_text("Second opinion")
+    expect(mark(bo, she)).to_be_visible()
+    expect(mark(bo, at("He"))).to_have_count(0)
+    confirm(bo)
+
+    lee = person("lee")
+    tab(lee, "Disputes and flags (3)")
+    expect(lee.locator(".flag")).to_contain_text("Is <b>she</b> a party?")
+    lee.get_by_role("button", name="Dealt with").click()
+    expect(lee.locator(".flag")).to_have_count(0)
+    for key, left in ((".", "1 mention in"), ("u", "2 mentions in"), (".", "1 mention in")):
+        expect(lee.locator("#overview")).to_have_attribute("aria-busy", "false")
+        lee.keyboard.press(key)
+        expect(lee.get_by_role("heading", name=left)).to_be_visible()
+    assert AnswerIndex(served.workspace.answers).state(document.id).decisions.entity_of(she)
+
+    tab(lee, "People")
+    expect(lee.get_by_role("row", name="ana and bo")).to_be_visible()
+    lee.get_by_role("row").filter(has=lee.get_by_role("button", name="bo", exact=True)).get_by_role(
+        "button", name="Exclude"
+    ).click()
+    lee.keyboard.press("Enter")
+    expect(lee.locator("#overview > .notice")).to_contain_text("Excluded 1 answer of bo")
+    tab(lee, "Disputes")
+    expect(lee.get_by_role("heading", name="0 mentions in")).to_be_visible()
+    bo.reload()
+    expect(bo.locator("#excluded")).to_be_visible()
+
+
+def test_a_lead_adds_and_manages_documents(person, served, tmp_path):
+    (tmp_path / "deed.txt").write_text("Ida Vale sold her barn.")
+    lee = person("lee")
+    tab(lee, "Corpus")
+    with lee.expect_file_chooser() as chooser:
+        lee.get_by_role("button", name="Add documents").click()
+    chooser.value.set_files(tmp_path / "deed.txt")
+    row = lee.get_by_role("row", name="deed")
+    for action, state in (("Finish these first", "to finish first"), ("Remove", "removed")):
+        row.get_by_role("checkbox").check()
+        lee.get_by_role("button", name=action).click()
+        expect(row).to_contain_text(state)
+    assert (
+        served.workspace.documents.unlabelled("deed").tokens
+        == tokenise("", "Ida Vale sold her barn.").tokens
+    )
+
+    token = served.workspace.tokens.create("lee", "lead")
+    lee.reload()
+    expect(lee.get_by_role("button", name="Corpus")).to_have_count(0)
+    lee.get_by_role("button", name="Sign in as a lead").click()
+    lee.get_by_label("Token").fill(token)
+    lee.keyboard.press("Enter")
+    expect(lee.get_by_role("button", name="Corpus")).to_be_visible()
+    served.workspace.tokens.revoke("lee")
