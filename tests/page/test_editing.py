@@ -191,7 +191,9 @@ def test_nothing_overflows(working_on, width, views):
             page.locator("section:visible :is(aside[aria-busy=false], .verdict)")
         ).to_be_visible()
         assert page.evaluate(OVERFLOWING) == []
-    for key, heading in zip("234", ("in dispute", "Work", "annotators are asked"), strict=True):
+    for key, heading in zip(
+        "2345", ("in dispute", "flags", "Work", "annotators are asked"), strict=True
+    ):
         page.keyboard.press(key)
         expect(page.get_by_role("heading", name=heading)).to_be_visible()
         assert page.evaluate(OVERFLOWING) == []

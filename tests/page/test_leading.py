@@ -60,10 +60,12 @@ def test_a_lead_settles_a_blind_second_opinion_and_excludes_its_author(
     confirm(bo)
 
     lee = person("lee")
-    tab(lee, "Disputes and flags (3)")
+    tab(lee, "Flags (1)")
     expect(lee.locator(".flag")).to_contain_text("Is <b>she</b> a party?")
     lee.get_by_role("button", name="Dealt with").click()
     expect(lee.locator(".flag")).to_have_count(0)
+    tab(lee, "Disputes (2)")
+    expect(lee.get_by_role("heading", name="2 mentions in")).to_be_visible()
     for key, left in ((".", "1 mention in"), ("u", "2 mentions in"), (".", "1 mention in")):
         expect(lee.locator("#overview")).to_have_attribute("aria-busy", "false")
         lee.keyboard.press(key)

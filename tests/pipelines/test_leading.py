@@ -111,6 +111,9 @@ def test_no_version_is_scored_on_a_text_that_it_trained_on(pool, own, starts, mo
     assert curve.points[1].low < curve.points[1].f1 == pytest.approx(done.measures["dev_f1"])
     assert "the last 3.0 hours changed F1 by" in curve.verdict
 
+    assert list(chosen_run(pool.workspace, "live").plan.reviewed) == [d.id for d in own[1:6]]
+    assert advance(pool.workspace, "live") == []
+
     direct(pool, [d.id for d in own[1:6]], {"held_out": False}, "lee")
     session(pool)
     assert project_progress(pool).learning.points == []  # The sample's score is not theirs.
@@ -122,6 +125,7 @@ def test_no_version_is_scored_on_a_text_that_it_trained_on(pool, own, starts, mo
         (Difference(2, 0.5, 3.5), 1, "still helps"),
         (Difference(0.1, -0.5, 0.7), 4, "no longer helps"),
         (Difference(0.1, -0.5, 0.7), 0.5, "too early"),
+        (Difference(-2, -3, -1), 1, "got worse"),
         (Difference(1, -2, 4), 9, "too early"),
     ],
 )

@@ -101,6 +101,36 @@ def test_a_second_opinion_is_blind_and_overrules_nobody(client):
     assert ok(client.get("/disputes"))["total"] == 2
 
 
+def test_an_entity_that_the_first_reader_missed_stays_one_entity(client):
+    first, rest = (
+        {"start": 0, "end": TEXT.index("She") - 1},
+        {"start": TEXT.index("She"), "end": len(TEXT)},
+    )
+    named = [{**at("Mara Quill"), "entity": "mara"}]
+    ok(
+        client.post(
+            "/save",
+            json={
+                "document_id": "lease",
+                "annotator": "bo",
+                "based_on": 0,
+                "mentions": named,
+                "passage": first,
+            },
+        )
+    )
+    review(client, "ana", (), passage=rest)
+    [query] = select(client, "bo", document_id="lease")
+    later = review(client, "bo", (("She",),), passage=query["passage"], request_id="1")["answer_id"]
+    [dispute] = ok(client.get("/disputes"))["disputes"]
+    assert dispute["later"]["says"] == "refers to “Mara Quill”"
+    ok(client.post(f"/contradictions/{later}", json={"keep": "later"}))
+    assert confirmed(client) == (("Mara Quill", "She"),)
+    assert review(client, "bo", (("She",),), passage=rest, request_id="1")["answer_id"] == later
+    ok(client.patch("/annotators", json={"name": "ana", "excluded": True}))
+    assert confirmed(client) == (("Mara Quill", "She"),)
+
+
 @pytest.mark.parametrize("keep", ["earlier", "later"])
 @pytest.mark.parametrize("verdicts", ["yes no", "no not_a_mention", "not_a_mention no"])
 def test_settling_a_question_keeps_the_agreement_and_asks_nobody_again(client, keep, verdicts):
@@ -135,12 +165,14 @@ def test_settling_a_question_keeps_the_agreement_and_asks_nobody_again(client, k
 def test_exclusion_takes_a_persons_work_out_and_inclusion_puts_it_back(client):
     first = review(client, "dee", WRONG, based_on=0)["answer_id"]
     review(client, "eli", RIGHT, based_on=0)
+    assert select(client, "dee", document_id="deed")
     assert ok(client.patch("/annotators?by=lee", json={"name": "dee", "excluded": True})) == {
         "answers": 1
     }
     status = ok(client.get("/status"))
     assert (confirmed(client), status["answers"], status["disputes"]) == (RIGHT, 1, 0)
     assert client.post("/select", json={"annotator": "dee"}).status_code == 403
+    assert select(client, "eli", document_id="deed")  # What dee held is free.
     assert {row["status"] for row in decisions(client) if row["answer"] == str(first)} == {
         "excluded"
     }

@@ -1,5 +1,6 @@
 """Each person's work, and taking it out of the labels."""
 
+import time
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -7,6 +8,7 @@ from corefloop_pipelines.leading.errors import NotPossible, require_known
 from corefloop_pipelines.leading.figures import TeamFigures
 from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.directives import Directive
+from corefloop_pipelines.store.leases import release_all
 from corefloop_pipelines.workspace.folder import Workspace
 
 
@@ -82,6 +84,8 @@ def exclude(
         raise NotPossible(f"The year cannot be {since.year}. Check the date. Nothing was changed.")
     start = since.timestamp() if since else 0.0
     workspace.directives.append([Directive("excluded", name, start)], by)
+    if start <= time.time():
+        release_all(workspace.database, name)
     return answers.excluded()[name]
 
 

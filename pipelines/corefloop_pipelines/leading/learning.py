@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from corefloop.common.words import counted
 from corefloop.evaluation.intervals import Difference, jackknife
 from corefloop.evaluation.metrics import summarise
 from corefloop_pipelines.leading.dev_set import FEWEST_DOCUMENTS
@@ -48,12 +49,15 @@ def learning(run: Run | None) -> Learning:
 
 def advice(gain: Difference, hours: float) -> str:
     """From the gain in F1 over the last so many hours."""
+    spent = f"{hours:.1f} hours" if hours >= 1 else counted(round(60 * hours), "minute")
     change = (
-        f"the last {hours:.1f} hours changed F1 by {gain.mean:+.1f} "
+        f"the last {spent} changed F1 by {gain.mean:+.1f} "
         f"(between {gain.low:+.1f} and {gain.high:+.1f})"
     )
     if gain.low > 0:
         return f"More labelling still helps: {change}."
+    if gain.high < 0:
+        return f"The model has got worse: {change}. Check the agreement, and the dev set's labels."
     if gain.high < _WORTH_HAVING and hours >= _FEWEST_HOURS:
         return f"More labelling of this kind no longer helps the model: {change}."
     return _too_early(change)

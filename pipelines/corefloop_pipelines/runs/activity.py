@@ -26,14 +26,18 @@ class Activity(BaseModel):
 
 @contextmanager
 def showing(workspace: Workspace, experiment: str, step: str, number: int) -> Iterator[None]:
-    path, written = workspace.scratch(f"{experiment}.activity.json"), 0.0
+    path, written, outer = workspace.scratch(f"{experiment}.activity.json"), 0.0, ""
 
     def write(doing: str, done: int, total: int) -> None:
-        nonlocal written
-        if time.monotonic() - written > _SECONDS_BETWEEN_WRITES:
+        """A counter inside another, such as an epoch's documents, is passed over."""
+        nonlocal written, outer
+        if outer not in ("", doing):
+            return
+        outer = doing if done < total else ""
+        if not done or time.monotonic() - written > _SECONDS_BETWEEN_WRITES:
             now = Activity(step=step, number=number, doing=doing, done=done, total=total)
             write_atomically(path, now.model_dump_json())
-            written = time.monotonic() if total else 0.0
+            written = time.monotonic()
 
     write("", 0, 0)
     with reporting_to(write):

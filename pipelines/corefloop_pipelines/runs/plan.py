@@ -74,12 +74,7 @@ def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
     return _plan(workspace, listings, _ids(listings, Role.SEED) + chosen, batches, dev)
 
 
-def live_plan(
-    workspace: Workspace,
-    schedule: Schedule,
-    initial_model: Path | None = None,
-    answers: AnswerIndex | None = None,
-) -> Plan:
+def live_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | None = None) -> Plan:
     """Train on all gold outside the pool, and score on the team's own dev set if it has one.
 
     An initial model needs no seed, and failing all else is scored on the sample. The starter is
@@ -97,7 +92,7 @@ def live_plan(
     lengths = {entry.id: entry.tokens for entry in listings if entry.text_hash not in learnt}
     reviewed = {
         name: state.constraints().clusters(singletons=workspace.singletons)
-        for name, state in (answers or AnswerIndex(workspace.answers)).states().items()
+        for name, state in AnswerIndex(workspace.answers).states().items()
         if state.held_out and state.reviewed_tokens == lengths.get(name)
     }
     dev = [entry for entry in listings if entry.role is Role.DEV and entry.id in lengths]

@@ -83,5 +83,5 @@ class AnswerIndex:
         theirs = (e for e in self._history if e.answer and e.answer.annotator in people)
         for name in {entry.document_id for entry in theirs} if people else ():
             self._states[name] = DocumentState().after(self._states[name].entries, lead, name)
-        for name in {directive.subject for directive in new if directive.topic == "held_out"}:
+        for name in (directive.subject for directive in new if directive.topic == "held_out"):
             self._states[name] = self._states.get(name, DocumentState()).after((), lead, name)

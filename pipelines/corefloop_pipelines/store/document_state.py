@@ -104,9 +104,11 @@ class DocumentState:
 
     @cached_property
     def annotators(self) -> list[str]:
-        return sorted(
-            {answer.annotator for answer in self.answers.values() if not answer.is_skip} - {""}
+        """Not those who only skipped a question, or settled a dispute."""
+        work = (
+            a for a in self.answers.values() if not (a.is_skip or getattr(a, "settlements", ()))
         )
+        return sorted({answer.annotator for answer in work} - {""})
 
     @cached_property
     def reviewed(self) -> list[Span]:

@@ -63,6 +63,11 @@ def in_force(database: Database, document_id: str) -> list[Lease]:
         return DocumentLeases(connection, document_id).in_force()
 
 
+def release_all(database: Database, annotator: str) -> None:
+    with database.writing() as connection:
+        connection.execute(leases.update().filter_by(annotator=annotator).values(expires=0))
+
+
 def blind_passages(database: Database, document_id: str, annotator: str) -> list[Span]:
     """Those on which the annotator was asked for a second opinion, however long ago."""
     query = select(leases).filter_by(document_id=document_id, annotator=annotator, is_blind=True)

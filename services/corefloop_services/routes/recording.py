@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from corefloop.annotation.answers import Review, Save
 from corefloop_pipelines.leading.documents import direct, require_fit_for_dev
+from corefloop_pipelines.live.second_opinions import as_second_opinion
 from corefloop_pipelines.settings.experiment import LIVE
-from corefloop_pipelines.store.leases import blind_passages
 from corefloop_services.app.state import ServiceState
 from corefloop_services.routes.common import require_lead
 from corefloop_services.schemas.refusal import Refusal
@@ -24,8 +24,8 @@ def record(
     if given.held_out:
         _hold_out(service, given, owner)
     given = replace(given, may_settle=service.workspace.tokens.may_lead(owner))
-    if _is_second_opinion(service, given):
-        given = replace(given, based_on=0)  # It then overrules nobody.
+    state = service.answers.state(given.document_id)
+    given = as_second_opinion(service.workspace.database, service.model, state, given)
     if request_id is None:
         return log.append(LIVE, [given])[0]
     answer_id = log.append_once(LIVE, given, request_id)
@@ -38,19 +38,6 @@ def record(
             409, f"That `request_id` came with answer {answer_id}, which differs. Send a new one."
         )
     return answer_id
-
-
-def _is_second_opinion(service: ServiceState, given: Review | Save) -> bool:
-    """Whether it is the annotator's first reading of a passage that they were given blind."""
-    name, passage = given.document_id, given.passage
-    asked = blind_passages(service.workspace.database, name, given.annotator)
-    if not passage or not any(map(passage.overlaps, asked)):
-        return False
-    own = [
-        a for a in service.answers.state(name).answers.values() if a.annotator == given.annotator
-    ]
-    read = [a for a in own if a.query.replaced and a.query.replaced.overlaps(passage)]
-    return read in ([], [replace(given, based_on=0)])  # The second is a request sent again.
 
 
 def _hold_out(service: ServiceState, given: Review | Save, owner: str | None) -> None:

@@ -19,6 +19,9 @@ def described(document: Document, known: Decisions, dispute: Dispute) -> replies
         entity = known.find(entity)
         guessed = (s for s, other in known.guesses.items() if known.find(other) == entity)
         others = tuple(sorted({*known.entities[entity].members, *guessed} - {span}))
+        claims = (one.claim for claims in known.claims.values() for one in claims)
+        claimed = (c.span for c in claims if isinstance(c, Placement) and c.entity == entity)
+        others = others or tuple(sorted(set(claimed) - {span}))
         return name_of(document, known, entity, others).name if others else ""
 
     def says(entity: str | None) -> str:

@@ -1,12 +1,11 @@
-// Disputes, each settled with one key, and annotators' flags.
+// Mentions in dispute, each settled with one key.
 
 /** @import { Overview } from "./overview.js" */
 import { button } from "../actions.js";
 import { call, Refused } from "../api.js";
 import { counted, fill, h } from "../dom.js";
 import { spanOf } from "../text.js";
-import { card, link } from "./parts.js";
-import { when } from "./wording.js";
+import { card, inContext, more } from "./parts.js";
 
 const MOST = 30;
 const keyOf = (dispute) =>
@@ -14,13 +13,11 @@ const keyOf = (dispute) =>
 
 export class Adjudication {
   element = h("div.cards", { hidden: true });
-  #data = [
-    { disputes: [], total: 0 },
-    { flags: [], total: 0 },
-  ];
+  #data = { disputes: [], total: 0 };
   #index = 0;
   #settlements = [];
   #reopened = null;
+  #inSight = null;
 
   /** @param {Overview} overview */
   constructor(overview) {
@@ -28,11 +25,11 @@ export class Adjudication {
   }
 
   get #disputes() {
-    return this.#data[0].disputes;
+    return this.#data.disputes;
   }
 
   fetch() {
-    return Promise.all([call("GET", `disputes?limit=${MOST}`), call("GET", `flags?limit=${MOST}`)]);
+    return call("GET", `disputes?limit=${MOST}`);
   }
 
   actions() {
@@ -45,7 +42,6 @@ export class Adjudication {
       run: () => {
         this.#index += by;
         this.draw(this.#data);
-        this.element.querySelector(".current").scrollIntoView({ block: "nearest" });
       },
     });
     const show = () => this.overview.showText(current.document_id, spanOf(current.mention));
@@ -63,20 +59,11 @@ export class Adjudication {
     const current = this.#reopened ?? keyOf(this.#disputes[this.#index]);
     this.#reopened = null;
     this.#data = data;
-    const [{ disputes, total }, { flags, total: flagged }] = data;
+    const { disputes, total } = data;
     const found = disputes.findIndex((one) => keyOf(one) === current);
     this.#index = found < 0 ? Math.max(0, Math.min(this.#index, disputes.length - 1)) : found;
-    const more = (count) =>
-      count > MOST && h("p.hint", {}, `${count - MOST} more come after these.`);
     fill(
       this.element,
-      flagged > 0 &&
-        card(
-          "whole",
-          counted(flagged, "flag"),
-          flags.map((one) => this.#flag(one)),
-          more(flagged),
-        ),
       card(
         "whole",
         counted(total, "mention in dispute", "mentions in dispute"),
@@ -85,32 +72,18 @@ export class Adjudication {
           h(
             n === this.#index ? "div.dispute.current" : "div.dispute",
             {},
-            this.#inContext(one),
+            inContext(this.overview, one),
             this.#sides(one).map((side) =>
               n === this.#index ? button(side) : h("button", { onclick: side.run }, side.label),
             ),
           ),
         ),
-        total ? more(total) : h("p.soft", {}, "All answers agree with each other."),
+        total ? more(total - MOST) : h("p.soft", {}, "All answers agree with each other."),
       ),
     );
-  }
-
-  #inContext({ document_id: id, mention, context: [before, after] }) {
-    return [
-      h(
-        "small",
-        {},
-        link(id, () => this.overview.showText(id, spanOf(mention))),
-      ),
-      h(
-        "p.excerpt",
-        { dir: "auto" },
-        `…${before}`,
-        h("span.mark.proform.plain", {}, mention.text),
-        `${after}…`,
-      ),
-    ];
+    if (keyOf(disputes[this.#index]) !== this.#inSight)
+      this.element.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+    this.#inSight = keyOf(disputes[this.#index]);
   }
 
   /** @param {Dispute} dispute */
@@ -120,24 +93,6 @@ export class Adjudication {
       label: `${dispute[keep].annotators.join(", ")}: ${dispute[keep].says}`,
       run: () => this.#settle(dispute, keep),
     }));
-  }
-
-  #flag(flag) {
-    const close = () =>
-      this.overview.act(
-        async () => void (await this.overview.direct("DELETE", `flags/${flag.id}`)),
-      );
-    return h(
-      "div.dispute.flag",
-      {},
-      this.#inContext(flag),
-      h(
-        "div.row",
-        {},
-        h("span", {}, h("small", {}, `${flag.annotator}, ${when(flag.time)}: `), flag.note),
-        h("button", { onclick: close }, "Dealt with"),
-      ),
-    );
   }
 
   /** @param {Dispute} dispute */

@@ -7,6 +7,7 @@ import { askForToken, call, Refused } from "../api.js";
 import { fill, h } from "../dom.js";
 import { Adjudication } from "./adjudication.js";
 import { Corpus } from "./corpus.js";
+import { Flags } from "./flags.js";
 import { People } from "./people.js";
 import { Summary } from "./summary.js";
 
@@ -30,7 +31,7 @@ export class Overview {
     this.annotator = annotator;
     this.memory = memory;
     this.mayLead = mayLead;
-    const leads = [new Adjudication(this), new People(this), new Corpus(this)];
+    const leads = [new Adjudication(this), new Flags(this), new People(this), new Corpus(this)];
     this.panels = [new Summary(this), ...(mayLead ? leads : [])];
     this.panel = this.panels[memory.get("tab", 0)] ?? this.panels[0];
     fill(
@@ -107,10 +108,11 @@ export class Overview {
   }
 
   #tabActions() {
-    const waiting = this.status ? this.status.disputes + this.status.flags : 0;
+    const waiting = (count) => (count ? ` (${count})` : "");
     const labels = [
       "Progress",
-      `Disputes and flags${waiting ? ` (${waiting})` : ""}`,
+      `Disputes${waiting(this.status?.disputes)}`,
+      `Flags${waiting(this.status?.flags)}`,
       "People",
       "Corpus",
     ];

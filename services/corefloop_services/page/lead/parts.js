@@ -1,6 +1,7 @@
 // The cards and tables that the lead's panels are made of.
 
 import { h } from "../dom.js";
+import { spanOf } from "../text.js";
 
 /** `width` is "half" or "whole". */
 export const card = (width, heading, ...content) =>
@@ -33,3 +34,23 @@ export function select(label, options, onchange = null) {
 }
 
 export const input = (properties) => Object.assign(document.createElement("input"), properties);
+
+export const more = (count) => count > 0 && h("p.hint", {}, `${count} more come after these.`);
+
+/** A disputed or flagged mention among its words, under a link to its place in the document. */
+export function inContext(overview, { document_id: id, mention, context: [before, after] }) {
+  return [
+    h(
+      "small",
+      {},
+      link(id, () => overview.showText(id, spanOf(mention))),
+    ),
+    h(
+      "p.excerpt",
+      { dir: "auto" },
+      `…${before}`,
+      h("span.mark.proform.plain", {}, mention.text),
+      `${after}…`,
+    ),
+  ];
+}

@@ -36,7 +36,7 @@ export class People {
         h(
           "p.hint",
           {},
-          "Changes are what someone marked, moved or removed themselves, for each 100 mentions read. Very few changes in very little time may mean that passages are confirmed unread.",
+          "Changes are what someone marked, moved or removed themselves, for each 100 mentions read. A figure far from the others' is worth a look: click a name to see the work.",
         ),
       ),
       card(

@@ -97,7 +97,7 @@ export class Summary {
 
 function step({ number, doing, done, total }) {
   const within = total
-    ? ` (${doing} ${done} of ${/epoch$/.test(doing) ? "at most " : ""}${total})`
+    ? ` (${doing.split(", ").at(-1)} ${done} of ${/epoch$/.test(doing) ? "at most " : ""}${total})`
     : "";
   return [
     h("p", {}, `Step ${number} of ${STEPS.length}: ${STEPS[number - 1]}${within}`),
@@ -166,7 +166,7 @@ function curve({ model, sessions }, { learning, dev_set }) {
   const own = learning.points.map((point) => ({
     ...point,
     x: point.hours,
-    tick: figure(point.hours),
+    tick: figure(point.hours, point.hours < 1 ? 2 : 1),
     title: `Version ${point.version}: ${figure(point.f1)} after ${figure(point.hours)} hours`,
     isInUse: inUse("live", point.version),
   }));
