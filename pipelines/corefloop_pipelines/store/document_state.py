@@ -8,7 +8,7 @@ from itertools import islice
 from random import Random
 
 from corefloop.annotation.answers import Answer, AnyAnswer, Verdict, holds_out, pair_answers
-from corefloop.annotation.answers.save import NO_TEXT
+from corefloop.annotation.answers.save import NO_TEXT, Save
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions import merged
 from corefloop.annotation.decisions.constraining import constraints_of
@@ -105,9 +105,8 @@ class DocumentState:
     @cached_property
     def annotators(self) -> list[str]:
         """Not those who only skipped a question, or settled a dispute."""
-        work = (
-            a for a in self.answers.values() if not (a.is_skip or getattr(a, "settlements", ()))
-        )
+        given = (answer for answer in self.answers.values() if not answer.is_skip)
+        work = (a for a in given if not (isinstance(a, Save) and a.settlements))
         return sorted({answer.annotator for answer in work} - {""})
 
     @cached_property

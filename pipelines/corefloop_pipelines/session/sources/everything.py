@@ -3,6 +3,7 @@
 Where people have answered only on documents that have gold, or not at all, it is a simulation.
 """
 
+import logging
 from pathlib import Path
 
 from corefloop.corpus.document import Document
@@ -17,6 +18,8 @@ from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.experiments import load_experiment
 from corefloop_pipelines.workspace.folder import Workspace
+
+logger = logging.getLogger(__name__)
 
 
 def has_answers(workspace: Workspace) -> bool:
@@ -60,6 +63,10 @@ def initial_model(workspace: Workspace, settings: Experiment) -> Path | None:
 def label(draft: Draft) -> Labelled:
     workspace = draft.workspace
     if not draft.session.answers_seen:
+        if AnswerIndex(workspace.answers).count():
+            logger.info(
+                "People's answers are not used: their documents have gold, or are held out."
+            )
         return simulated.label(draft)
     initial = people.initial_model(workspace, draft.run.settings)
     return people.from_answers(draft, initial, served_folder(workspace, None))
