@@ -141,7 +141,7 @@ def test_the_final_model_learns_from_people_and_can_be_taken_away(pool, own, tmp
     done, run = session(pool, "full"), chosen_run(pool.workspace, "full")
     assert trained_on(pool, done, tmp_path / "data", "full") == ["own-0", "own-1"]
     assert (run.finished, run.plan.dev, run.settings.recipe) == (True, ["own-2"], "weighted")
-    assert len(run.plan.seed) == 40
+    assert (len(run.plan.seed), run.plan.test) == (40, [])  # The sample's test set is not theirs.
     outputs.export_model(pool.workspace, "full", tmp_path / "model")
     learnt = training_hashes(tmp_path / "model")
     assert [d.text_hash in learnt for d in own[:4]] == [True, True, False, False]

@@ -12,12 +12,15 @@ from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.session.measuring import tallies
 
 _MOST_SCORED_AGAIN = 4
+_IN_LIVE = ("now serves", "does not serve")
+_ELSEWHERE = ("is the experiment's champion", "is not the experiment's champion")
 
 
 def verdict(draft: Draft, registry: Registry) -> tuple[bool, str]:
     """Whether the session's version becomes the champion, and a sentence that says why."""
     workspace, plan, session = draft.workspace, draft.run.plan, draft.session
-    serves = f"Version {session.model_version} now serves."
+    won, lost = _IN_LIVE if draft.run.is_open_ended else _ELSEWHERE
+    serves = f"Version {session.model_version} {won}."
     if (champion := registry.champion()) in (None, session.model_version):
         return True, serves
     assert champion is not None
@@ -48,7 +51,7 @@ def verdict(draft: Draft, registry: Registry) -> tuple[bool, str]:
         scores = f"its F1 is {new:.1f}, against {old:.1f} for version {champion}, on {where}"
     if new >= old:
         return True, f"{serves[:-1]}: {scores}."
-    return False, f"Version {session.model_version} does not serve: {scores}."
+    return False, f"Version {session.model_version} {lost}: {scores}."
 
 
 def earlier_tallies(draft: Draft) -> dict[int, Tallies]:

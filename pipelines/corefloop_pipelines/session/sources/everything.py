@@ -43,6 +43,7 @@ def choose_run(
     if seed in runs:
         return runs[seed]
     plan = live_plan(workspace, settings.schedule, initial_model(workspace, settings))
+    plan.test = [entry.id for entry in workspace.documents.listings(Role.TEST) if entry.added]
     states = AnswerIndex(workspace.answers).states()
     gold = (entry.id for entry in workspace.documents.listings(Role.POOL) if entry.has_gold)
     plan.seed += (name for name in gold if not (name in states and states[name].held_out))
