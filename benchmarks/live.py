@@ -1,6 +1,8 @@
 """The live loop over HTTP: begin with the starter, label passages from OntoGUM's gold, retrain.
 
-python benchmarks/live.py ONTOGUM
+python benchmarks/live.py ONTOGUM [LITBANK]
+
+With LITBANK, the pool and the dev set are its novels, which follow other guidelines.
 
 The pool and the dev set are of the genres that the starter never saw. Each version is also scored
 on the other genres' dev documents, which shows what it has forgotten.
@@ -18,6 +20,7 @@ import httpx
 import corpora
 import team
 from corefloop.annotation.cost import Times
+from corefloop.corpus.document import without_singletons
 from corefloop.model.training import evaluate_resolver
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import Session, read_runs
@@ -28,12 +31,19 @@ from team import eventually, ok, review_from_gold
 HOURS = (0.1, 5)  # Spent by the end of each round. The first is one passage.
 
 
-def main(folder: Path, scratch: Path) -> None:
+def main(folder: Path, litbank: Path | None, scratch: Path) -> None:
     splits = corpora.read("ontogum", folder).splits
     pool, dev = (corpora.unseen_genres(splits[name]) for name in ("train", "dev"))
+    unseen = dev
+    if litbank:
+        novels = corpora.read("litbank", litbank).splits
+        pool, dev = (
+            [d.labelled(without_singletons(d.clusters or ())) for d in novels[name]]
+            for name in ("train", "dev")
+        )
     gold = {document.id: document for document in pool}
     workspace = team.workspace(scratch, pool, dev)
-    known = [document for document in splits["dev"] if document not in dev]
+    known = [document for document in splits["dev"] if document not in unseen]
     print(hardware())
     print("| Hours (estimate) | Passages | F1, these genres | F1, the starter's genres |")
     print("|---:|---:|---:|---:|")
@@ -73,4 +83,4 @@ def finished_session(workspace: Workspace, count: int) -> Session | None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(sys.argv[1]), Path(temporary))
+        main(Path(sys.argv[1]), Path(sys.argv[2]) if sys.argv[2:] else None, Path(temporary))

@@ -53,6 +53,16 @@ def test_a_teams_own_seed_and_scheme_are_learnt_on_top_of_it(tmp_path, sample):
     assert first.steps == corefloop.load().resolver.steps + 2  # The third is held out.
 
 
+def test_a_few_documents_are_trained_on_past_the_patience(tmp_path, sample):
+    """The starter's own thousands of steps must not count as the `min_steps` of this training."""
+    workspace = empty_workspace(tmp_path / "w")
+    still = "model: {optimiser: {learning_rate: 1.0e-12}}"  # So that no epoch gains anything.
+    workspace.settings_file.write_text(f"stopping: {{patience: 1, min_steps: 3}}\n{still}")
+    add(workspace, sample.splits["test"][:2], "seed")
+    advance(workspace, "live")
+    assert len(chosen_run(workspace, "live").sessions[0].epochs) == 4
+
+
 def test_another_encoder_starts_untrained_and_says_so(workspace, caplog):
     with caplog.at_level("INFO", "corefloop_pipelines"):
         advance(workspace, "live")

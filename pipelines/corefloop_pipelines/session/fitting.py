@@ -27,13 +27,19 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class TrainingData:
-    """All that a member's training depends on, but for its seed and its starting point."""
+    """All that a member's training depends on, but for its seed and its starting point.
+
+    Attributes:
+        adapts: It takes an initial model to a team's labels. A few documents show no gain for
+            several epochs, so `min_steps` counts from here, as it would for a new model.
+    """
 
     settings: Experiment
     singletons: bool
     examples: Sequence[Example]
     dev: Sequence[Document]
     self_training: Sequence[Example]
+    adapts: bool = False
 
 
 def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
@@ -50,7 +56,8 @@ def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
         logger.info("This model starts untrained: its settings are not the starter's.")
     gold = examples[: len(run.plan.seed)] if guessed else []
     dev = run.plan.dev_documents(workspace)
-    data = TrainingData(run.settings, workspace.singletons, examples, dev, gold + guessed)
+    adapts = bool(given and session.learnt)
+    data = TrainingData(run.settings, workspace.singletons, examples, dev, gold + guessed, adapts)
     asks_again = run.length is None or session.number < len(run.plan.batches)
     members = range(committee.SIZE if run.settings.has_committee and asks_again else 1)
     # From an initial model each time, `live` keeps nothing of an answer that was taken back.
@@ -99,9 +106,11 @@ def _train(
         resolver = new_resolver(settings.model, data.singletons, cache)
     if data.self_training:
         training.pretrain(resolver, data.self_training, settings.self_training.epochs, seed)
-    epochs = []
+    epochs, stopping = [], settings.stopping
+    if data.adapts and not data.self_training:
+        stopping = stopping.model_copy(update={"min_steps": resolver.steps + stopping.min_steps})
     if data.examples:
-        epochs = training.train(resolver, data.examples, data.dev, settings.stopping, seed)
+        epochs = training.train(resolver, data.examples, data.dev, stopping, seed)
     target.mkdir(parents=True, exist_ok=True)
     resolver.save(target)
     return epochs, resolver.device if epochs else "none"
