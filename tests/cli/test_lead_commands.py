@@ -45,7 +45,8 @@ def test_annotators_are_listed_excluded_and_included(run, tmp_path):
 
 
 def test_documents_are_managed_and_an_empty_export_says_so(run, tmp_path):
-    run("documents", "assign", "own-0", "--to", "ana")
+    run("documents", "assign", "own-0", "own-1", "--to", "[b]o")
+    run("documents", "assign", "own-0", "ana")
     assert "at least 5" in run("documents", "hold-out", "own-0").stdout
     (tmp_path / "new.txt").write_text("Ida lost her hat.")
     assert "keeps its 1 answer" in run("documents", "replace", "own-0", tmp_path / "new.txt").stdout

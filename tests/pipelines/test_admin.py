@@ -50,6 +50,7 @@ def test_a_backup_taken_while_answers_arrive_restores_whole(copy, tmp_path):
             answer = Answer(name, Span(5, 6), Span(0, 1), Verdict.SKIP, annotator=str(len(given)))
             given.extend(copy.answers.append("live", [answer]))
 
+    copy.guidelines.write_text("Mark parties only.")
     (annotator := threading.Thread(target=annotate)).start()
     try:
         corefloop("backup", "create", tmp_path / "backup.zip", "-w", copy.root)
@@ -62,6 +63,7 @@ def test_a_backup_taken_while_answers_arrive_restores_whole(copy, tmp_path):
     restored = Workspace.open(tmp_path / "new")
     kept = list(restored.answers.in_force("live"))
     assert kept == given[: len(kept)] != []
+    assert restored.guidelines.read_text() == "Mark parties only."
     assert outcome(restored, "exp4") == expected
     assert advance(restored, "exp4", sessions=0) == ["session 0"]
     assert problems(restored) == []

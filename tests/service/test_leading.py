@@ -245,6 +245,12 @@ def test_the_leads_order_comes_before_the_models(client, served, kind):
     assert (offered("gus"), offered("fay")) == ([], ["lease"])
 
 
+def test_questions_stay_in_one_document_once_the_leads_choices_are_done(client):
+    review(client, "ana", RIGHT)
+    ok(client.patch("/documents", json={"ids": ["lease"], "prioritised": True}))
+    assert len({select(client, "hal", "pair")[0]["document_id"] for _ in range(3)}) == 1
+
+
 def test_removing_a_document_loses_nothing_even_of_a_save_that_comes_late(client):
     ok(client.patch("/documents", json={"ids": ["lease"], "removed": True}))
     review(client, "ana", RIGHT)

@@ -85,9 +85,11 @@ def assign(
     undo: Undo = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Offer documents to these people alone, and before other work."""
+    """Offer documents to these people alone, and before other work: ID... NAME."""
+    if not (to or undo) and len(ids) > 1:
+        to = [ids.pop()]
     if bool(to) == undo:
-        raise CorefloopError("Give --to NAME, or --undo to open the documents to everyone.")
+        raise CorefloopError("Give a name, or --undo to open the documents to everyone.")
     count = _direct(open_pool(context, workspace), ids, "assigned", sorted(set(to or ())))
     print(f"Assigned {count} to {', '.join(to)}." if to else f"Opened {count} to everyone.")
 

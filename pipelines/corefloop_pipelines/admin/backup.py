@@ -75,7 +75,7 @@ def restore_backup(file: Path, folder: Path) -> Workspace:
 
 
 def _copy_files(workspace: Workspace, copy: Path) -> None:
-    for name in _KEPT:
+    for name in (*_KEPT, workspace.guidelines.name):
         if (path := workspace.root / name).is_dir():
             shutil.copytree(path, copy / name, ignore=_LEFT_OUT, copy_function=shutil.copyfile)
         elif path.exists():

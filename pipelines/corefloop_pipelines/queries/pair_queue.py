@@ -102,7 +102,7 @@ class PairQueue:
             annotator, (self._pool.answers.last_document.get(annotator, ""), 0)
         )
         is_theirs, pool = self._pool.open_to(annotator), self._pool.lengths()
-        first = self._pool.to_finish(annotator)
+        first = list(self._open(model, states, self._pool.to_finish(annotator)))
         return chain(
             [current] if is_theirs(current) and (not first or current in first) else [],
             (
@@ -110,7 +110,7 @@ class PairQueue:
                 for n in states
                 if share and n in pool and states[n].second_opinions(annotator, share)
             ),
-            self._open(model, states, first),
+            first,
             (
                 name
                 for name in self._open(model, states)

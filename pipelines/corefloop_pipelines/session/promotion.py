@@ -46,7 +46,7 @@ def verdict(draft: Draft, registry: Registry) -> tuple[bool, str]:
     )
     if session.learnt and not plan.has_own_dev:
         scores = f"it scored {'no ' * (new >= old)}lower than version {champion} on {where}"
-        scores += ". Those are not your documents: hold some of your own out to judge by"
+        scores += ". Hold out documents of your own, for a score that you can judge by"
     else:
         scores = f"its F1 is {new:.1f}, against {old:.1f} for version {champion}, on {where}"
     if new >= old:
