@@ -9,7 +9,14 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import generators as some
-from corefloop.annotation.answers import PassageQuery, Review, Scope, answer_from_record
+from corefloop.annotation.answers import (
+    Answer,
+    PassageQuery,
+    Review,
+    Scope,
+    Verdict,
+    answer_from_record,
+)
 from corefloop.annotation.answers.save import Merge, Naming, Placement, Settlement, Source
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions import merged
@@ -298,3 +305,8 @@ def test_merging_step_by_step_is_merging_at_once_and_changes_no_earlier_state(an
     for stepwise, at_once in ((later, merge(*answers)), (earlier, merge(*answers[:cut]))):
         assert (stepwise.marks, stepwise.entities) == (at_once.marks, at_once.entities)
         assert stepwise.disputes() == at_once.disputes()
+
+
+def test_many_answers_about_one_mention_use_no_ever_longer_ids():
+    known = merge(*(Answer("d", word(n), word(0), Verdict.YES) for n in range(1, 200)))
+    assert max(map(len, known.merged_into)) < 10

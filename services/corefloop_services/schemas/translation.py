@@ -149,5 +149,6 @@ def constraints(
     for past in answers:
         asked = Query(document.id, span(document, past.proform), span(document, past.candidate))
         given.append(answer(document, asked, past, past.edited))
+    given = list(dict.fromkeys(given))  # A repeat adds nothing.
     given += (replace(review(document, past, ""), based_on=None) for past in reviews)
     return constraints_of(merged(dict(enumerate(given, start=1))))

@@ -76,8 +76,9 @@ def _link(known: Decisions, author: Author, answer: Answer, apart: str | None) -
     if not answer.labels and (not is_followed_up or known.denials(subject)):
         return
     first = min((subject, *answer.labels))
+    namesake = subject if known.entity_of(first) else first  # Or ids pile up on one mention.
     entity = (
-        apart or known.entity_of(subject) or known.entity(known.unused_id(first), author.answer)
+        apart or known.entity_of(subject) or known.entity(known.unused_id(namesake), author.answer)
     )
     own = author.support(Role.AFFIRMED if is_followed_up else Role.LINKED)
     holds = not apart and rules.place(known, author, subject, entity, own)
@@ -103,4 +104,4 @@ def _close(known: Decisions, author: Author, answer: Answer, first: Span) -> Non
     span = first if answer.scope is Scope.FIRST else answer.subject
     closes = END if answer.scope is Scope.ALL else span
     promise = author.support(Role.LINKED)._replace(closes=closes)
-    known.put(span, entity, (*known.marks[span].supports, promise))
+    known.second(span, promise)

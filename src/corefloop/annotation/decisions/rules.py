@@ -56,7 +56,10 @@ def place(
         is_deliberate = current != entity or support.source is Source.MARKED
         forget_claims(known, author, [span], author.seen if is_deliberate else 0)
     if current == entity:
-        known.put(span, entity, (*behind, support))
+        if mark:
+            known.second(span, support)
+        else:
+            known.put(span, entity, (*behind, support))
         return True
     against = [*behind, *(_against_joining(known, span, entity) if entity else ())]
     if standing := author.standing(against):
@@ -99,9 +102,10 @@ def objections(known: Decisions, *entities: str) -> list[Support]:
         if rival in large.members
     ]
     listing = {support.answer for support in small.supports if support.role not in PAIR_ROLES}
-    found += (support for support in large.supports if support.answer in listing)
+    if listing:
+        found += (support for support in large.supports if support.answer in listing)
     for record, other in zip(records, reversed(ids), strict=True):
-        found += (s for s in record.supports if s.left and known.find(s.left) == other)
+        found += (s for s in record.moves if s.left and known.find(s.left) == other)
         if record.closures and (members := known.entities[other].members):
             first = min(members)
             found += (support for support in record.closures if first < support.closes)

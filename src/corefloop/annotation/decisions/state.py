@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from corefloop.annotation.answers.save import Merge, Naming, Placement, Source
@@ -80,12 +80,16 @@ class Dispute(NamedTuple):
 
 @dataclass
 class EntityRecord:
-    """`since` is the answer that made it. `supports` and `closures` count those of its marks."""
+    """`since` is the answer that made it. `supports` counts those of its marks.
+
+    `closures` and `moves` count the few of them with `closes` and with `left`.
+    """
 
     since: int
     members: set[Span] = field(default_factory=set)
     supports: Counter[Support] = field(default_factory=Counter)
     closures: Counter[Support] = field(default_factory=Counter)
+    moves: Counter[Support] = field(default_factory=Counter)
     name: str = ""
     type: str = ""
     named_by: tuple[Support, ...] = ()
@@ -189,19 +193,22 @@ class Decisions:
         if span not in (starting := self._by_start.get(span.start, ())):
             self._by_start[span.start] = (*starting, span)
         if entity is not None:
-            record = self._own(self.find(entity))
-            record.members.add(span)
-            for support in mark.supports:
-                record.supports[support] += 1
-                if support.closes != START:
-                    record.closures[support] += 1
+            self._own(self.find(entity)).members.add(span)
+        self._count(entity, mark.supports)
+
+    def second(self, span: Span, support: Support) -> None:
+        """Add a support to a span's mark. Unlike `put`, it takes no longer for the thousandth."""
+        mark = self.marks[span]
+        if support not in takewhile(lambda s: s.answer == support.answer, reversed(mark.supports)):
+            self.marks[span] = Mark(mark.entity, (*mark.supports, support))
+            self._count(mark.entity, [support])
 
     def unmark(self, span: Span) -> None:
         entity, mark = self.entity_of(span), self.marks.pop(span, None)
         if mark and entity is not None:
             record = self._own(entity)
             record.members.remove(span)
-            for counts in (record.supports, record.closures):
+            for counts in (record.supports, record.closures, record.moves):
                 for support in mark.supports:
                     if (left := counts.pop(support, 0) - 1) > 0:
                         counts[support] = left
@@ -215,12 +222,23 @@ class Decisions:
         kept.members |= gone.members
         kept.supports.update(gone.supports)
         kept.closures.update(gone.closures)
+        kept.moves.update(gone.moves)
         kept.name, kept.type = kept.name or gone.name, kept.type or gone.type
         kept.named_by = kept.named_by or gone.named_by
 
     def rename(self, naming: Naming, supports: tuple[Support, ...]) -> None:
         record = self._own(self.find(naming.entity))
         record.name, record.type, record.named_by = naming.name, naming.type, supports
+
+    def _count(self, entity: str | None, supports: Iterable[Support]) -> None:
+        if entity is not None:
+            record = self._own(self.find(entity))
+            for support in supports:
+                record.supports[support] += 1
+                if support.closes != START:
+                    record.closures[support] += 1
+                if support.left:
+                    record.moves[support] += 1
 
     def _own(self, entity: str) -> EntityRecord:
         if entity not in self._unshared:
@@ -230,6 +248,7 @@ class Decisions:
                 members=set(shared.members),
                 supports=shared.supports.copy(),
                 closures=shared.closures.copy(),
+                moves=shared.moves.copy(),
             )
             self._unshared.add(entity)
         return self.entities[entity]
