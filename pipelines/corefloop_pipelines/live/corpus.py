@@ -8,8 +8,8 @@ from corefloop.annotation.decisions.entity_list import labelled_document
 from corefloop.annotation.scores import Scores
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document
-from corefloop.corpus.parts import confirmed_only
-from corefloop.corpus.passages import joined, tokens_in
+from corefloop.corpus.parts import confirmed_only, has_unread_text
+from corefloop.corpus.passages import joined
 from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.folder import Workspace
@@ -52,4 +52,4 @@ def live_corpus(
 def _is_finished(document: Document) -> bool:
     if document.read is None:
         return document.confirmed in (None, document.clusters)
-    return tokens_in(document.read) == len(document)
+    return not has_unread_text(document)

@@ -11,8 +11,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import Reading
 from corefloop.corpus.formats.source import Notes
-from corefloop.corpus.parts import read_parts
-from corefloop.corpus.passages import tokens_in
+from corefloop.corpus.parts import has_unread_text, read_parts
 from corefloop_pipelines.store.documents import Listing, Role
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -66,19 +65,15 @@ def _as_gold(reading: Reading, role: Role, notes: Notes) -> Iterator[tuple[Docum
     """Of an export's unfinished document, only what people have read can stand for gold."""
     for document, source in zip(reading.documents, reading.sources, strict=True):
         parts = [document]
-        if role is Role.POOL and not _is_whole(document):
+        if role is Role.POOL and has_unread_text(document):
             notes.add("Unfinished documents, added without their labels", str(source))
             parts = [document.unlabelled()]
-        elif not _is_whole(document) and (read := read_parts(document)):
+        elif has_unread_text(document) and (read := read_parts(document)):
             notes.add("Unfinished documents, of which the parts read were taken", str(source))
             parts = read
         is_dev = document.split == "dev" and role is Role.SEED
         notes.add("Dev documents, which will train models here", str(source), is_dev)
         yield from ((part, source) for part in parts)
-
-
-def _is_whole(document: Document) -> bool:
-    return document.read is None or tokens_in(document.read) == len(document)
 
 
 def _same_labels(
@@ -111,7 +106,7 @@ def adding_problem(
             else "Export with --confirmed and --finished"
         )
         return f"has predicted links among its labels, and {role} needs gold. {remedy}."
-    if role is not Role.POOL and not _is_whole(document):
+    if role is not Role.POOL and has_unread_text(document):
         return (
             f"has no passage that was read in full, and {role} needs gold. Export with --finished."
         )

@@ -5,7 +5,12 @@ from dataclasses import replace
 from itertools import groupby
 
 from corefloop.corpus.document import Clusters, Document, Span
-from corefloop.corpus.passages import Passages, joined
+from corefloop.corpus.passages import Passages, joined, tokens_in
+
+
+def has_unread_text(document: Document) -> bool:
+    """False for a document that does not say what has been read, as gold does not."""
+    return document.read is not None and tokens_in(document.read) < len(document)
 
 
 def confirmed_only(document: Document) -> Document:

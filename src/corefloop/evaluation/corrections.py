@@ -1,19 +1,32 @@
 """How much work it is to bring one labelling to another."""
 
 from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
-from corefloop.corpus.document import Clusters
+from corefloop.corpus.document import Clusters, Span
+
+Entity = TypeVar("Entity", bound=Hashable)
 
 
 def corrections(guessed: Clusters, right: Clusters) -> int:
-    """Mentions to add, to remove or to move. Entities are paired off, the largest overlap first."""
+    """Mentions to add, to remove or to move."""
     before, after = ({s: n for n, c in enumerate(side) for s in c} for side in (guessed, right))
-    overlaps = Counter((before[span], after[span]) for span in before if span in after)
-    paired: dict[int, int] = {}
-    taken, kept = set(), 0
-    for (old, new), count in overlaps.most_common():
-        if old not in paired and new not in taken:
-            paired[old] = new
-            taken.add(new)
-            kept += count
+    paired = matched(guessed, after, {})
+    kept = sum(span in after and after[span] == paired.get(n) for span, n in before.items())
     return len(before.keys() | after.keys()) - kept
+
+
+def matched(
+    clusters: Sequence[Iterable[Span]], owners: Mapping[Span, Entity], already: dict[int, Entity]
+) -> dict[int, Entity]:
+    """At most one entity for each cluster and one cluster for each entity, by largest overlap."""
+    overlaps = Counter(
+        (n, owners[s]) for n, spans in enumerate(clusters) for s in spans if s in owners
+    )
+    ids, taken = dict(already), set(already.values())
+    for (number, entity), _ in overlaps.most_common():
+        if number not in ids and entity not in taken:
+            ids[number] = entity
+            taken.add(entity)
+    return ids

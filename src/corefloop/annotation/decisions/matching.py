@@ -3,23 +3,20 @@
 Without them, a cluster would be tied to the rest of its entity only by the first reader's work.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-
 from corefloop.annotation.answers import Review, Save
 from corefloop.annotation.answers.save import Placement, Source
 from corefloop.annotation.decisions.entity_list import Owners, by_entity
 from corefloop.annotation.decisions.state import Decisions
-from corefloop.corpus.document import Span
+from corefloop.evaluation.corrections import matched
 
 
 def as_save(review: Review, known: Decisions, shown: Owners, current: Owners) -> Save:
     """The reader was `shown` the model's own entities. `current` are those under `known`."""
     clusters, guessed, entities = review.clusters, by_entity(shown), by_entity(current)
-    as_shown = _matched(clusters, shown, {})
-    ids = _matched(clusters, current, {})
+    as_shown = matched(clusters, shown, {})
+    ids = matched(clusters, current, {})
     # A cluster that the first reader has none of goes by its guessed mentions elsewhere.
-    ids = _matched(
+    ids = matched(
         [guessed.get(as_shown.get(n, ""), ()) for n in range(len(clusters))], current, ids
     )
     listed = {span for cluster in clusters for span in cluster}
@@ -46,18 +43,3 @@ def as_save(review: Review, known: Decisions, shown: Owners, current: Owners) ->
         seconds=review.seconds,
         may_settle=review.may_settle,
     )
-
-
-def _matched(
-    clusters: Sequence[Iterable[Span]], owners: Owners, already: dict[int, str]
-) -> dict[int, str]:
-    """At most one entity for each cluster and one cluster for each entity, by largest overlap."""
-    overlaps = Counter(
-        (n, owners[s]) for n, spans in enumerate(clusters) for s in spans if s in owners
-    )
-    ids, taken = dict(already), set(already.values())
-    for (number, entity), _ in overlaps.most_common():
-        if number not in ids and entity not in taken:
-            ids[number] = entity
-            taken.add(entity)
-    return ids

@@ -8,7 +8,7 @@ from corefloop.corpus.formats.brackets import Bracket, lay_out
 from corefloop.corpus.formats.cells import cell, note_lost_labels, where
 from corefloop.corpus.formats.conll import split_part
 from corefloop.corpus.formats.source import Notes
-from corefloop.corpus.passages import tokens_in
+from corefloop.corpus.parts import has_unread_text
 
 
 def render(documents: Sequence[Document], notes: Notes) -> str:
@@ -49,7 +49,7 @@ def _note_losses(document: Document, crossing: int, notes: Notes) -> None:
             document.confirmed not in (None, document.clusters)
         ),
         "Unfinished documents, whose unread text CoNLL-2012 shows as fully labelled": (
-            document.read is not None and tokens_in(document.read) < len(document)
+            has_unread_text(document)
         ),
         "Documents whose original spacing CoNLL-2012 cannot hold": document.text is not None,
     }
