@@ -4,7 +4,7 @@ DEMO := demo
 # A test that hangs ends its worker (see pyproject.toml). A new worker would only run it again.
 SIDE_BY_SIDE := --numprocesses 2 --dist loadfile --no-loadscope-reorder --max-worker-restart 0
 
-.PHONY: install demo up test test-quick test-cuda check-gpu test-lowest golden lint check-page allennlp servers data study starter bento
+.PHONY: install demo up test test-quick test-cuda check-gpu test-lowest golden lint check-page allennlp vectors servers data study starter bento
 
 install: .venv/installed
 
@@ -69,6 +69,14 @@ node_modules/installed: package-lock.json
 allennlp:
 	infra/allennlp/build.sh .venv-allennlp
 
+vectors: .venv-allennlp/vectors.txt
+
+# The word vectors of spaCy's large English model stand in for GloVe in the study with AllenNLP.
+.venv-allennlp/vectors.txt: | data allennlp
+	micromamba create --yes --no-deps --prefix $(CURDIR)/.venv-vectors --channel conda-forge \
+	  spacy-model-en_core_web_lg=3.8.0
+	$(BIN)/python infra/allennlp/vectors.py .venv-vectors data/ontogum $@
+
 servers: .venv-servers/bin/weed
 
 # What the tests of a team's set-up run in place of its containers.
@@ -80,7 +88,7 @@ data: install
 	$(BIN)/corefloop study fetch $(if $(FROM),--from $(FROM))
 	DVC_NO_ANALYTICS=1 $(BIN)/dvc commit data.dvc </dev/null
 
-study: data allennlp
+study: data vectors
 	PATH="$(CURDIR)/$(BIN):$$PATH" dvc repro
 
 # FROM names the folder of corpora that docs/starter.md describes.

@@ -56,6 +56,17 @@ paper-allennlp:
   corpus: ontogum
   settings:
     schedule: {seed_share: 0.5, session_share: 0.25, sessions: 2}
-    stopping: {max_epochs: 2}
+  baselines: [exp0-allennlp]
   arms:
-    exp4-allennlp: {subset: {train: 8, dev: 3, test: 3}}
+    exp0-allennlp:
+      like: exp0
+      subset: &part {train: 48, dev: 8, test: 30}
+      settings: &allennlp
+        model:
+          preset: allennlp
+          glove: .venv-allennlp/vectors.txt  # From `make vectors`.
+          optimiser: {part_tokens: 250}
+        stopping: {max_epochs: 12, min_steps: 600}
+    exp4-allennlp: {subset: *part, settings: *allennlp}
+    exp0: {subset: *part}
+    exp4: {subset: *part}

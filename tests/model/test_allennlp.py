@@ -1,4 +1,6 @@
 import logging
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ import pytest
 from corefloop.annotation.example import Example
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
+from corefloop.model import allennlp
 from corefloop.model.allennlp.resolver import environment
 from corefloop.model.resolver import load_resolver, new_resolver
 from corefloop.model.settings import ModelSettings
@@ -71,3 +74,42 @@ def test_it_takes_a_glove_file_and_is_the_same_after_loading(openings, tmp_path)
         load_resolver(tmp_path, quantised=False).score(openings[1]).links,
         resolver.score(openings[1]).links,
     )
+
+
+@needs_allennlp
+def test_it_takes_a_step_for_each_part_of_a_document(sample):
+    example = Example(sample.splits["train"][0])
+    resolver = new_resolver(ModelSettings(preset="allennlp", optimiser={"part_tokens": 60}), False)
+    next(resolver.epochs([example], seed=0))
+    assert resolver.steps == len(example.parts(60)) > 1
+
+
+AGAINST_ALLENNLP = """
+import runpy, sys, torch
+script = runpy.run_path(sys.argv[1])
+text = [[str(n * m % 37) for n in range(15)] for m in range(18)]  # More spans than candidates.
+worker = script["Worker"]()
+worker.create([text], None, 0)
+model, tensors = worker.model, worker._tensors(script["instance"](text, [[[0, 0], [17, 18]]]))
+
+def loss_and_gradient():
+    torch.manual_seed(0)
+    model.zero_grad()
+    loss = model.train()(**tensors)["loss"]
+    loss.backward()
+    return loss, torch.cat([weight.grad.flatten() for weight in model.parameters()])
+
+our_loss, ours = loss_and_gradient()
+del type(model)._compute_coreference_scores
+their_loss, theirs = loss_and_gradient()
+print(float(abs(our_loss / their_loss - 1)), float((ours - theirs).norm() / theirs.norm()))
+"""
+
+
+@needs_allennlp
+def test_the_quicker_pair_scores_give_allennlps_own_loss_and_gradient():
+    worker = Path(allennlp.__file__).with_name("worker.py")
+    command = [environment() / "bin" / "python", "-I", "-c", AGAINST_ALLENNLP, worker]
+    loss, gradient = map(float, subprocess.check_output(command).split())
+    assert loss < 1e-5
+    assert gradient < 1e-3

@@ -67,7 +67,10 @@ _MULTILINGUAL: dict[str, dict[str, Any]] = {  # Laid over the presets, in any la
 
 
 class ModelSettings(Settings):
-    """The preset's values, except where others are given. `allennlp` reads only `glove`."""
+    """The preset's values, except where others are given.
+
+    `allennlp` reads only `glove` and `optimiser.part_tokens`.
+    """
 
     preset: Literal["fast", "accurate", "allennlp"] = "fast"
     device: Literal["auto", "cpu", "cuda"] = "auto"

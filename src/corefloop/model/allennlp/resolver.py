@@ -92,6 +92,8 @@ class AllenNlpResolver:
         return Scores(kept, np.where(earlier, antecedents, NO_CANDIDATE), links, mentions, False)
 
     def epochs(self, examples: Sequence[Example], seed: int) -> Iterator[float]:
+        if size := self.settings.optimiser.part_tokens:
+            examples = [part for example in examples for part in example.parts(size)]
         documents = [e.document for e in examples if len(e.document) >= _FEWEST_TOKENS]
         if any(example.weights for example in examples):
             logger.warning("The allennlp model ignores the recipe's weights.")

@@ -15,9 +15,11 @@ from allennlp.common import Params
 from allennlp.data import Batch, Instance, Vocabulary
 from allennlp.data.token_indexers import SingleIdTokenIndexer, TokenCharactersIndexer
 from allennlp.models import Model
+from allennlp.nn import util
 from allennlp_models.coref import CoreferenceResolver
 from allennlp_models.coref.util import make_coref_instance
 from safetensors.numpy import load_file, save_file
+from torch.nn import functional
 
 Sentences = list[list[str]]
 WIDEST_SPAN = 10
@@ -30,10 +32,35 @@ INDEXERS = {
 
 @Model.register("coref-with-scores")
 class ScoredResolver(CoreferenceResolver):
-    """AllenNLP's resolver returns only its best links. This keeps the scores behind them."""
+    """AllenNLP's resolver returns only its best links. This keeps the scores behind them.
 
-    def _compute_coreference_scores(self, *arguments: Any) -> torch.Tensor:
-        self.scores = super()._compute_coreference_scores(*arguments)
+    It also gives the same scores for a third of the arithmetic. The first layer reads a span, its
+    antecedent and their product, and only the product has to be multiplied out for every pair.
+    """
+
+    def _compute_coreference_scores(
+        self,
+        spans: torch.Tensor,  # [1, spans, width]
+        antecedents: torch.Tensor,  # [1, spans, candidates, width]
+        partial_scores: torch.Tensor,  # [1, spans, candidates], as are the next two
+        allowed: torch.Tensor,
+        offsets: torch.Tensor,
+    ) -> torch.Tensor:
+        layers = self._antecedent_feedforward._module
+        first, second = layers._linear_layers
+        of_span, of_antecedent, of_product, of_distance = first.weight.split(spans.shape[2], dim=1)
+        earlier = (torch.arange(spans.shape[1])[:, None] - offsets).clamp(min=0)
+        distances = util.bucket_values(offsets, num_total_buckets=self._num_distance_buckets)
+        hidden = (  # [1, spans, candidates, hidden]
+            functional.linear(spans, of_span, first.bias)[:, :, None]
+            + functional.embedding(earlier, functional.linear(spans[0], of_antecedent))
+            + functional.linear(spans[:, :, None] * antecedents, of_product)
+            + functional.linear(self._distance_embedding(distances), of_distance)
+        )
+        hidden = layers._dropout[1](second(layers._dropout[0](hidden.relu())).relu())
+        scores = self._antecedent_scorer(hidden)[..., 0] + partial_scores
+        scores = scores.masked_fill(~allowed, torch.finfo(scores.dtype).min)
+        self.scores = functional.pad(scores, (1, 0))  # "No antecedent" scores 0.
         return self.scores
 
 
