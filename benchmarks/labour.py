@@ -5,9 +5,11 @@ python benchmarks/labour.py CORPORA [dev|test]
 An action is a key press, a click or a drag, with or without Shift held. Scrolling is none.
 The simulated annotator is in labour_annotator/, and needs Node. Each document is one passage.
 Its actions on a sample are then played in Chromium, and what is saved must be the gold.
+The estimate is the count that simulated runs use in its place, which needs no Node.
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -21,7 +23,11 @@ from playwright.sync_api import Page
 
 import corpora
 import team
+from corefloop.annotation.decoding import decode
 from corefloop.corpus.document import Document, sorted_clusters
+from corefloop.evaluation.actions import page_actions
+from corefloop.model.resolver import load_resolver
+from corefloop.model.starter import STARTER
 
 # isort: split
 from browser import (
@@ -64,7 +70,7 @@ def measure(name: str, gold: Sequence[Document], scratch: Path) -> str:
     gold = [replace(document, id=f"{number:03}") for number, document in enumerate(gold)]
     workspace = team.workspace(scratch, gold)
     live = workspace.experiments / "live.yaml"
-    live.write_text(live.read_text().replace("tokens: 1500", "tokens: null"))
+    live.write_text(re.sub(r"tokens: \d+", "tokens: null", live.read_text()))
     with team.running("serve", workspace) as service, chromium() as browser:
         get = service.client.get
         sent = [
@@ -99,11 +105,17 @@ def measure(name: str, gold: Sequence[Document], scratch: Path) -> str:
         100 * sum(len(script[page]) for script in scripts) / mentions
         for page in ("released", "current")
     )
-    return f"| {name} | {mentions:,} | {before:.1f} | {now:.1f} | {now / before:.2f} | {played:,} |"
+    starter = load_resolver(STARTER, workspace.cache, quantised=False)
+    guessed = (decode(starter.score(document.unlabelled())) for document in gold)
+    estimate = sum(
+        page_actions(d.tokens, g, d.clusters or ()) for d, g in zip(gold, guessed, strict=True)
+    )
+    figures = f"{before:.1f} | {now:.1f} | {now / before:.2f} | {100 * estimate / mentions:.1f}"
+    return f"| {name} | {mentions:,} | {figures} | {played:,} |"
 
 
 def main(folder: Path, split: str, scratch: Path) -> None:
-    print("| Corpus | Mentions | Released | Now | Ratio | Actions played |\n|---|" + "---:|" * 5)
+    print("| Corpus | Mentions | Released | Now | Ratio | Estimate | Played |\n|---|" + "---:|" * 6)
     for name in ("ontogum", "litbank"):
         gold = corpora.read(name, folder / name).splits[split]
         print(measure(name, gold, scratch / name), flush=True)

@@ -103,3 +103,23 @@ def test_a_link_to_a_mention_outlasts_a_later_review_that_leaves_it_exempt():
     assert Constraints([review(gold, 4, 8), review(gold, 0, 4, [word(2)])]).must_link(
         word(2), word(6)
     )
+
+
+def overlooking(rate, gold, shown, seed=0):
+    annotator = SimulatedAnnotator(
+        gold, Protocol(oversight_rate=rate), singletons=True, candidates=(), rng=Random(seed)
+    )
+    return annotator.review(PassageQuery("d", Span(0, 8)), shown).clusters
+
+
+@given(some.clusterings(), some.clusterings())
+def test_an_annotator_who_overlooks_everything_returns_the_guess(gold, shown):
+    assert overlooking(1, gold, shown) == sorted_clusters(shown)
+    assert overlooking(0, gold, shown) == overlooking(0.5, gold, gold) == sorted_clusters(gold)
+
+
+def test_each_mistake_is_overlooked_at_the_rate_given():
+    gold, shown = entities([0, 1, 2]), entities([0, 1, 5])
+    left = [overlooking(0.2, gold, shown, seed)[0] for seed in range(500)]
+    assert sum(word(5) in entity for entity in left) == pytest.approx(100, abs=25)
+    assert sum(word(2) not in entity for entity in left) == pytest.approx(100, abs=25)

@@ -19,7 +19,7 @@ from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.span_ranker import word_vectors
 from corefloop.model.span_ranker.encoder import Encoder, plan_windows
 from corefloop.model.span_ranker.precision import lower_precision
-from corefloop.model.training import evaluate_resolver, train
+from corefloop.model.training import evaluate_resolver, train, train_for_tokens
 
 
 @pytest.fixture(scope="module")
@@ -230,3 +230,21 @@ def test_with_rules_a_defined_term_is_resolved_however_little_was_learnt(trained
         set(map(document.words, c)) for c in decode(trained(documents, rules=True).score(document))
     ]
     assert any({"Odile Farraday", 'the "Landlord"', "The Landlord"} <= entity for entity in found)
+
+
+def test_a_restarted_average_lets_go_of_a_long_trained_model_at_once(trained, documents):
+    def distance_moved(**optimiser):
+        resolver = trained(documents, 1, optimiser=optimiser)
+        resolver.steps, before = 5000, resolver.network.context.narrow.weight.detach().clone()
+        next(resolver.epochs(list(map(Example, documents)), 0))
+        return (resolver.network.context.narrow.weight - before).norm().item()
+
+    assert distance_moved(restart_average=True) > 2 * distance_moved()
+
+
+@pytest.mark.parametrize(("times", "epochs"), [(0.1, 1), (3.2, 3), (50, 5)])
+def test_a_budget_of_tokens_gives_whole_epochs_within_the_limit(trained, documents, times, epochs):
+    resolver = trained(documents, 0)
+    stopping = Stopping(tokens=round(times * sum(map(len, documents))), max_epochs=5)
+    train_for_tokens(resolver, list(map(Example, documents)), documents, stopping, 0)
+    assert resolver.steps == epochs * len(documents)

@@ -88,3 +88,32 @@ def test_a_simulation_takes_it_only_when_told_to_and_never_on_its_own_training_t
 
 def test_the_sample_is_not_learnt_a_second_time(trained_workspace):
     assert chosen_run(Workspace.open(trained_workspace), "live").plan.seed == []
+
+
+def test_a_simulation_can_begin_with_no_labels_and_never_consult_its_dev_set(sample, tmp_path):
+    def run(name, dev):
+        splits = {"train": sample.splits["test"][:6], "dev": dev, "test": []}
+        workspace = create_workspace(tmp_path / name, replace(sample, splits=splits))
+        workspace.settings_file.write_text(
+            "starter: true\nstopping: {tokens: 2000}\n"
+            "schedule: {seed_documents: 0, session_documents: 3, sessions: 2, hours: 0.4}"
+        )
+        advance(workspace, "best", sessions=None)
+        assert problems(workspace) == []
+        registry = Registry(workspace, "best")
+        return chosen_run(workspace, "best"), [pack(registry.folder(v))[WEIGHTS] for v in (1, 4)]
+
+    done, weights = run("one", sample.splits["dev"][:1])
+    assert (done.plan.seed, weights[0]) == ([], pack(STARTER)[WEIGHTS])
+    assert done.sessions[0].measures["total_annotator_hours"] == 0
+    assert 0.3 < done.total("annotator_hours") <= 0.4
+    assert done.total("page_actions") >= done.total("queries") > 0
+    assert weights[1] != weights[0]
+    assert run("other", sample.splits["dev"][1:3])[1] == weights
+
+
+def test_no_seed_needs_the_starter(tmp_path):
+    workspace = empty_workspace(tmp_path / "w")
+    workspace.settings_file.write_text("schedule: {seed_documents: 0}")
+    with pytest.raises(CorefloopError, match="Set 'starter: true', or give it a seed"):
+        advance(workspace, "exp4")

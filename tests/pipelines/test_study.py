@@ -157,3 +157,11 @@ def test_the_docs_quote_the_published_tables(page):
     tables = re.findall(r"^\| Experiment \|.*\n(?:\|.*\n)+", text, re.MULTILINE)
     assert tables
     assert set("".join(tables).splitlines()) <= published
+
+
+def test_a_subset_can_be_chosen_by_ids(sample):
+    chosen = corpora.subset_of(sample, grid.Subset(train=3, ids=("contract", "news"))).splits
+    assert [len(chosen[split]) for split in ("train", "dev", "test")] == [3, 4, 4]
+    assert all("contract" in d.id or "news" in d.id for split in chosen.values() for d in split)
+    with pytest.raises(CorefloopError, match=r"No train document.*poem.*subset\.ids"):
+        corpora.subset_of(sample, grid.Subset(ids=("poem",)))

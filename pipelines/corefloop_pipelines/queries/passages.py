@@ -9,6 +9,7 @@ from typing import Any
 
 from corefloop.annotation.answers import PassageQuery, Review
 from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decoding import decode
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Document, Span
 from corefloop.selection.passages import passage_queries
@@ -35,8 +36,12 @@ def simulate(session: SimulatedSession) -> Iterator[AnsweredDocument]:
     queries.sort(key=lambda query: -query.score)
     seconds = session.seconds_left(len(batches))
     reserve = seconds - session.seconds_left(session.number)
-    chosen = session.read([query.document_id for query in queries], "labelling")
-    for query, (document, scores) in zip(queries, chosen, strict=True):
+    unread = session.read(list(dict.fromkeys(q.document_id for q in queries)), "labelling")
+    read: dict[str, tuple[Document, Scores]] = {}
+    for query in queries:
+        if query.document_id not in read:
+            read[query.document_id] = next(unread)
+        document, scores = read[query.document_id]
         if seconds <= reserve or not (review := _review(session, document, scores, query, seconds)):
             break
         seconds -= settings.times.estimate(review)
@@ -55,12 +60,13 @@ def _review(
     """Of as many of the passage's sentences as the time allows."""
     start, end = query.passage
     ends = [s.end for s in document.sentence_spans if start < s.end < end] + [end]
+    shown = decode(scores, Constraints(session.earlier.get(document.id, ())))
 
     def up_to(last: int) -> Review:
         passage = Span(start, last)
         exempt = tuple(span for span in query.exempt if span.within(passage))
         annotator = session.annotator(document.id, scores)
-        return annotator.review(replace(query, passage=passage, exempt=exempt))
+        return annotator.review(replace(query, passage=passage, exempt=exempt), shown)
 
     estimate = session.run.settings.times.estimate
     if estimate(whole := up_to(end)) <= seconds:

@@ -6,6 +6,7 @@ from statistics import mean, stdev
 import numpy as np
 
 from corefloop.annotation.assumptions import ASSUMPTIONS
+from corefloop.annotation.page_work import PAGE_WORK
 from corefloop.evaluation.intervals import Difference, paired_difference
 from corefloop_pipelines.runs.records import Run
 
@@ -34,7 +35,7 @@ def figures(run: Run) -> dict[str, float]:
         found["labels_per_query"] = run.total("labels") / queries
         found["success_rate"] = successes / queries
         found["spans_edited"] = run.total("spans_edited")
-    found |= {name: run.total(name) for name in ASSUMPTIONS if run.total(name)}
+    found |= {name: run.total(name) for name in (*ASSUMPTIONS, *PAGE_WORK) if run.total(name)}
     return found | {
         n: last[n] for n in ("documents", "labelled_f1", "dev_f1", "test_f1") if n in last
     }
@@ -97,6 +98,16 @@ def prices_table(runs: Iterable[Run]) -> Table:
         [name, *(_spread(own, c, 1, spread=False) for c in ("annotator_hours", *ASSUMPTIONS))]
         for name, own in by_experiment(runs).items()
         if ASSUMPTIONS[0] in figures(own[0])
+    ]
+
+
+def page_table(runs: Iterable[Run]) -> Table:
+    """The means of what the runs would take on the annotation page, beside what they reach."""
+    columns = (*zip(PAGE_WORK, (0, 0, 2), strict=True), ("test_f1", 1))
+    return [["Experiment", "Actions", "Words read", "Hours on the page", "Test F1"]] + [
+        [name, *(_spread(own, column, decimals, spread=False) for column, decimals in columns)]
+        for name, own in by_experiment(runs).items()
+        if PAGE_WORK[0] in figures(own[0])
     ]
 
 

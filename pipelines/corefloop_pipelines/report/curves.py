@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -45,12 +46,22 @@ def f1_by_hours_before_the_last(run: Run) -> Points:
     return f1_by_hours(run)[: len(run.plan.batches) + 1 if run.length else None]
 
 
+def f1_by_hours_on_the_page(run: Run) -> Points:
+    hours = accumulate(session.measures.get("hours_page", 0) for session in run.sessions)
+    return [(spent, s.measures["dev_f1"]) for spent, s in zip(hours, run.sessions, strict=True)]
+
+
 def figure(
-    runs: Sequence[Run], points: Callable[[Run], Points], across: str, up: str, floor: float = 0
+    runs: Sequence[Run],
+    points: Callable[[Run], Points],
+    across: str,
+    up: str,
+    floor: float = 0,
+    finals: Callable[[Run], Points] | None = None,
 ) -> str:
     """A colour an experiment: faint lines for its seeds, under their mean where they line up.
 
-    The axis starts no lower than `floor`.
+    The axis starts no lower than `floor`. A star marks the last of a finished run's `finals`.
     """
     drawing = Figure(figsize=(8, 3.8), layout="constrained")
     axes = drawing.subplots()
@@ -63,10 +74,9 @@ def figure(
             lines = [np.mean(lines, axis=0)]
         for index, line in enumerate(lines):
             axes.plot(*line.T, marker=".", label=None if index else name, **style)
-        finals = [f1_by_hours(run)[-1] for run in own if run.sessions[-1].afresh]
-        if finals and points is f1_by_hours_before_the_last:
-            axes.plot(*np.array(finals).T, "*", alpha=0.3, color=style["color"])
-            axes.plot(*np.mean(finals, axis=0), "*", markersize=13, color=style["color"])
+        if stars := [finals(run)[-1] for run in own if finals and run.sessions[-1].afresh]:
+            axes.plot(*np.array(stars).T, "*", alpha=0.3, color=style["color"])
+            axes.plot(*np.mean(stars, axis=0), "*", markersize=13, color=style["color"])
     axes.set(xlabel=across, ylabel=up)
     axes.set_ylim(bottom=max(floor, axes.get_ylim()[0]))
     axes.grid(alpha=0.3)
@@ -86,7 +96,15 @@ def figures(runs: Sequence[Run]) -> dict[str, str]:
     floor = min(session.measures["dev_f1"] for run in runs for session in run.sessions) - 5
     hours = "Estimated annotator hours (★ the final model, trained afresh)"
     return {
-        "hours": figure(runs, f1_by_hours_before_the_last, hours, "Dev F1"),
+        "hours": figure(runs, f1_by_hours_before_the_last, hours, "Dev F1", finals=f1_by_hours),
         "epochs": figure(runs, f1_by_epoch, "Epoch, over all sessions", "Dev F1", floor),
         "labels": figure(runs, labels_a_document, "Session", "Labels a document"),
     }
+
+
+def page_figure(runs: Sequence[Run]) -> str:
+    def sessions(run: Run) -> Points:
+        return f1_by_hours_on_the_page(run)[: len(run.plan.batches) + 1]
+
+    hours = "Hours of actions and reading on the page (★ the final model, trained afresh)"
+    return figure(runs, sessions, hours, "Dev F1", finals=f1_by_hours_on_the_page)

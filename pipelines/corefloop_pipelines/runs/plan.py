@@ -60,7 +60,9 @@ def is_own_dev(measured_on: str) -> bool:
     return measured_on.endswith(f"({_OWN})")
 
 
-def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
+def simulated_plan(
+    workspace: Workspace, schedule: Schedule, seed: int, *, needs_seed: bool = True
+) -> Plan:
     """Deal the documents that have gold labels into a seed and batches."""
     listings = workspace.documents.listings()
     gold = [
@@ -71,7 +73,8 @@ def simulated_plan(workspace: Workspace, schedule: Schedule, seed: int) -> Plan:
     cuts = [*range(0, len(rest), size)][: schedule.sessions]
     batches = [rest[start:end] for start, end in pairwise([*cuts, len(rest)])]
     dev = [entry for entry in listings if entry.role is Role.DEV]
-    return _plan(workspace, listings, _ids(listings, Role.SEED) + chosen, batches, dev)
+    chosen = _ids(listings, Role.SEED) + chosen
+    return _plan(workspace, listings, chosen, batches, dev, needs_seed=needs_seed or not batches)
 
 
 def live_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | None = None) -> Plan:
@@ -111,7 +114,7 @@ def live_pool(listings: list[Listing], schedule: Schedule) -> list[str]:
 def _deal(names: list[str], schedule: Schedule, seed: int) -> tuple[list[str], list[str]]:
     shuffled = Random(seed).sample(sorted(names), len(names))
     cut = max(1, round(len(names) * schedule.seed_share))
-    if schedule.seed_documents and schedule.seed_share < 1:
+    if schedule.seed_documents is not None and schedule.seed_share < 1:
         cut = schedule.seed_documents
     return shuffled[:cut], shuffled[cut:]
 

@@ -65,7 +65,13 @@ def fit(draft: Draft, folder: Path) -> tuple[list[Epoch], str]:
         e.document.language == workspace.language for e in examples
     )
     data = TrainingData(
-        run.settings, workspace.singletons, examples, dev, gold + guessed, adapts, foreign
+        _for_this_session(draft),
+        workspace.singletons,
+        examples,
+        dev,
+        gold + guessed,
+        adapts,
+        foreign,
     )
     asks_again = run.length is None or session.number < len(run.plan.batches)
     members = range(committee.SIZE if run.settings.has_committee and asks_again else 1)
@@ -120,14 +126,29 @@ def _train(
     epochs, stopping = [], settings.stopping
     if data.adapts and not data.self_training:
         stopping = stopping.model_copy(update={"min_steps": resolver.steps + stopping.min_steps})
-    if data.examples and data.has_foreign_dev:
+    examples = data.examples
+    if (context := settings.passage.context) is not None:
+        examples = [example.around_answers(context) for example in examples]
+    if examples and stopping.tokens:
+        epochs = training.train_for_tokens(resolver, examples, data.dev, stopping, seed)
+    elif examples and data.has_foreign_dev:
         count = max(1, stopping.max_epochs // 2)
-        epochs = training.train_without_choosing(resolver, data.examples, data.dev, count, seed)
-    elif data.examples:
-        epochs = training.train(resolver, data.examples, data.dev, stopping, seed)
+        epochs = training.train_without_choosing(resolver, examples, data.dev, count, seed)
+    elif examples:
+        epochs = training.train(resolver, examples, data.dev, stopping, seed)
     target.mkdir(parents=True, exist_ok=True)
     resolver.save(target)
     return epochs, resolver.device if epochs else "none"
+
+
+def _for_this_session(draft: Draft) -> Experiment:
+    """A simulation's sessions continue one model, and so share the tokens that it may train on."""
+    run, settings = draft.run, draft.run.settings
+    if not (settings.stopping.tokens and 0 < draft.session.number <= len(run.plan.batches)):
+        return settings
+    share = max(1, settings.stopping.tokens // len(run.plan.batches))
+    stopping = settings.stopping.model_copy(update={"tokens": share})
+    return settings.model_copy(update={"stopping": stopping})
 
 
 def _inherits(draft: Draft, own: Learnt, parents: Learnt) -> bool:

@@ -40,7 +40,7 @@ class Schedule(Settings):
     session_share: float = Field(default=0.1, gt=0, le=1)
     sessions: PositiveInt = 8
     queries_per_document: NonNegativeInt = 20
-    seed_documents: PositiveInt | None = None
+    seed_documents: NonNegativeInt | None = None
     session_documents: PositiveInt | None = None
     hours: PositiveFloat | None = None
 
@@ -95,6 +95,11 @@ def require_runnable(experiment: Experiment, source: object) -> None:
         raise CorefloopError(
             f"{source}: the setting 'selector' cannot be {experiment.selector!r}. Choose from "
             f"{', '.join(names)}, or install the package that offers it."
+        )
+    if experiment.schedule.seed_documents == 0 and not experiment.starter:
+        raise CorefloopError(
+            f"{source}: with 'schedule.seed_documents: 0', a new model has nothing to learn from. "
+            "Set 'starter: true', or give it a seed."
         )
     if experiment.has_committee and experiment.model.preset == "allennlp":
         raise CorefloopError(

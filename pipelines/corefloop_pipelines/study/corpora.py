@@ -37,10 +37,16 @@ def read(data: Path, name: str) -> Corpus:
 def subset_of(corpus: Corpus, subset: Subset | None) -> Corpus:
     if subset is None:
         return corpus
-    splits = {
-        split: Random(0).sample(documents, min(getattr(subset, split), len(documents)))
-        for split, documents in corpus.splits.items()
-    }
+    splits = {}
+    for split, every in corpus.splits.items():
+        documents = [d for d in every if not subset.ids or any(part in d.id for part in subset.ids)]
+        if every and not documents:
+            raise CorefloopError(
+                f"No {split} document of {corpus.name} has {' or '.join(subset.ids)} in its id. "
+                "Correct `subset.ids`."
+            )
+        count = min(getattr(subset, split) or len(documents), len(documents))
+        splits[split] = Random(0).sample(documents, count)
     return replace(corpus, splits=splits)
 
 

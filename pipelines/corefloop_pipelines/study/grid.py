@@ -18,11 +18,15 @@ Name = Annotated[str, Field(pattern=f"^{NAME}$")]
 
 
 class Subset(Settings):
-    """So many documents of each split, drawn the same way for every seed."""
+    """So many documents of each split, drawn the same way for every seed.
 
-    train: PositiveInt
-    dev: PositiveInt
-    test: PositiveInt
+    With `ids`, they are drawn from the documents whose id holds one of those strings.
+    """
+
+    train: PositiveInt | None = None
+    dev: PositiveInt | None = None
+    test: PositiveInt | None = None
+    ids: tuple[str, ...] = ()
 
 
 class Arm(Settings):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import mean
 
 from corefloop.annotation.assumptions import ASSUMPTIONS
+from corefloop.annotation.page_work import PAGE_WORK
 from corefloop.common.files import write_atomically
 from corefloop_pipelines.report import comparison, curves
 from corefloop_pipelines.runs.records import Run
@@ -16,7 +17,7 @@ from corefloop_pipelines.study.running import StudyFolders
 
 _FIGURES = (
     *("labels_per_query", "success_rate", "annotator_hours", "dev_f1", "test_f1"),
-    *("queries", "documents", "labelled_f1", "spans_edited", *ASSUMPTIONS),
+    *("queries", "documents", "labelled_f1", "spans_edited", *ASSUMPTIONS, *PAGE_WORK),
 )
 _METRICS = ("test_f1", "dev_f1", "annotator_hours")
 
@@ -48,11 +49,14 @@ def _write_summary(
 ) -> None:
     folder = folders.results / "summaries"
     scores = comparison.scores_table(runs, study.baselines, paper=study.beside_the_paper)
-    tables = (scores, comparison.prices_table(runs))
+    prices = (comparison.prices_table(runs), comparison.page_table(runs))
+    tables = [scores, *(table for table in prices if table[1:])]
     write_atomically(folder / f"{name}.md", "\n".join(map(_markdown, tables)))
     drawn = [run for run in runs if study.arms[run.experiment].drawn]
     for figure, drawing in curves.figures(drawn or runs).items():
         write_atomically(folder / f"{name}-{figure}.svg", drawing)
+    if all(run.total("hours_page") for run in drawn or runs):
+        write_atomically(folder / f"{name}-page.svg", curves.page_figure(drawn or runs))
 
 
 def _row(record: Record) -> dict[str, object]:

@@ -5,9 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
+import numpy as np
+
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.parts import excerpt
-from corefloop.corpus.passages import Passages
+from corefloop.corpus.passages import Passages, joined
+
+_HIGHEST_GUESS_WEIGHT = 0.5  # Under every recipe, what a person marked weighs more.
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,39 @@ class Example:
             return [self]
         runs = groupby(self.document.sentence_spans, key=lambda one: one.start * count // length)
         return [self._part(list(sentences)) for _, sentences in runs]
+
+    def around_answers(self, context: int) -> "Example":
+        """Only the reviewed passages, each with `context` tokens before it, set end to end.
+
+        A sentence elsewhere stays if someone marked a mention in it, so that no link is lost.
+        A document with no reviewed passage stays whole.
+        """
+        document = self.document
+        if not self.reviewed:
+            return self
+        wanted = np.zeros(len(document), bool)
+        for start, end in self.reviewed:
+            wanted[max(0, start - context) : end] = True
+        for (start, end), weight in self.weights.items():
+            wanted[start:end] |= weight > _HIGHEST_GUESS_WEIGHT
+        kept = [s for s in document.sentence_spans if wanted[s.start : s.end].any()]
+        tokens = [token for sentence in kept for token in range(*sentence)]
+        if len(tokens) == len(document):
+            return self
+        place, runs = {token: n for n, token in enumerate(tokens)}, Passages(joined(kept))
+
+        def moved(span: Span) -> Span:
+            return Span(place[span.start], place[span.end - 1] + 1)
+
+        shortened = Document(
+            document.id,
+            tuple(document.tokens[start:end] for start, end in kept),
+            document.speakers and tuple(document.speakers[token] for token in tokens),
+            tuple(tuple(moved(s) for s in c if s in runs) for c in document.clusters or ()),
+            language=document.language,
+        )
+        weights = {moved(span): weight for span, weight in self.weights.items() if span in runs}
+        return Example(shortened, weights, self.default_weight, tuple(map(moved, self.reviewed)))
 
     def _part(self, sentences: list[Span]) -> "Example":
         part = first, end = Span(sentences[0].start, sentences[-1].end)

@@ -1,9 +1,11 @@
 """What an annotator is asked to give with each verdict: section 3 of the paper, as switches."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from corefloop.annotation.answers import Scope
-from corefloop.common.settings import Settings
+from corefloop.common.settings import Settings, added_later
 
 
 class Protocol(Settings):
@@ -14,6 +16,7 @@ class Protocol(Settings):
         label_all: Give every mention, after "yes" as well (3.2).
         error_rate: The chance that the simulated annotator gives a random span instead (3.3).
         edit: Correct a proform whose boundaries are wrong (3.4).
+        oversight_rate: The chance that, in a passage, it leaves a model's mistake as it is.
     """
 
     follow_up: bool = True
@@ -21,6 +24,7 @@ class Protocol(Settings):
     label_all: bool = False
     error_rate: float = Field(default=0.0, ge=0, le=1)
     edit: bool = False
+    oversight_rate: Annotated[float, Field(ge=0, le=1)] = added_later(0.0)
 
     def scope(self, *, said_yes: bool) -> Scope:
         if self.label_all:

@@ -8,6 +8,7 @@ from corefloop.annotation.answers import Answer, PassageQuery, Query, Review, Sc
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.protocol import Protocol
 from corefloop.corpus.document import Clusters, Span, sorted_clusters, without_singletons
+from corefloop.evaluation.corrections import matched
 
 NAME = "simulated"
 
@@ -64,9 +65,10 @@ class SimulatedAnnotator:
             NAME,
         )
 
-    def review(self, query: PassageQuery) -> Review:
+    def review(self, query: PassageQuery, shown: Clusters = ()) -> Review:
+        """`shown` is the model's guess for the document, parts of which may go uncorrected."""
         given: dict[Span, int] = {}  # A slip onto a span that is listed already adds nothing.
-        for number, cluster in enumerate(query.part_of(self._gold)):
+        for number, cluster in enumerate(query.part_of(self._as_left(query, shown))):
             for span in cluster:
                 if (chosen := self._perhaps_wrong(span)) == span or chosen not in given:
                     given[chosen] = number
@@ -81,6 +83,23 @@ class SimulatedAnnotator:
             exempt=query.exempt,
             anchored=True,
         )
+
+    def _as_left(self, query: PassageQuery, shown: Clusters) -> Clusters:
+        """The gold, but for the wrong, misplaced and missing mentions that are overlooked."""
+        if not self._protocol.oversight_rate:
+            return self._gold
+        owner = {span: number for number, cluster in enumerate(self._gold) for span in cluster}
+        meant = matched(shown, owner, {})
+        guess = {s: meant.get(n, len(self._gold) + n) for n, c in enumerate(shown) for s in c}
+        for span in sorted(s for s in owner.keys() | guess.keys() if s.within(query.passage)):
+            if self._rng.random() < self._protocol.oversight_rate:
+                owner.pop(span, None)
+                owner |= {span: guess[span]} if span in guess else {}
+        entities: dict[int, list[Span]] = defaultdict(list)
+        for span, number in owner.items():
+            entities[number].append(span)
+        left = sorted_clusters(entities.values())
+        return left if self._singletons else without_singletons(left)
 
     def _corrected(self, proform: Span) -> Span | None:
         if not self._protocol.edit or proform in self._entity_of:

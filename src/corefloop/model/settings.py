@@ -42,6 +42,7 @@ class OptimiserSettings(Settings):
     encoder_learning_rate: PositiveFloat = 2e-5
     frozen_layers: NonNegativeInt = added_later(0)
     part_tokens: PositiveInt | None = added_later(None)
+    restart_average: bool = added_later(False)
     mixed_precision: Literal["never", "on_gpu", "always"] = "on_gpu"
 
 
@@ -116,8 +117,11 @@ class Stopping(Settings):
     """Stop after `patience` epochs without a better dev F1, or after `max_epochs`.
 
     A new model finds no entity at first, so its first `min_steps` documents never end training.
+    With `tokens`, the dev set has no say: training ends with the epoch that comes nearest to that
+    many tokens, or after `max_epochs`.
     """
 
     patience: PositiveInt = 2
     max_epochs: PositiveInt = 20
     min_steps: NonNegativeInt = 150
+    tokens: PositiveInt | None = added_later(None)

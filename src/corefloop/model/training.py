@@ -56,6 +56,23 @@ def train_without_choosing(
     return history
 
 
+def train_for_tokens(
+    resolver: Resolver,
+    examples: Sequence[Example],
+    dev: Sequence[Document],
+    stopping: Stopping,
+    seed: int,
+) -> list[Epoch]:
+    """Train on about `stopping.tokens`. Only the last epoch is scored, and given."""
+    assert stopping.tokens
+    length = max(1, sum(len(example.document) for example in examples))
+    count = min(max(1, round(stopping.tokens / length)), stopping.max_epochs)
+    with counter("Training", count, "epoch") as advance:
+        for loss in islice(resolver.epochs(examples, seed), count):  # noqa: B007
+            advance("")
+    return [Epoch(loss, evaluate_resolver(resolver, dev).conll_f1)]
+
+
 def pretrain(resolver: Resolver, examples: Sequence[Example], epochs: int, seed: int) -> None:
     """Train for a fixed number of epochs, with no look at dev."""
     with counter("Self-training", epochs, "epoch") as advance:

@@ -7,14 +7,14 @@ from random import Random
 from typing import Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
 from corefloop.annotation.answers import PassageQuery
 from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.scores import Scores
-from corefloop.common.settings import Settings
+from corefloop.common.settings import Settings, added_later
 from corefloop.corpus.document import Clusters, Document, Span
 
 _LONG_SENTENCE = 250
@@ -27,11 +27,14 @@ class PassageSettings(Settings):
             None keeps it whole.
         exempt_above: A mention whose link the model rates higher is not asked about.
         order: By expected corrections for each mention to be paid for, or at random.
+        context: If given, training leaves out a document's unanswered text, except for so many
+            tokens before each passage.
     """
 
     tokens: int | None = Field(default=1500, ge=10)
     exempt_above: float = Field(default=0.97, gt=0.5, le=1)
     order: Literal["corrections", "random"] = "corrections"
+    context: NonNegativeInt | None = added_later(None)
 
 
 def passage_queries(

@@ -9,6 +9,7 @@ from pathlib import Path
 from corefloop.annotation.assumptions import assumed_hours
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.page_work import page_work
 from corefloop.annotation.recipes import RECIPES
 from corefloop.corpus.document import Document
 from corefloop_pipelines.integrations.dvc import versioning
@@ -46,7 +47,7 @@ def choose_run(
             return run
     if seed is None:
         seed = max((run.seed + 1 for run in runs), default=0)
-    plan = simulated_plan(workspace, settings.schedule, seed)
+    plan = simulated_plan(workspace, settings.schedule, seed, needs_seed=not starter_for(settings))
     if starter_for(settings):
         require_unseen(workspace, experiment, {*chain(*plan.batches), *plan.dev, *plan.test})
     return Run(experiment=experiment, seed=seed, settings=settings, plan=plan)
@@ -64,15 +65,19 @@ def initial_model(workspace: Workspace, settings: Experiment) -> Path | None:
 
 
 def label(draft: Draft) -> Labelled:
-    """A document's guesses are those of the model that last asked about it, until self-training."""
+    """A document's guesses are those of the model that last asked about it.
+
+    They are made again for a final model that self-trains, or that begins with the starter.
+    """
     workspace, run, session = draft.workspace, draft.run, draft.session
     if session.parent_version is None:
         return Labelled(gold_examples(workspace, run.plan.seed), [])
     _restore_last(workspace, run, draft.data)
     examples = {e.document.id: e for e in labelled_set.read_examples(draft.data)}
     answers = labelled_set.read_answers(draft.data)
-    if session.afresh and run.settings.self_training.epochs:
-        pool, starter = chain(*run.plan.batches), starter_for(run.settings)
+    starter = starter_for(run.settings)
+    if session.afresh and (run.settings.self_training.epochs or starter):
+        pool = chain(*run.plan.batches)
         return guessed_again(draft, by_document(answers), pool, starter)._replace(answers=answers)
     if session.afresh:
         return Labelled(list(examples.values()), answers)
@@ -80,14 +85,16 @@ def label(draft: Draft) -> Labelled:
         workspace, run, session.number, by_document(answers), partial(scored_by_parent, draft)
     )
     known = by_document(answers)
-    hours: Counter[str] = Counter()
+    prices: Counter[str] = Counter()
     for document, scores, given in QUERY_KINDS[run.settings.query].simulate(simulation):
         answers += given
-        known.setdefault(document.id, []).extend(given)
+        shown = decode(scores, Constraints(known.setdefault(document.id, [])))
+        known[document.id] += given
         constraints = Constraints(known[document.id])
         examples[document.id] = RECIPES[run.settings.recipe](document, scores, constraints)
-        hours.update(assumed_hours(document, given, decode(scores), run.settings.times))
-    session.measures = dict(hours)
+        prices.update(assumed_hours(document, given, decode(scores), run.settings.times))
+        prices.update(page_work(document, given, shown))
+    session.measures = dict(prices)
     return Labelled(list(examples.values()), answers)
 
 

@@ -122,6 +122,8 @@ class SpanRanker:
         optimiser = Optimiser(self.network, tuned, self.settings.optimiser, len(examples))
         tokens = sum(len(example.document) for example in examples)
         described = [(e, self._words(e.document)) for e in examples]
+        # An average that counts a starter's steps too would take epochs to let go of its weights.
+        uncounted = self.steps if self.settings.optimiser.restart_average else 0
         while True:
             (self._trained if tuned else self.network).train()
             total = 0.0
@@ -129,7 +131,7 @@ class SpanRanker:
                 mentions = chain.from_iterable(example.document.clusters or ())
                 output = self.network(self._vectors(example.document), words, forced=mentions)
                 loss = document_loss(output, example)
-                optimiser.step(loss * _LOSS_SCALE, self.steps)
+                optimiser.step(loss * _LOSS_SCALE, self.steps - uncounted)
                 self.steps += 1
                 total += loss.item()
             self._trained.eval()
