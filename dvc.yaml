@@ -8,7 +8,7 @@ stages:
     outs:
       - results/corpora.json: {cache: false}
   run:
-    foreach: [efficiency, efficiency-litbank, paper, paper-allennlp]
+    foreach: [adaptation, adaptation-ontogum, efficiency, efficiency-litbank, paper, paper-allennlp]
     do:
       cmd: corefloop study run ${item}
       deps:

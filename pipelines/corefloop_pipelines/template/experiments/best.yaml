@@ -1,9 +1,10 @@
-# Whole passages, where the model expects the most corrections for each mention paid for.
+# Short passages, where the model expects the most corrections for each mention paid for.
 query: passage
 passage:
-  tokens: 1500
+  tokens: 250
   exempt_above: 0.97
   order: corrections
+  context: 100
 recipe: weighted
-self_training:
+self_training:  # Only for a model that begins untrained.
   epochs: 6

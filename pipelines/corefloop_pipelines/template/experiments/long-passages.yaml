@@ -1,0 +1,9 @@
+# As `best`, with passages of 1,500 tokens, and training on the guesses around them too.
+query: passage
+passage:
+  tokens: 1500
+  exempt_above: 0.97
+  order: corrections
+recipe: weighted
+self_training:
+  epochs: 6
