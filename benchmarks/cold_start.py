@@ -27,10 +27,10 @@ from corefloop_pipelines.runs.records import Session, read_runs
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.study.records import hardware
 from corefloop_pipelines.workspace.folder import Workspace
-from team import advance, ok, review_from_gold, running
+from team import advance, as_long_passages, ok, review_from_gold, running
 
 HOURS = (0, 1, 4)
-PASSAGE_TOKENS = 250  # The default of 1,500 would cost more than the first hour.
+PASSAGE_TOKENS = 250
 
 
 def main(folder: Path, english: str, root: Path, split: str) -> None:
@@ -39,8 +39,7 @@ def main(folder: Path, english: str, root: Path, split: str) -> None:
         corpus = load_corpus(english, None if english == "sample" else folder / english)
         made = create_workspace(root, corpus, language="nl")
         made.documents.add([d.unlabelled() for d in dutch["train"]], Role.POOL, added=True)
-        live = made.experiments / "live.yaml"
-        live.write_text(live.read_text().replace("tokens: 1500", f"tokens: {PASSAGE_TOKENS}"))
+        as_long_passages(made, PASSAGE_TOKENS)
     workspace = Workspace.open(root)
     gold = {
         d.id: d if workspace.singletons else d.labelled(without_singletons(d.clusters or ()))

@@ -42,6 +42,16 @@ def workspace(
     return made
 
 
+def as_long_passages(workspace: Workspace, tokens: int = 1500) -> Workspace:
+    """Have `live` ask and train as the preset `long-passages` does, with passages of this size."""
+    path = workspace.experiments / "live.yaml"
+    live = yaml.safe_load(path.read_text())
+    live["passage"] |= {"tokens": tokens, "context": None}
+    del live["model"]["optimiser"]
+    path.write_text(yaml.safe_dump(live))
+    return workspace
+
+
 def ports() -> list[object]:
     return ["--mlflow-port", free_port(), "--prefect-port", free_port()]
 

@@ -37,7 +37,7 @@ SETTINGS = {
 PAIRS = ("pairwise", "exp0", "exp0-qbc", "exp0-random", "exp1", "exp2", "exp3", "exp5")
 # How many sessions each runs. None is all of them, with the training afresh.
 EXPERIMENTS = dict.fromkeys((*PAIRS, "whole-documents", "hours", "live"), 1)
-EXPERIMENTS |= {"exp4": None, "best": None}
+EXPERIMENTS |= {"exp4": None, "best": None, "long-passages": None}
 HOURS = {"selector": "score", "recipe": "weighted", "schedule": {"hours": 0.2}}
 
 

@@ -11,6 +11,7 @@ from corefloop_pipelines.admin.creation import create_workspace, load_corpus
 from corefloop_pipelines.admin.outputs import export_model
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.workspace.experiments import load_experiment
 from corefloop_pipelines.workspace.folder import Workspace
 from corefloop_pipelines.workspace.packing import digest, pack
 from helpers import add, advance, corefloop, problems, with_rule_model
@@ -74,6 +75,7 @@ def test_a_new_workspace_serves_the_given_model_and_trains_on_from_it(finished, 
     workspace = restore_backup(tmp_path / "backup.zip", tmp_path / "restored")
     own = contracts(sample)[0]
     assert api.load(workspace.root).predict(own) == given.predict(own)
+    assert load_experiment(workspace, "live").model.optimiser.restart_average
     registry = Registry(workspace, "live")
     assert registry.version(1).tags["initial_model_hash"] == digest(pack(tmp_path / "model"))
     weights = "network.safetensors"

@@ -40,7 +40,7 @@ def served(team, document, sample):
         ]
     )
     live = workspace.experiments / "live.yaml"
-    live.write_text(live.read_text().replace("tokens: 1500", "tokens: 300"))
+    live.write_text(live.read_text().replace("tokens: 250", "tokens: 300"))
     with running("serve", workspace) as service:
         service.workspace = workspace
         yield service

@@ -8,6 +8,7 @@ import yaml
 from corefloop.common.errors import CorefloopError
 from corefloop.common.settings import merged
 from corefloop.model.committee import Committee
+from corefloop.model.settings import OptimiserSettings
 from corefloop_pipelines.admin import outputs
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.queries import simulation
@@ -15,8 +16,9 @@ from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.session import fitting
 from corefloop_pipelines.settings.yaml_files import read_yaml
+from corefloop_pipelines.study import grid
 from corefloop_pipelines.workspace.experiments import load_experiment
-from helpers import advance, problems
+from helpers import CHECKOUT, advance, problems
 
 
 def change(workspace, experiment, **settings):
@@ -31,7 +33,16 @@ def answers(workspace, experiment):
 def test_live_is_the_preset_best_with_the_starter_and_the_rules(workspace):
     live, best = (load_experiment(workspace, name).model_dump() for name in ("live", "best"))
     assert live.pop("starter") is live["model"].pop("rules") is True
+    optimiser = live["model"]["optimiser"]
+    assert (optimiser.pop("part_tokens"), optimiser.pop("restart_average")) == (500, True)
     assert {name for name in live if live[name] != best[name]} == {"protocol"}
+
+
+def test_live_trains_as_the_adaptation_study_does(workspace):
+    studied = grid.read_studies(CHECKOUT / "params.yaml")["adaptation"].settings
+    assert load_experiment(workspace, "live").model.optimiser == OptimiserSettings(
+        **studied["model"]["optimiser"]
+    )
 
 
 @pytest.mark.slow
