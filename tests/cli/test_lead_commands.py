@@ -59,3 +59,17 @@ def test_documents_are_managed_and_an_empty_export_says_so(run, tmp_path):
     new = listed(run, "documents")["new"]
     assert (new["assigned_to"], new["held_out"], new["removed"]) == (["ana"], True, False)
     assert "Only leads" in run("token", "create", "lee", "--role", "lead").stderr
+
+
+def test_an_assignment_is_undone_by_the_same_words_with_undo(run):
+    def assigned():
+        return [listed(run, "documents")[name]["assigned_to"] for name in ("own-0", "own-1")]
+
+    run("documents", "assign", "own-0", "own-1", "--to", "[b]o", "--to", "ana")
+    assert (
+        "'own-9'" in run("documents", "assign", "own-0", "own-9", "--undo", succeeds=False).stderr
+    )
+    run("documents", "assign", "own-0", "ana", "--undo")
+    assert assigned() == [["[b]o"], ["[b]o", "ana"]]
+    run("documents", "assign", "own-0", "own-1", "--undo")
+    assert assigned() == [[], []]

@@ -99,12 +99,22 @@ def assign(
     undo: Undo = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Offer documents to these people alone, and before other work: ID... NAME."""
-    if not (to or undo) and len(ids) > 1:
+    """Offer documents to these people alone, and before other work: ID... NAME.
+
+    With --undo, they are taken from those people, or with no name from all who have them.
+    """
+    from corefloop_pipelines.leading.documents import unassign
+
+    pool = open_pool(context, workspace)
+    if not to and len(ids) > 1 and not (undo and ids[-1] in {e.id for e in pool.listings()}):
         to = [ids.pop()]
-    if bool(to) == undo:
+    if to and undo:
+        unassign(pool, ids, to, user_name())
+        print(f"Took {counted(len(set(ids)), 'document')} from {', '.join(to)}.")
+        return
+    if not (to or undo):
         raise CorefloopError("Give a name, or --undo to open the documents to everyone.")
-    count = _direct(open_pool(context, workspace), ids, "assigned", sorted(set(to or ())))
+    count = _direct(pool, ids, "assigned", sorted(set(to or ())))
     print(f"Assigned {count} to {', '.join(to)}." if to else f"Opened {count} to everyone.")
 
 

@@ -89,6 +89,22 @@ def direct(pool: PoolDocuments, names: Sequence[str], changes: dict[Topic, Any],
     )
 
 
+def unassign(pool: PoolDocuments, names: Sequence[str], people: Sequence[str], by: str) -> None:
+    """Whoever else the documents are assigned to keeps them."""
+    listings, assigned = {e.id for e in pool.listings()}, pool.answers.directives().assigned
+    require_known(names, listings, "document", "Check the list of documents.")
+    holders = {person for name in names for person in assigned.get(name, ())}
+    require_known(people, holders, "assignee or document", "Check the list of documents.")
+    pool.workspace.directives.append(
+        (
+            Directive("assigned", name, [p for p in assigned[name] if p not in people] or None)
+            for name in dict.fromkeys(names)
+            if name in assigned
+        ),
+        by,
+    )
+
+
 def require_fit_for_dev(pool: PoolDocuments, name: str) -> None:
     _require_fit_for_dev(pool, [entry for entry in pool.listings() if entry.id == name])
 
