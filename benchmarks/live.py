@@ -28,7 +28,7 @@ from corefloop_pipelines.study.records import hardware
 from corefloop_pipelines.workspace.folder import Workspace
 from team import eventually, ok, review_from_gold
 
-HOURS = (0.01, 5)  # Spent by the end of each round. The first is one passage.
+HOURS = (0.1, 5)  # Spent by the end of each round. The first is one passage.
 
 
 def main(folder: Path, litbank: Path | None, scratch: Path) -> None:
@@ -42,7 +42,7 @@ def main(folder: Path, litbank: Path | None, scratch: Path) -> None:
             for name in ("train", "dev")
         )
     gold = {document.id: document for document in pool}
-    workspace = team.workspace(scratch, pool, dev)
+    workspace = team.as_long_passages(team.workspace(scratch, pool, dev))
     known = [document for document in splits["dev"] if document not in unseen]
     print(hardware())
     print("| Hours (estimate) | Passages | F1, these genres | F1, the starter's genres |")

@@ -47,8 +47,8 @@ def select(root: Path) -> tuple[float, float, float]:
     import corefloop.model.span_ranker  # noqa: F401 - importing torch is not selection
 
     began, used = time.monotonic(), time.process_time()
-    for _ in sessions_due(Workspace.open(root), "best", 0, 1):
-        steps.annotate(str(root), "best")
+    for _ in sessions_due(Workspace.open(root), "long-passages", 0, 1):
+        steps.annotate(str(root), "long-passages")
         break
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     return time.monotonic() - began, time.process_time() - used, peak
@@ -63,9 +63,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         seeded = create_workspace(Path(scratch, "seeded"), read_sample())
         seeded.settings_file.write_text(SETTINGS)
-        for _ in sessions_due(seeded, "best", 0, 0):
+        for _ in sessions_due(seeded, "long-passages", 0, 0):
             for step in steps.STEPS:
-                step(str(seeded.root), "best")
+                step(str(seeded.root), "long-passages")
         seeded.database.close()
         for size in options.sizes:
             workspace = Workspace.open(shutil.copytree(seeded.root, Path(scratch, str(size))))
