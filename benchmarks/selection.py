@@ -3,7 +3,7 @@
 Usage: python benchmarks/selection.py [--sizes 200 2000 20000] [--tokens 60]
 
 Each size gets a new workspace, a cold cache and a process of its own. It runs the annotate step of
-`best`, which encodes, scores and ranks the whole pool, and labels passages for an hour. The pool's
+`long-passages`, which encodes, scores and ranks the pool, and labels for an hour. The pool's
 documents are runs of the sample's sentences, each made unique by a heading.
 """
 

@@ -8,7 +8,6 @@ import yaml
 from corefloop.common.errors import CorefloopError
 from corefloop.common.settings import merged
 from corefloop.model.committee import Committee
-from corefloop.model.settings import OptimiserSettings
 from corefloop_pipelines.admin import outputs
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.queries import simulation
@@ -18,6 +17,7 @@ from corefloop_pipelines.session import fitting
 from corefloop_pipelines.settings.yaml_files import read_yaml
 from corefloop_pipelines.study import grid
 from corefloop_pipelines.workspace.experiments import load_experiment
+from corefloop_pipelines.workspace.folder import TEMPLATE
 from helpers import CHECKOUT, advance, problems
 
 
@@ -38,11 +38,10 @@ def test_live_is_the_preset_best_with_the_starter_and_the_rules(workspace):
     assert {name for name in live if live[name] != best[name]} == {"protocol"}
 
 
-def test_live_trains_as_the_adaptation_study_does(workspace):
+def test_live_trains_as_the_adaptation_study_does():
     studied = grid.read_studies(CHECKOUT / "params.yaml")["adaptation"].settings
-    assert load_experiment(workspace, "live").model.optimiser == OptimiserSettings(
-        **studied["model"]["optimiser"]
-    )
+    live = read_yaml(TEMPLATE / "experiments/live.yaml")
+    assert live["model"]["optimiser"] == studied["model"]["optimiser"]
 
 
 @pytest.mark.slow

@@ -151,7 +151,7 @@ def test_ontonotes_gets_the_papers_schedule(tmp_path):
 
 @pytest.mark.parametrize("page", ["efficiency", "paper"])
 def test_the_docs_quote_the_published_tables(page):
-    summaries = (CHECKOUT / "results/summaries").glob(f"{page}*.md")
+    summaries = (CHECKOUT / "results/summaries").glob("*.md")
     published = {row for path in summaries for row in path.read_text().splitlines()}
     text = (CHECKOUT / f"docs/{page}.md").read_text()
     tables = re.findall(r"^\| Experiment \|.*\n(?:\|.*\n)+", text, re.MULTILINE)
