@@ -14,6 +14,10 @@ adaptation:
     best-half: {seeds: [0, 1, 2], like: best, settings: {schedule: {hours: 4}}}
     exp0: {seeds: [0, 1, 2]}
     exp4: {seeds: [0, 1, 2]}
+    whole-documents-double:  # On the page, this takes about as long as best.
+      seeds: [0, 1, 2]
+      like: whole-documents
+      settings: {schedule: {hours: 16}}
     # Each of these lacks one step of best.
     long-passages: {seeds: [0, 1, 2], drawn: false}
     random-order: {seeds: [0, 1, 2], like: best, settings: {passage: {order: random}}, drawn: false}
