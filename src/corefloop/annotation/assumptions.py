@@ -19,16 +19,19 @@ def assumed_hours(
     seconds = sum(map(times.estimate, answers))
     totals = (
         sum(map(LI.estimate, answers)),
-        seconds + 60 * _words_read(document, answers) / WORDS_A_MINUTE,
+        seconds + 60 * words_read(document, answers) / WORDS_A_MINUTE,
         sum(_with_suggestions(answer, guessed, times) for answer in answers),
     )
     return {name: total / 3600 for name, total in zip(ASSUMPTIONS, totals, strict=True)}
 
 
-def _words_read(document: Document, answers: Sequence[AnyAnswer]) -> int:
-    """Each word once: a review's passage, or the whole document for any question on it."""
+def words_read(document: Document, answers: Sequence[AnyAnswer], lead_in: int = 0) -> int:
+    """Each word once: a review's passage, or the whole document for any question on it.
+
+    `lead_in` tokens before a passage are read too.
+    """
     read = {answer.query.replaced or Span(0, len(document)) for answer in answers}
-    tokens = {token for passage in read for token in range(*passage)}
+    tokens = {token for start, end in read for token in range(max(0, start - lead_in), end)}
     return sum(any(map(str.isalnum, document.tokens[token])) for token in tokens)
 
 

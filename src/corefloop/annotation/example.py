@@ -11,7 +11,7 @@ from corefloop.corpus.document import Document, Span
 from corefloop.corpus.parts import excerpt
 from corefloop.corpus.passages import Passages, joined
 
-_HIGHEST_GUESS_WEIGHT = 0.5  # Under every recipe, what a person marked weighs more.
+EXEMPT_WEIGHT = 0.5  # The most that `weighted` gives a guess. What a person marked weighs more.
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Example:
         for start, end in self.reviewed:
             wanted[max(0, start - context) : end] = True
         for (start, end), weight in self.weights.items():
-            wanted[start:end] |= weight > _HIGHEST_GUESS_WEIGHT
+            wanted[start:end] |= weight > EXEMPT_WEIGHT
         kept = [s for s in document.sentence_spans if wanted[s.start : s.end].any()]
         tokens = [token for sentence in kept for token in range(*sentence)]
         if len(tokens) == len(document):

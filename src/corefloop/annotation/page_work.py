@@ -6,8 +6,8 @@ The seconds are assumptions. Nobody was timed.
 from collections.abc import Sequence
 
 from corefloop.annotation.answers import Answer, AnyAnswer, Scope
-from corefloop.annotation.assumptions import WORDS_A_MINUTE
-from corefloop.corpus.document import Clusters, Document, Span
+from corefloop.annotation.assumptions import WORDS_A_MINUTE, words_read
+from corefloop.corpus.document import Clusters, Document
 from corefloop.evaluation.actions import page_actions
 
 SECONDS_AN_ACTION = 3
@@ -22,9 +22,7 @@ def page_work(
 
     A pair question is priced as reading the whole document, once for all that are asked in a row.
     """
-    read = {answer.query.replaced or Span(0, len(document)) for answer in answers}
-    tokens = {token for start, end in read for token in range(max(0, start - LEAD_IN), end)}
-    words = sum(any(map(str.isalnum, document.tokens[token])) for token in tokens)
+    words = words_read(document, answers, LEAD_IN)
     actions = sum(_actions(document, answer, shown) for answer in answers)
     seconds = SECONDS_AN_ACTION * actions + 60 * words / WORDS_A_MINUTE
     return dict(zip(PAGE_WORK, (actions, words, seconds / 3600), strict=True))

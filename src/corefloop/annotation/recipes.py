@@ -7,7 +7,7 @@ from corefloop.annotation.answers.save import Source
 from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
-from corefloop.annotation.example import Example
+from corefloop.annotation.example import EXEMPT_WEIGHT, Example
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
 from corefloop.corpus.passages import Passages
@@ -16,7 +16,6 @@ Recipe = Callable[[Document, Scores, Constraints], Example]
 
 _CONFIDENT = 0.8
 _GUESS_WEIGHT = 0.3
-_EXEMPT_WEIGHT = 0.5
 _BULK_WEIGHT = 0.7
 
 
@@ -37,7 +36,7 @@ def weighted(document: Document, scores: Scores, constraints: Constraints) -> Ex
     sureness = zip(scores.spans, confidence(scores, clusters).label.tolist(), strict=True)
     weights = {span: 0.0 for span, p in sureness if p <= _CONFIDENT and span not in reviewed}
     mentions = set(chain.from_iterable(clusters))
-    weights.update({span: _EXEMPT_WEIGHT * (span in mentions) for span in constraints.exempt})
+    weights.update({span: EXEMPT_WEIGHT * (span in mentions) for span in constraints.exempt})
     proforms = (proform for proform, _ in constraints.asked if constraints.is_settled(proform))
     weights.update(
         dict.fromkeys(

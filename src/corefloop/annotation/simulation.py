@@ -72,13 +72,10 @@ class SimulatedAnnotator:
             for span in cluster:
                 if (chosen := self._perhaps_wrong(span)) == span or chosen not in given:
                     given[chosen] = number
-        entities: dict[int, list[Span]] = defaultdict(list)
-        for span, number in given.items():
-            entities[number].append(span)
         return Review(
             query.document_id,
             query.passage,
-            sorted_clusters(entities.values()),
+            _grouped(given),
             annotator=NAME,
             exempt=query.exempt,
             anchored=True,
@@ -95,10 +92,7 @@ class SimulatedAnnotator:
             if self._rng.random() < self._protocol.oversight_rate:
                 owner.pop(span, None)
                 owner |= {span: guess[span]} if span in guess else {}
-        entities: dict[int, list[Span]] = defaultdict(list)
-        for span, number in owner.items():
-            entities[number].append(span)
-        left = sorted_clusters(entities.values())
+        left = _grouped(owner)
         return left if self._singletons else without_singletons(left)
 
     def _corrected(self, proform: Span) -> Span | None:
@@ -120,6 +114,13 @@ class SimulatedAnnotator:
     def _perhaps_wrong(self, span: Span) -> Span:
         slips = self._rng.random() < self._protocol.error_rate
         return self._rng.choice(self._candidates) if slips and self._candidates else span
+
+
+def _grouped(owners: dict[Span, int]) -> Clusters:
+    entities: dict[int, list[Span]] = defaultdict(list)
+    for span, number in owners.items():
+        entities[number].append(span)
+    return sorted_clusters(entities.values())
 
 
 def _not_yet_implied(mentions: list[Span], given: list[Span], known: Constraints) -> list[Span]:

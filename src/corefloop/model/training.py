@@ -67,17 +67,25 @@ def train_for_tokens(
     assert stopping.tokens
     length = max(1, sum(len(example.document) for example in examples))
     count = min(max(1, round(stopping.tokens / length)), stopping.max_epochs)
-    with counter("Training", count, "epoch") as advance:
-        for loss in islice(resolver.epochs(examples, seed), count):  # noqa: B007
-            advance("")
-    return [Epoch(loss, evaluate_resolver(resolver, dev).conll_f1)]
+    losses = _losses(resolver, examples, count, seed, "Training")
+    return [Epoch(losses[-1], evaluate_resolver(resolver, dev).conll_f1)]
 
 
 def pretrain(resolver: Resolver, examples: Sequence[Example], epochs: int, seed: int) -> None:
     """Train for a fixed number of epochs, with no look at dev."""
-    with counter("Self-training", epochs, "epoch") as advance:
-        for _ in islice(resolver.epochs(examples, seed), epochs):
+    _losses(resolver, examples, epochs, seed, "Self-training")
+
+
+def _losses(
+    resolver: Resolver, examples: Sequence[Example], epochs: int, seed: int, doing: str
+) -> list[float]:
+    """Train for so many epochs, showing progress, and give each one's loss."""
+    losses = []
+    with counter(doing, epochs, "epoch") as advance:
+        for loss in islice(resolver.epochs(examples, seed), epochs):
+            losses.append(loss)
             advance("")
+    return losses
 
 
 def evaluate_resolver(resolver: Resolver, documents: Sequence[Document]) -> Evaluation:

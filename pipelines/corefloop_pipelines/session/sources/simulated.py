@@ -47,8 +47,9 @@ def choose_run(
             return run
     if seed is None:
         seed = max((run.seed + 1 for run in runs), default=0)
-    plan = simulated_plan(workspace, settings.schedule, seed, needs_seed=not starter_for(settings))
-    if starter_for(settings):
+    starter = starter_for(settings)
+    plan = simulated_plan(workspace, settings.schedule, seed, needs_seed=not starter)
+    if starter:
         require_unseen(workspace, experiment, {*chain(*plan.batches), *plan.dev, *plan.test})
     return Run(experiment=experiment, seed=seed, settings=settings, plan=plan)
 
