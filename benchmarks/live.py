@@ -42,7 +42,7 @@ def main(folder: Path, litbank: Path | None, scratch: Path) -> None:
             for name in ("train", "dev")
         )
     gold = {document.id: document for document in pool}
-    workspace = team.as_long_passages(team.workspace(scratch, pool, dev))
+    workspace = team.workspace(scratch, pool, dev)
     known = [document for document in splits["dev"] if document not in unseen]
     print(hardware())
     print("| Hours (estimate) | Passages | F1, these genres | F1, the starter's genres |")

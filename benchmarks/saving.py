@@ -42,9 +42,7 @@ def in_the_page(document: Document, scratch: Path) -> Timings:
     """Each passage gets one correction, is read to its end, and is saved."""
     times = []
     with (
-        team.running(
-            "serve", team.as_long_passages(team.workspace(scratch, [document]))
-        ) as service,
+        team.running("serve", team.workspace(scratch, [document])) as service,
         chromium() as browser,
     ):
         passages = team.ok(service.client.get(f"/entities/{document.id}"))["passages"]
@@ -63,9 +61,7 @@ def in_the_page(document: Document, scratch: Path) -> Timings:
 def through_review(document: Document, scratch: Path) -> tuple[Timings, float]:
     """A front-end answers from gold, and every other time asks for all clusters in the reply."""
     times: Timings = {"`/review`": [], "`/review?clusters=none`": [], "`/select`": []}
-    with team.running(
-        "serve", team.as_long_passages(team.workspace(scratch, [document]))
-    ) as service:
+    with team.running("serve", team.workspace(scratch, [document])) as service:
         client, queries = service.client, []
 
         def select() -> None:

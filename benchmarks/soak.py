@@ -93,8 +93,7 @@ def main(contracts: Path, disk: Path, elsewhere: Path) -> None:
         sys.exit(f"{disk} would be filled. Give it a file system of its own, of about 2 GB.")
     pool = read_documents(sorted(contracts.glob("*.txt"))[:CONTRACTS]).documents
     settings = {"service": {"retrain_every": 100}, "stopping": {"max_epochs": 1}}
-    workspace = team.as_long_passages(team.workspace(disk, pool, **settings))
-    port = team.free_port()
+    workspace, port = team.workspace(disk, pool, **settings), team.free_port()
     people = Annotators(port)
     print(hardware())
 
