@@ -8,13 +8,13 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import read_documents
 from corefloop_pipelines.admin.backup import create_backup, restore_backup
 from corefloop_pipelines.admin.creation import create_workspace, load_corpus
-from corefloop_pipelines.admin.outputs import export_model
+from corefloop_pipelines.admin.outputs import export_model, newer_version_notes
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.experiments import load_experiment
 from corefloop_pipelines.workspace.folder import Workspace
 from corefloop_pipelines.workspace.packing import digest, pack
-from helpers import add, advance, corefloop, problems, with_rule_model
+from helpers import add, advance, copy_workspace, corefloop, problems, with_rule_model
 from texts import contracts, review_of
 
 LEASE = "Mara Quill signed the lease. She read it twice."
@@ -50,6 +50,22 @@ def test_an_exported_model_writes_resolved_text_with_no_workspace(
     assert (
         tmp_path / "two.txt"
     ).read_text() == f"==> lease <==\n{RESOLVED}\n\n==> one <==\n{RESOLVED}\n"
+
+
+def test_exporting_says_when_the_newest_version_is_not_the_one_written(
+    command, rule_model, rule_workspace, sample, tmp_path
+):
+    workspace, own = copy_workspace(rule_workspace, tmp_path / "w"), contracts(sample)[0]
+    add(workspace, [own.unlabelled()])
+    workspace.answers.append("live", [review_of(own)])
+    advance(workspace, "live")
+    Registry(workspace, "live").promote(2)
+    assert newer_version_notes(workspace, None) == []
+
+    Registry(workspace, "live").promote(1)
+    said = command("model", "export", "-o", "model", "-w", workspace.root)
+    assert "live version 1" in said.stdout
+    assert "Version 2 is newer, but is not in use" in said.stderr
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,7 @@ def export(
 
     name, version = outputs.export_model(opened, experiment, output)
     print(f"Wrote {name} version {version} to {output}.")
+    tell("Note", outputs.newer_version_notes(opened, experiment))
 
 
 def bento(
@@ -99,9 +100,12 @@ def bento(
 ) -> None:
     """Build a bento of one model version, which serves with no workspace and no network."""
     opened = open_workspace(context, workspace)
+    from corefloop_pipelines.admin import outputs
     from corefloop_services.standalone.building import build_bento
 
     typer.echo("Copying the model and its encoder.", err=True)
     tag = build_bento(opened, experiment, version)
     print(f"Built the bento {tag}")
     print(f"  bentoml serve {tag} --host 127.0.0.1\n  bentoml containerize {tag}")
+    if version is None:
+        tell("Note", outputs.newer_version_notes(opened, experiment))

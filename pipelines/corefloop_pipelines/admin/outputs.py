@@ -60,6 +60,16 @@ def export_model(workspace: Workspace, experiment: str | None, folder: Path) -> 
     return name, version
 
 
+def newer_version_notes(workspace: Workspace, experiment: str | None) -> list[str]:
+    """For someone who takes the champion away, and may expect it to be the model last trained."""
+    run = chosen_run(workspace, experiment)
+    champion = Registry(workspace, run.experiment).require_champion()
+    newest = max((session.model_version or 0 for session in run.sessions), default=0)
+    if newest <= champion:
+        return []
+    return [f"Version {newest} is newer, but is not in use. `corefloop status` has the scores."]
+
+
 def _training_texts(workspace: Workspace, experiment: str, version: int) -> str:
     """Their hashes, so that a project that starts from the model never scores it on them."""
     hashes: set[str] = set()
