@@ -28,7 +28,7 @@ from corefloop_pipelines.study.records import hardware
 from corefloop_pipelines.workspace.folder import Workspace
 from team import eventually, ok, review_from_gold
 
-HOURS = (0.1, 5)  # Spent by the end of each round. The first is one passage.
+HOURS = (0.1, 5)  # Spent by the end of each round. The first is a passage or two.
 
 
 def main(folder: Path, litbank: Path | None, scratch: Path) -> None:
