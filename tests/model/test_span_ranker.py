@@ -192,6 +192,12 @@ def test_an_encoder_that_has_changed_is_refused(trained, documents, tiny_encoder
         load_resolver(tmp_path, quantised=False).score(documents[0])
 
 
+def test_an_encoder_fetches_no_gpu_kernels_from_the_hub(tiny_encoder):
+    """transformers fetches them only on a GPU, so a CPU can check no more than its switch."""
+    settings = ModelSettings(encoder={"name": str(tiny_encoder), "layers": [0, 2]}).encoder
+    assert not Encoder(settings).train().transformer.use_kernels
+
+
 def test_a_wrong_encoder_setting_is_named(trained, documents, tmp_path):
     with pytest.raises(CorefloopError, match="has 2 layers"):
         trained(documents, encoder={"layers": [5]})

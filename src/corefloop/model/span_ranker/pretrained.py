@@ -39,6 +39,7 @@ def load_pretrained(settings: EncoderSettings, source: Path | None) -> tuple[Any
             name,
             config=config,
             use_safetensors=True,
+            use_kernels=False,  # Or on a GPU it downloads code to run, and fails without a network.
             dtype=torch.float32,
             output_loading_info=True,
             **where,
