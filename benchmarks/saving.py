@@ -2,7 +2,7 @@
 
 python benchmarks/saving.py ONTOGUM
 
-The model reads the document before the clock starts.
+The model reads the document before the clock starts. It takes about half an hour.
 """
 
 import sys
