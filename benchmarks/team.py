@@ -42,7 +42,7 @@ def workspace(
     return made
 
 
-def as_long_passages(workspace: Workspace, tokens: int = 1500) -> Workspace:
+def as_long_passages(workspace: Workspace, tokens: int) -> Workspace:
     """Have `live` ask and train as the preset `long-passages` does, with passages of this size."""
     path = workspace.experiments / "live.yaml"
     live = yaml.safe_load(path.read_text())
