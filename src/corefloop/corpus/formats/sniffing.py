@@ -15,6 +15,7 @@ from corefloop.corpus.formats import (
     json_records,
     litbank_tsv,
     markdown,
+    marked,
     pdf,
     table,
     text,
@@ -76,6 +77,8 @@ def _parser_output(source: Source, ending: str, stray: bool) -> Iterator[Documen
     is_page = _BY_ENDING.get(ending) is web_page.parse
     declared = web_page.declared_encoding(data) if is_page else None
     source = replace(source, text=unix_lines(decode(data, source, declared)))
+    if source.path.name.lower().endswith(marked.ENDING):
+        return marked.parse(source)
     parser = _by_content(source, ending) or _BY_ENDING.get(ending)
     if (
         parser in (None, text.parse)

@@ -11,6 +11,7 @@ from corefloop.corpus.formats import (
     conllu_writing,
     html_view,
     jsonl,
+    marked,
     mention_table,
     webanno_writing,
 )
@@ -25,12 +26,13 @@ RENDERERS: Renderers = {
     ".tsv": webanno_writing.render,
     ".csv": mention_table.render,
     ".html": html_view.render,
+    marked.ENDING: marked.render,
 }
 
 
 def check_output(path: Path, renderers: Renderers = RENDERERS) -> None:
     """Refuse a path that cannot be written, before any work is spent on its content."""
-    if path.suffix.lower() not in renderers:
+    if not _ending(path, renderers):
         raise CorefloopError(
             f"Cannot tell which format to write to {path}. End its name in one of "
             f"{', '.join(renderers)}."
@@ -45,7 +47,7 @@ def write_documents(
     """Write all of the file or none of it. Returns notes on what the format could not hold."""
     check_output(path, renderers)
     notes = Notes()
-    content = renderers[path.suffix.lower()](documents, notes)
+    content = renderers[_ending(path, renderers)](documents, notes)
     try:
         write_atomically(path, content)
     except UnicodeEncodeError as error:
@@ -59,3 +61,8 @@ def write_documents(
             f"Cannot write {path}: {error.strerror}. Check its folder, or choose another."
         ) from error
     return notes.lines()
+
+
+def _ending(path: Path, renderers: Renderers) -> str:
+    """The longest that fits, or ""."""
+    return max(filter(path.name.lower().endswith, renderers), key=len, default="")

@@ -1,0 +1,102 @@
+"""Model-labelled excerpts of other people's texts, which the project holds as offsets alone.
+
+python -m starter.excerpts CORPORA BATCH FOLDER
+
+The command takes in a batch: `corpus/labels/BATCH.jsonl` names its excerpts, and FOLDER has each
+as `ID.marked.txt`. An excerpt that has no such file is written there as `ID.txt`, to be labelled.
+"""
+
+import hashlib
+import json
+import re
+import sys
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from corefloop.common.errors import CorefloopError
+from corefloop.corpus.document import Document
+from corefloop.corpus.formats import marked
+from corefloop.corpus.formats.source import Malformed, Source
+
+CORPUS = Path(__file__).with_name("corpus")
+_GAP = "\n\n"  # Between an excerpt's ranges.
+Record = dict[str, Any]
+
+
+def records(batch: Path) -> list[Record]:
+    return [json.loads(line) for line in batch.read_text("utf-8").splitlines()]
+
+
+def excerpt(corpora: Path, record: Record) -> str:
+    whole = _sources(corpora)[record["source"]]
+    return _GAP.join(whole[start:end] for start, end in record["ranges"])
+
+
+def checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def labelled_excerpts(corpora: Path, batches: str, split: str) -> list[Document]:
+    """Those of one split, from the batches whose names match a pattern such as "contracts-*"."""
+    documents = []
+    for batch in sorted((CORPUS / "labels").glob(f"{batches}.jsonl")):
+        for record in records(batch):
+            if record["split"] == split:
+                name, text = record["source"], excerpt(corpora, record)
+                if checksum(text) != record["checksum"]:
+                    raise CorefloopError(f"{name} in {corpora} is not the text that was labelled.")
+                entities = [list(map(tuple, entity)) for entity in record["entities"]]
+                documents.append(marked.labelled(name, text, entities, Source(batch, name)))
+    return documents
+
+
+def placed(text: str, marked_up: str) -> list[marked.Ranges]:
+    """The entities of `marked_up` as ranges of `text`, which it must equal but for white space."""
+    copy, entities = marked.unmarked(marked_up)
+    theirs, ours = (list(re.finditer(r"\S", version)) for version in (copy, text))
+    for at in range(max(len(theirs), len(ours))):
+        if [m[0] for m in theirs[at : at + 1]] != [m[0] for m in ours[at : at + 1]]:
+            place = theirs[at].start() if at < len(theirs) else len(copy)
+            right = text[ours[at].start() :][:50] if at < len(ours) else ""
+            problem = f"The text has {right!r} where this has {copy[place:][:50]!r}."
+            raise Malformed(copy.count("\n", 0, place) + 1, problem)
+    where = {one.start(): other.start() for one, other in zip(theirs, ours, strict=True)}
+    return [
+        sorted((min(kept), max(kept) + 1) for kept in _kept(where, entity)) for entity in entities
+    ]
+
+
+def _kept(where: dict[int, int], entity: marked.Ranges) -> list[list[int]]:
+    return [[where[at] for at in range(*mention) if at in where] for mention in entity]
+
+
+@cache
+def _sources(corpora: Path) -> dict[str, str]:
+    contracts = {file.stem: file.read_text("utf-8") for file in corpora.glob("cuad/*/*.txt")}
+    cases = records(corpora / "tab/cases.jsonl")
+    return contracts | {c["metadata"]["provenance"]["doc_id"]: c["text"] for c in cases}
+
+
+def take_in(corpora: Path, batch: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    listed = records(batch)
+    for record in listed:
+        name, text = record["source"], excerpt(corpora, record)
+        file = folder / f"{name}{marked.ENDING}"
+        if not file.exists():
+            (folder / f"{name}.txt").write_text(text, "utf-8")
+            continue
+        try:
+            entities = placed(text, file.read_text("utf-8"))
+        except Malformed as error:
+            print(f"{file.name}, line {error.faults[0][0]}: {error}")
+            continue
+        record |= {"checksum": checksum(text), "entities": [e for e in entities if len(e) > 1]}
+    lines = (json.dumps(record, separators=(",", ":")) + "\n" for record in listed)
+    batch.write_text("".join(lines), "utf-8")
+    print(f"{sum('entities' in record for record in listed)} of {len(listed)} are labelled.")
+
+
+if __name__ == "__main__":
+    take_in(Path(sys.argv[1]), CORPUS / f"labels/{sys.argv[2]}.jsonl", Path(sys.argv[3]))
