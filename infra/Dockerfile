@@ -17,7 +17,6 @@ COPY pipelines /source/pipelines
 COPY flows /source/flows
 COPY services /source/services
 COPY cli /source/cli
-COPY compat /source/compat
 RUN pip wheel --no-deps --wheel-dir /wheels /source
 
 FROM base AS cuda

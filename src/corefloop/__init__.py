@@ -21,8 +21,6 @@ __all__ = [
     "write",
 ]
 
-import_module("corefloop_compat.hook").install()  # So that released names keep working.
-
 
 def __getattr__(name: str) -> Any:
     """The API is imported on first use, so that commands which do without it start quickly."""

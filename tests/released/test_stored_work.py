@@ -73,7 +73,6 @@ def test_its_runs_go_on_where_they_were(stored):
     assert advance(stored, "best") == ["session 1"]
 
 
-@pytest.mark.filterwarnings("ignore:corefloop. :DeprecationWarning")
 def test_mlflow_loads_its_model_with_the_code_stored_beside_it(stored):
     import mlflow
 

@@ -18,7 +18,7 @@ from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
 
-_PACKAGES = ("corefloop", "corefloop_compat", "corefloop_pipelines", "corefloop_services")
+_PACKAGES = ("corefloop", "corefloop_pipelines", "corefloop_services")
 _NOT_COPIED = shutil.ignore_patterns("__pycache__", "*.safetensors", "page", "sample_texts")
 _FOR_TRAINING_ONLY = {
     "dvc",

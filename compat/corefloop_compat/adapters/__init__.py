@@ -1,1 +1,0 @@
-"""Released functions and classes that have no twin today, written with what took their place."""
