@@ -13,6 +13,7 @@ from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
+from corefloop.model.rules.applying import score_with_rules
 
 import corpora
 from corefloop.annotation.decoding import decode
@@ -22,7 +23,6 @@ from corefloop.corpus.sample import read_sample
 from corefloop.evaluation.metrics import evaluate
 from corefloop.model.interface import Resolver
 from corefloop.model.resolver import load_resolver
-from corefloop.model.rules.applying import score_with_rules
 from corefloop.model.starter import STARTER
 
 

@@ -16,7 +16,7 @@ def main(corpora: Path, work: Path) -> None:
         work / name for name in ("teacher", "labels", "distilled", "cache")
     )
     if not teacher.exists():
-        train_teacher(corpora, teacher)
+        train_teacher(corpora, cache, teacher)
     if not distilled.exists():
         label(teacher, corpora, labels)
         distil(corpora, labels, cache, distilled)

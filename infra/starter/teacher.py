@@ -1,4 +1,4 @@
-"""The teacher: a fine-tuned RoBERTa, too slow and too large to ship."""
+"""The teacher: `accurate`, over a frozen RoBERTa."""
 
 from pathlib import Path
 
@@ -7,27 +7,19 @@ from corefloop.annotation.example import Example
 from corefloop.common.files import drafted_folder
 from corefloop.common.progress import track
 from corefloop.corpus.formats import write_documents
-from corefloop.model.resolver import continued_resolver, new_resolver
+from corefloop.model.resolver import load_resolver, new_resolver
 from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.training import train
 from starter.labelled import training_and_dev
 from starter.unlabelled import unlabelled_passages
 
-SETTINGS = {
-    "preset": "accurate",
-    "optimiser": {
-        "fine_tune": "always",
-        "mixed_precision": "always",
-        "frozen_layers": 4,
-        "encoder_learning_rate": 5e-5,
-    },
-}
+SETTINGS = {"preset": "accurate", "optimiser": {"fine_tune": "never"}, "rules": True}
 STOPPING = Stopping(patience=2, max_epochs=6)
 
 
-def train_teacher(corpora: Path, target: Path) -> None:
+def train_teacher(corpora: Path, cache: Path, target: Path) -> None:
     documents, dev = training_and_dev(corpora)
-    teacher = new_resolver(ModelSettings.model_validate(SETTINGS), singletons=False)
+    teacher = new_resolver(ModelSettings.model_validate(SETTINGS), singletons=False, cache=cache)
     for epoch in train(teacher, list(map(Example, documents)), dev, STOPPING, seed=0):
         print(f"teacher: loss {epoch.loss:.4f}, dev F1 {epoch.dev_f1:.1f}")
     with drafted_folder(target) as folder:
@@ -35,9 +27,8 @@ def train_teacher(corpora: Path, target: Path) -> None:
 
 
 def label(teacher_folder: Path, corpora: Path, target: Path) -> None:
-    """Write a file for each passage that has none, with the teacher's labels under the rules."""
-    settings = ModelSettings.model_validate({**SETTINGS, "rules": True})
-    teacher = continued_resolver(teacher_folder, settings, singletons=False)
+    """Write a file for each passage that has none, with the teacher's labels."""
+    teacher = load_resolver(teacher_folder, quantised=False)
     for passage in track(list(unlabelled_passages(corpora)), "Labelling"):
         if not (path := target / f"{passage.id}.jsonl").exists():
             write_documents([passage.labelled(decode(teacher.score(passage)))], path)

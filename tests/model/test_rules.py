@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from corefloop.model.rules.applying import score_with_rules
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,7 +13,6 @@ from corefloop.annotation.scores import NO_CANDIDATE, Scores
 from corefloop.corpus.document import Span
 from corefloop.corpus.sample import parse_markup
 from corefloop.corpus.tokenising import tokenise
-from corefloop.model.rules.applying import score_with_rules
 
 
 def ruled(marked):

@@ -1,6 +1,6 @@
 """A training document, and how far each of its labels is to be trusted."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -8,10 +8,12 @@ from itertools import groupby
 import numpy as np
 
 from corefloop.corpus.document import Document, Span
-from corefloop.corpus.parts import excerpt
-from corefloop.corpus.passages import Passages, joined
+from corefloop.corpus.excerpts import Excerpt, in_whole
+from corefloop.corpus.passages import Passages
 
 EXEMPT_WEIGHT = 0.5  # The most that `weighted` gives a guess. What a person marked weighs more.
+BULK_WEIGHT = 0.7
+_BULK_AN_ENTITY = 3
 
 
 @dataclass(frozen=True)
@@ -35,51 +37,53 @@ class Example:
         if (count := round(length / size)) < 2:
             return [self]
         runs = groupby(self.document.sentence_spans, key=lambda one: one.start * count // length)
-        return [self._part(list(sentences)) for _, sentences in runs]
+        return [self._cut(list(sentences)) for _, sentences in runs]
 
     def around_answers(self, context: int) -> "Example":
-        """Only the reviewed passages, each with `context` tokens before it, set end to end.
-
-        A sentence elsewhere stays if someone marked a mention in it, so that no link is lost.
-        A document with no reviewed passage stays whole.
-        """
-        document = self.document
-        if not self.reviewed:
+        """Only the sentences that `sentences_around` gives. Given labels stay whole."""
+        if self.default_weight == 1:
             return self
-        wanted = np.zeros(len(document), bool)
-        for start, end in self.reviewed:
-            wanted[max(0, start - context) : end] = True
-        for (start, end), weight in self.weights.items():
-            wanted[start:end] |= weight > EXEMPT_WEIGHT
-        kept = [s for s in document.sentence_spans if wanted[s.start : s.end].any()]
-        tokens = [token for sentence in kept for token in range(*sentence)]
-        if len(tokens) == len(document):
-            return self
-        place, runs = {token: n for n, token in enumerate(tokens)}, Passages(joined(kept))
-
-        def moved(span: Span) -> Span:
-            return Span(place[span.start], place[span.end - 1] + 1)
-
-        shortened = Document(
-            document.id,
-            tuple(document.tokens[start:end] for start, end in kept),
-            document.speakers and tuple(document.speakers[token] for token in tokens),
-            tuple(tuple(moved(s) for s in c if s in runs) for c in document.clusters or ()),
-            language=document.language,
+        marked = [span for span, weight in self.weights.items() if weight > BULK_WEIGHT]
+        bulk = (
+            [span for span in cluster if self.weights.get(span) == BULK_WEIGHT]
+            for cluster in self.document.clusters or ()
         )
-        weights = {moved(span): weight for span, weight in self.weights.items() if span in runs}
-        return Example(shortened, weights, self.default_weight, tuple(map(moved, self.reviewed)))
+        return self._cut(sentences_around(self.document, self.reviewed, marked, bulk, context))
 
-    def _part(self, sentences: list[Span]) -> "Example":
-        part = first, end = Span(sentences[0].start, sentences[-1].end)
-
-        def moved(span: Span) -> Span:
-            return Span(max(span.start, first) - first, min(span.end, end) - first)
-
-        weights = {moved(s): weight for s, weight in self.weights.items() if s.within(part)}
-        reviewed = tuple(moved(passage) for passage in self.reviewed if passage.overlaps(part))
-        return Example(excerpt(self.document, sentences), weights, self.default_weight, reviewed)
+    def _cut(self, sentences: Sequence[Span]) -> "Example":
+        document = self.document
+        if len(sentences) == len(document.sentences):
+            return self
+        part = Excerpt.of(document, sentences)
+        clusters = tuple(
+            tuple(filter(None, (part.inward(in_whole(document, span)) for span in cluster)))
+            for cluster in document.clusters or ()
+        )
+        weights = part.inward_keys({in_whole(document, s): w for s, w in self.weights.items()})
+        reviewed = part.overlaps(in_whole(document, passage) for passage in self.reviewed)
+        return Example(part.labelled(clusters), weights, self.default_weight, reviewed)
 
     @cached_property
     def _passages(self) -> Passages:
         return Passages(self.reviewed)
+
+
+def sentences_around(
+    document: Document,
+    passages: Sequence[Span],
+    marked: Iterable[Span],
+    bulk: Iterable[Sequence[Span]],
+    context: int,
+) -> list[Span]:
+    """The passages, each with `context` tokens before it, and the sentences of `marked` spans.
+
+    Where no passage was read, those spans get the context. `bulk` has each entity's mentions that
+    were marked in bulk, of which the first few stand for the rest.
+    """
+    spans = [*marked, *(span for entity in bulk for span in entity[:_BULK_AN_ENTITY])]
+    wanted = np.zeros(len(document), bool)
+    for start, end in passages or spans:
+        wanted[max(0, start - context) : end] = True
+    for start, end in spans:
+        wanted[start:end] = True
+    return [span for span in document.sentence_spans if wanted[span.start : span.end].any()]

@@ -7,7 +7,7 @@ from corefloop.annotation.answers.save import Source
 from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
-from corefloop.annotation.example import EXEMPT_WEIGHT, Example
+from corefloop.annotation.example import BULK_WEIGHT, EXEMPT_WEIGHT, Example
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
 from corefloop.corpus.passages import Passages
@@ -16,7 +16,6 @@ Recipe = Callable[[Document, Scores, Constraints], Example]
 
 _CONFIDENT = 0.8
 _GUESS_WEIGHT = 0.3
-_BULK_WEIGHT = 0.7
 
 
 def corrected(document: Document, scores: Scores, constraints: Constraints) -> Example:
@@ -44,7 +43,7 @@ def weighted(document: Document, scores: Scores, constraints: Constraints) -> Ex
             1.0,
         )
     )
-    weights.update({s: _BULK_WEIGHT for s, by in constraints.placed.items() if by is Source.BULK})
+    weights.update({s: BULK_WEIGHT for s, by in constraints.placed.items() if by is Source.BULK})
     lone = tuple((span,) for span in constraints.marked - mentions)
     labelled = labelled.labelled(clusters + lone, labelled.confirmed)
     return Example(labelled, weights, _GUESS_WEIGHT, tuple(constraints.reviewed))

@@ -3,16 +3,15 @@
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from corefloop.annotation.example import Example
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document, Span
 from corefloop.model.settings import ModelSettings
+from corefloop.model.wordings import Habits
 
-FORMAT = 1
-
-
+FORMAT = 2  # The weights may include those of evidence, and a lexicon.
 DESCRIPTION = "resolver.json"
 
 
@@ -36,6 +35,17 @@ class Resolver(Protocol):
 
     def save(self, folder: Path) -> None:
         """Write safetensors and JSON into an existing folder."""
+
+
+@runtime_checkable
+class Adaptable(Protocol):
+    """A resolver that can be taken to a team's labels without losing what it knew."""
+
+    def add_habits(self, habits: Habits) -> None:
+        """Give each a bias of its own, which training then adjusts."""
+
+    def mix(self, share: float) -> None:
+        """Keep this share of what the last training changed. Those biases stay whole."""
 
 
 def describe(resolver: Resolver, folder: Path, **more: object) -> None:

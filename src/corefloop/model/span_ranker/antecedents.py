@@ -4,8 +4,9 @@ Spans are taken in blocks. A block looks back `reach` spans, and beyond that at 
 worded like its own, so that time and memory are linear and entities still span any distance.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +14,7 @@ from torch.nn import functional
 
 from corefloop.model.settings import NetworkSettings
 from corefloop.model.span_ranker import pairs
+from corefloop.model.span_ranker.advice import LinkAdvice
 from corefloop.model.span_ranker.layers import rows
 from corefloop.model.span_ranker.mentions import Mentions
 from corefloop.model.span_ranker.words import CAPITALISED, Words
@@ -55,16 +57,23 @@ class AntecedentScorer(nn.Module):
             nn.Linear(hidden // 2, 1),
         )
 
-    def forward(self, mentions: Mentions, words: Words, vectors: Tensor) -> list[Antecedents]:
+    def forward(
+        self, mentions: Mentions, words: Words, vectors: Tensor, advice: Sequence[LinkAdvice]
+    ) -> list[Antecedents]:
         profiles = pairs.profile(mentions, words, vectors)
-        pools = _pools(profiles, words, mentions.logits, self.settings.reach)
+        pools = _pools(profiles, words, mentions.logits, self.settings.reach, advice)
         return [
-            self._score_block(mentions.take(pool), profiles.take(pool), count, words)
+            self._score_block(mentions.take(pool), profiles.take(pool), count, words, advice)
             for pool, count in pools
         ]
 
     def _score_block(
-        self, pool: Mentions, profiles: pairs.Profiles, count: int, words: Words
+        self,
+        pool: Mentions,
+        profiles: pairs.Profiles,
+        count: int,
+        words: Words,
+        advice: Sequence[LinkAdvice],
     ) -> Antecedents:
         """The block is the last `count` spans of `pool`."""
         states, index = pool.states[-count:], profiles.index
@@ -82,6 +91,7 @@ class AntecedentScorer(nn.Module):
             + (gate[:, :1] / 4 - 0.6) * distance.clamp(1, self.settings.reach).log()
             + prior[-count:, None]
             + prior
+            + sum(source.bias(index[-count:], index) for source in advice)
         ).masked_fill(distance < 1, EXCLUDED)
 
         best, those = coarse.topk(min(self.settings.antecedents, len(pool)), dim=1)
@@ -113,18 +123,22 @@ def weighted_sums(values: Tensor, weights: Tensor) -> Tensor:
 
 
 def _pools(
-    spans: pairs.Profiles, words: Words, logits: Tensor, reach: int
+    spans: pairs.Profiles, words: Words, logits: Tensor, reach: int, advice: Sequence[LinkAdvice]
 ) -> Iterator[tuple[Tensor, int]]:
     """For each block, the spans it may link to, ending with its own; and how many its own are."""
     keys = list(zip(spans.string.tolist(), (-1 - words.form[spans.head]).tolist(), strict=True))
-    memorable = ((logits > _IMPLAUSIBLE) & (spans.kind >= CAPITALISED)).tolist()
-    latest: dict[int, int] = {}
+    plausible = logits > _IMPLAUSIBLE
+    memorable, is_plausible = (plausible & (spans.kind >= CAPITALISED)).tolist(), plausible.tolist()
+    latest: dict[Hashable, int] = {}
     near = 0
     for first in range(0, len(keys), _BLOCK):
         end = min(first + _BLOCK, len(keys))
         for index in range(near, first - reach):
             if memorable[index]:
                 latest.update(dict.fromkeys(keys[index], index))
+            for source in advice if is_plausible[index] else ():
+                latest.update(dict.fromkeys(source.known_as[index], index))
         near = max(0, first - reach)
-        far = {latest[key] for own in keys[first:end] for key in own if key in latest}
+        sought = chain(keys[first:end], *(source.seeks[first:end] for source in advice))
+        far = {latest[key] for own in sought for key in own if key in latest}
         yield torch.tensor([*sorted(far), *range(near, end)], device=logits.device), end - first

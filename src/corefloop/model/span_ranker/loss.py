@@ -18,15 +18,16 @@ _MENTION_WEIGHT = 0.5
 _COARSE_WEIGHT = 0.3
 
 
-def document_loss(output: Output, example: Example) -> Tensor:
+def document_loss(output: Output, example: Example, explained: Iterable[Span] = ()) -> Tensor:
+    """The lexicon proposes the `explained` spans, so the proposer learns nothing from them."""
     clusters = example.document.clusters or ()
     entities = {span: entity for entity, cluster in enumerate(clusters) for span in cluster}
     examined, device = output.examined, output.kept.device
-    spans = list(map(Span, examined.start.tolist(), (examined.last + 1).tolist()))
+    spans = examined.spans()
     entity = torch.tensor([entities.get(span, _NO_ENTITY) for span in spans], device=device)
     weight = torch.tensor([example.weight(span) for span in spans], device=device)
 
-    loss = _MENTION_WEIGHT * _proposal_loss(output.proposals, entities, example)
+    loss = _MENTION_WEIGHT * _proposal_loss(output.proposals, entities, example, explained)
     loss = loss + _MENTION_WEIGHT * _mention_loss(examined.logits, entity != _NO_ENTITY, weight)
     entity, weight = entity[output.kept], weight[output.kept]
     for block in output.blocks:
@@ -37,13 +38,16 @@ def document_loss(output: Output, example: Example) -> Tensor:
     return loss
 
 
-def _proposal_loss(proposals: Proposals, mentions: Iterable[Span], example: Example) -> Tensor:
+def _proposal_loss(
+    proposals: Proposals, mentions: Iterable[Span], example: Example, explained: Iterable[Span]
+) -> Tensor:
     words, widths = proposals.logits.shape
     is_mention = np.zeros((words, widths), np.float32)
     weight = np.full((words, widths), example.default_weight, np.float32)
     for start, end in example.reviewed:
         weight[start:end][np.arange(start, end)[:, None] + np.arange(widths) < end] = 1
-    for table, values in ((is_mention, dict.fromkeys(mentions, 1.0)), (weight, example.weights)):
+    weights = {**example.weights, **dict.fromkeys(explained, 0.0)}
+    for table, values in ((is_mention, dict.fromkeys(mentions, 1.0)), (weight, weights)):
         for (start, end), value in values.items():
             if end - start <= widths:
                 table[start, end - start - 1] = value

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from corefloop.corpus.document import Span
 from corefloop.model.settings import NetworkSettings
 from corefloop.model.span_ranker.layers import Dropout, rows
 from corefloop.model.span_ranker.words import Words
@@ -38,6 +39,9 @@ class Mentions:
 
     def __len__(self) -> int:
         return len(self.start)
+
+    def spans(self) -> list[Span]:
+        return list(map(Span, self.start.tolist(), (self.last + 1).tolist()))
 
     def take(self, indices: Tensor) -> "Mentions":
         return Mentions(**{name: rows(value, indices) for name, value in vars(self).items()})

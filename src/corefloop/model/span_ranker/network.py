@@ -1,7 +1,8 @@
 """A span-ranking resolver after Lee et al. (2017; 2018), one document a pass."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import torch
 from torch import Tensor, nn
@@ -10,8 +11,10 @@ from torch.nn import functional
 from corefloop.annotation.scores import NO_CANDIDATE, Scores
 from corefloop.corpus.document import Span
 from corefloop.model.settings import NetworkSettings
+from corefloop.model.span_ranker.advice import Advice
 from corefloop.model.span_ranker.antecedents import EXCLUDED, Antecedents, AntecedentScorer
 from corefloop.model.span_ranker.context import ContextReader
+from corefloop.model.span_ranker.lexicon import Lexicon, in_lexicon
 from corefloop.model.span_ranker.mentions import (
     MentionProposer,
     Mentions,
@@ -20,7 +23,9 @@ from corefloop.model.span_ranker.mentions import (
     best_proposals,
     span_budget,
 )
+from corefloop.model.span_ranker.weighing import EvidenceWeights
 from corefloop.model.span_ranker.words import Words
+from corefloop.model.wordings import Habits
 
 _EXAMINED_PER_KEPT = 1.6
 _LIKELY = -0.5  # A mention logit.
@@ -43,7 +48,7 @@ class Output:
         links = functional.pad(fine, (1, 0)).softmax(dim=1)[:, 1:]
         links = links.minimum(_LINK_OVER_MENTION * is_mention[candidates])
         return Scores(
-            spans=tuple(map(Span, mentions.start.tolist(), (mentions.last + 1).tolist())),
+            spans=tuple(mentions.spans()),
             antecedents=candidates.masked_fill(fine < EXCLUDED / 2, NO_CANDIDATE).cpu().numpy(),
             links=links.cpu().numpy(),
             mentions=is_mention.cpu().numpy(),
@@ -55,7 +60,9 @@ class Network(nn.Module):
     centre: Tensor
     scale: Tensor
 
-    def __init__(self, layers: int, width: int, settings: NetworkSettings) -> None:
+    def __init__(
+        self, layers: int, width: int, settings: NetworkSettings, *, evidence: bool = False
+    ) -> None:
         super().__init__()
         self.settings = settings
         self.register_buffer("centre", torch.zeros(layers, width))
@@ -64,6 +71,16 @@ class Network(nn.Module):
         self.proposer = MentionProposer(settings)
         self.mentions = MentionScorer(settings)
         self.antecedents = AntecedentScorer(layers, settings)
+        self.evidence = EvidenceWeights(settings.hidden) if evidence else None
+        self.lexicon: Lexicon | None = None
+
+    def restore(self, weights: dict[str, Tensor]) -> None:
+        """If they were trained without evidence, as in format 1, evidence weighs its priors."""
+        own = {name: w for name, w in self.state_dict().items() if name.startswith("evidence.")}
+        weights = own | {n: w for n, w in weights.items() if own or not n.startswith("evidence.")}
+        if stored := {n.removeprefix("lexicon."): w for n, w in weights.items() if in_lexicon(n)}:
+            self.lexicon = Lexicon.of(Habits({}, {}), stored).to(self.centre.device)
+        self.load_state_dict(weights)
 
     def calibrate(self, sample: Tensor) -> None:
         """Standardise by these word vectors: a few of an encoder's dimensions dwarf the rest."""
@@ -71,10 +88,17 @@ class Network(nn.Module):
         self.scale.copy_(1 / (sample.float().std(dim=0, correction=0) + 1e-3))
 
     def forward(
-        self, vectors: Tensor, words: Words, forced: Iterable[Span] = (), *, only: bool = False
+        self,
+        vectors: Tensor,
+        words: Words,
+        forced: Iterable[Span] = (),
+        advice: Sequence[Advice] = (),
+        *,
+        only: bool = False,
     ) -> Output:
         """`vectors` is [words, layers, width]. The `forced` spans are kept, or `only` they."""
         count = len(words)
+        forced = chain(forced, *(source.candidates for source in advice if not only))
         keys = [span.start * count + span.end - 1 for span in forced]
         forced_keys = torch.tensor(keys, dtype=torch.int64, device=vectors.device)
         vectors = (vectors - self.centre).mul_(self.scale)
@@ -84,6 +108,8 @@ class Network(nn.Module):
         budget = span_budget(count, self.settings.spans_per_word)
         start, last = best_proposals(proposals, round(budget * _EXAMINED_PER_KEPT), forced_keys)
         examined = self.mentions(states, proposals, start, last)
+        bias = sum(source.on_mentions(examined) for source in advice)
+        examined = replace(examined, logits=examined.logits + bias)
 
         # Text dense in mentions, such as a contract, has more of them than the budget.
         keep = torch.isin(start * count + last, forced_keys)
@@ -91,5 +117,6 @@ class Network(nn.Module):
             keep |= examined.logits > _LIKELY
             keep[examined.logits.topk(min(budget, len(examined))).indices] = True
         kept = keep.nonzero()[:, 0]
-        blocks = self.antecedents(examined.take(kept), words, vectors)
+        mentions = examined.take(kept)
+        blocks = self.antecedents(mentions, words, vectors, [s.on_links(mentions) for s in advice])
         return Output(proposals, examined, kept, blocks)

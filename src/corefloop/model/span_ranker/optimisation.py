@@ -10,9 +10,11 @@ import torch
 from torch import Tensor, nn
 
 from corefloop.model.settings import OptimiserSettings
+from corefloop.model.span_ranker.lexicon import in_lexicon
 
 _WARM_UP = 30
 _ENCODER_WARM_UP = 200
+_LEXICON_RATE = 0.15  # Its few biases are in logits, and most steps do not see them.
 _GRADIENT_NORM = 5.0
 _AVERAGED_SHARE = 1 / 6  # The average reaches back over about this share of all steps,
 _LONGEST_AVERAGE = 3  # and at most this many epochs.
@@ -30,8 +32,12 @@ class Optimiser:
         settings: OptimiserSettings,
         epoch_length: int,
     ) -> None:
-        groups = [{"params": list(network.parameters()), "lr": settings.learning_rate}]
+        own = [weight for name, weight in network.named_parameters() if not in_lexicon(name)]
+        groups = [{"params": own, "lr": settings.learning_rate}]
         warm_ups = [_WARM_UP]
+        if biases := [w for name, w in network.named_parameters() if in_lexicon(name) and len(w)]:
+            groups.append({"params": biases, "lr": _LEXICON_RATE, "weight_decay": 0.0})
+            warm_ups.append(1)
         if encoder:
             tuned = [weight for weight in encoder.parameters() if weight.requires_grad]
             groups.append({"params": tuned, "lr": settings.encoder_learning_rate})

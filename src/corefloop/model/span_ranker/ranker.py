@@ -1,6 +1,7 @@
 """The `fast` and `accurate` resolvers: an encoder, frozen or fine-tuned, under the network."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -11,27 +12,32 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from corefloop.annotation.example import Example
+from corefloop.annotation.example import EXEMPT_WEIGHT, Example
 from corefloop.annotation.scores import Scores
 from corefloop.common.errors import CorefloopError
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document, Span
+from corefloop.model.evidence.document import Evidence
 from corefloop.model.hub import pinned
 from corefloop.model.interface import describe
-from corefloop.model.rules.applying import score_with_rules
 from corefloop.model.settings import ModelSettings
+from corefloop.model.span_ranker.advice import Advice
 from corefloop.model.span_ranker.devices import chosen_device, has_bfloat16_gpu, why_gpu_is_unusable
 from corefloop.model.span_ranker.encoder import Encoder
+from corefloop.model.span_ranker.lexicon import Lexicon, LexiconAdvice, in_lexicon
 from corefloop.model.span_ranker.loss import document_loss
 from corefloop.model.span_ranker.network import Network
 from corefloop.model.span_ranker.optimisation import Optimiser
+from corefloop.model.span_ranker.weighing import WeighedEvidence
 from corefloop.model.span_ranker.word_vectors import FrozenVectors
 from corefloop.model.span_ranker.words import Words, describe_words
+from corefloop.model.wordings import Habits
 
 _WEIGHTS = "network.safetensors"
 _ENCODER = "encoder"
 _CALIBRATION_DOCUMENTS, _CALIBRATION_WORDS = 32, 500
 _LOSS_SCALE = 0.01  # Brings a usual document's gradient near the norm at which it is clipped.
+_WITHOUT_EVIDENCE = 0.2  # The share of steps. It misses much, so the network must manage alone.
 
 
 class SpanRanker:
@@ -75,7 +81,7 @@ class SpanRanker:
         try:
             weights = load_file(folder / _WEIGHTS)
             self._build(weights["centre"].shape[1])
-            self.network.load_state_dict(weights)
+            self.network.restore(weights)
         except (SafetensorError, RuntimeError) as error:
             cause = str(error).partition("\n")[0]
             raise CorefloopError(f"{folder / _WEIGHTS} is damaged ({cause}). Restore it.") from None
@@ -99,15 +105,11 @@ class SpanRanker:
     def score(self, document: Document, spans: Sequence[Span] = ()) -> Scores:
         if not len(document):
             return Scores.empty()
-        words = self._words(document)
-
-        def run(forced: Sequence[Span] = ()) -> Scores:
-            # Called directly, so that it can free the vectors as soon as it has standardised them.
-            forward = self.network.forward
-            output = forward(self._vectors(document), words, spans or forced, only=bool(spans))
-            return output.scores(self.singletons)
-
-        return score_with_rules(document, run) if self.settings.uses_rules else run()
+        words, advice = self._words(document), self._advice(document)
+        # Called directly, so that it can free the vectors as soon as it has standardised them.
+        forward = self.network.forward
+        output = forward(self._vectors(document), words, spans, advice, only=bool(spans))
+        return output.scores(self.singletons)
 
     def epochs(self, examples: Sequence[Example], seed: int) -> Iterator[float]:
         examples = [example for example in examples if len(example.document)]
@@ -121,16 +123,15 @@ class SpanRanker:
         tuned = self._encoder_to_tune()
         optimiser = Optimiser(self.network, tuned, self.settings.optimiser, len(examples))
         tokens = sum(len(example.document) for example in examples)
-        described = [(e, self._words(e.document)) for e in examples]
+        described = [(e, self._words(e.document), self._advice(e.document)) for e in examples]
+        self._before, self._after = self._weights(), {}
         # An average that counts a starter's steps too would take epochs to let go of its weights.
         uncounted = self.steps if self.settings.optimiser.restart_average else 0
         while True:
             (self._trained if tuned else self.network).train()
             total = 0.0
-            for example, words in track(rng.sample(described, len(described)), "Epoch"):
-                mentions = chain.from_iterable(example.document.clusters or ())
-                output = self.network(self._vectors(example.document), words, forced=mentions)
-                loss = document_loss(output, example)
+            for step in track(rng.sample(described, len(described)), "Epoch"):
+                loss = self._loss(*step, rng)
                 optimiser.step(loss * _LOSS_SCALE, self.steps - uncounted)
                 self.steps += 1
                 total += loss.item()
@@ -139,11 +140,48 @@ class SpanRanker:
             yield total / tokens
             optimiser.swap()
 
+    def add_habits(self, habits: Habits) -> None:
+        if any(habits):
+            known = self.network.lexicon.state_dict() if self.network.lexicon else {}
+            self.network.lexicon = Lexicon.of(habits, known).to(self.device)
+
+    def mix(self, share: float) -> None:
+        self._after = self._after or self._weights()
+        self._trained.load_state_dict(
+            {
+                name: value if in_lexicon(name) else self._before[name].lerp(value, share)
+                for name, value in self._after.items()
+            }
+        )
+
     def remember(self) -> None:
-        self._best = {name: value.clone() for name, value in self._trained.state_dict().items()}
+        self._best = self._weights()
 
     def recall(self) -> None:
         self._trained.load_state_dict(self._best)
+
+    def _weights(self) -> dict[str, Tensor]:
+        return {name: value.clone() for name, value in self._trained.state_dict().items()}
+
+    def _loss(self, example: Example, words: Words, advice: list[Advice], rng: Random) -> Tensor:
+        if self.network.evidence and rng.random() < _WITHOUT_EVIDENCE:
+            advice = advice[1:]
+        habitual = [s for a in advice if isinstance(a, LexiconAdvice) for s in a.candidates]
+        # Guesses at those wordings were made before the habit was known.
+        guessed = {span: 0.0 for span in habitual if example.weight(span) <= EXEMPT_WEIGHT}
+        example = replace(example, weights={**example.weights, **guessed})
+        mentions = chain.from_iterable(example.document.clusters or ())
+        output = self.network(self._vectors(example.document), words, mentions, advice)
+        return document_loss(output, example, habitual)
+
+    def _advice(self, document: Document) -> list[Advice]:
+        """The evidence first."""
+        network, evidence, advice = self.network, None, list[Advice]()
+        if network.evidence:
+            advice.append(WeighedEvidence(network.evidence, evidence := Evidence(document)))
+        if network.lexicon:
+            advice.append(LexiconAdvice(network.lexicon, document, evidence))
+        return advice
 
     def _set_up(self, settings: ModelSettings, singletons: bool, steps: int) -> None:
         self.settings, self.singletons, self.steps = settings, singletons, steps
@@ -162,7 +200,8 @@ class SpanRanker:
         return self._encoder
 
     def _build(self, width: int) -> None:
-        self.network = Network(len(self.settings.encoder.layers), width, self.settings.network)
+        settings, layers = self.settings, len(self.settings.encoder.layers)
+        self.network = Network(layers, width, settings.network, evidence=settings.uses_rules)
         tuned = [self._encoder] if isinstance(self._encoder, Encoder) else []
         self._trained = nn.ModuleList([self.network, *tuned]).to(self.device).eval()
 

@@ -1,22 +1,15 @@
-"""Spans that no reader would take for a mention, because of how they begin or end."""
+"""Spans that few readers would take for a mention, because of how they begin or end."""
 
 from collections.abc import Sequence
 
-from corefloop.annotation.scores import NO_CANDIDATE, Scores
 from corefloop.common.words import word_set
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.entity_names import is_list_marker
-from corefloop.model.rules.editing import without_spans
 
 _PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "«": "»", '"': '"'}
 _MARKS = frozenset((*_PAIRS, *_PAIRS.values()))
 _NEVER_FIRST = word_set(", ; : . hereinafter hereafter herein whereas and or collectively")
 _NEVER_LAST = word_set(", ; : hereinafter and or the of shall")
-
-
-def with_sane_edges(document: Document, scores: Scores) -> Scores:
-    ragged = (row for row, span in enumerate(scores.spans) if is_ragged(document, span))
-    return without_spans(scores, dict.fromkeys(ragged, NO_CANDIDATE))
 
 
 def is_ragged(document: Document, span: Span) -> bool:
