@@ -6,11 +6,17 @@ from pathlib import Path
 
 from corefloop.corpus import published
 from corefloop.corpus.document import Document, sorted_clusters
+from corefloop.corpus.formats import read_documents
 from corefloop.corpus.splits import Corpus
 
 
 def read(name: str, folder: Path) -> Corpus:
     return published.read_corpus(published.SOURCES[name], folder)
+
+
+def contracts(corpora: Path) -> list[Document]:
+    """CUAD's hundred, by name."""
+    return list(read_documents([corpora / "cuad/txt"]).documents)
 
 
 def unseen_genres(ontogum: Sequence[Document]) -> list[Document]:

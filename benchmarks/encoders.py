@@ -11,9 +11,10 @@ from pathlib import Path
 import corpora
 from corefloop.annotation.example import Example
 from corefloop.corpus.splits import Corpus
+from corefloop.model.judging import ByF1
 from corefloop.model.resolver import new_resolver
 from corefloop.model.settings import ModelSettings, Stopping
-from corefloop.model.training import train
+from corefloop.model.training import TrainingPlan, train
 from corefloop_pipelines.study.records import hardware
 
 CANDIDATES = (
@@ -37,7 +38,9 @@ def measure(candidate: str, corpus: Corpus) -> str:
         for document in dev:
             resolver.score(document)
         speed = sum(map(len, dev)) / (time.process_time() - start)
-        epochs = train(resolver, examples, dev, Stopping(patience=6, max_epochs=6), seed=0)
+        stopping = Stopping(patience=6, max_epochs=6)
+        plan = TrainingPlan(settings, examples, stopping, corpus.singletons, judge=ByF1(dev))
+        epochs = train(plan, 0, Path(cache))[1].epochs
     f1 = max(epoch.dev_f1 for epoch in epochs)
     return f"| `{name}` | {layers} | {precision} | {f1:.1f} | {speed:,.0f} |"
 

@@ -21,7 +21,7 @@ import corpora
 import team
 from corefloop.annotation.cost import Times
 from corefloop.corpus.document import without_singletons
-from corefloop.model.training import evaluate_resolver
+from corefloop.model.judging import evaluate_resolver
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import Session, read_runs
 from corefloop_pipelines.study.records import hardware

@@ -17,17 +17,24 @@ from corefloop_pipelines.workspace.folder import Workspace
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from helpers import BIN, advance, corefloop, eventually, free_port, ok, running
-from texts import from_gold, review_from_gold
+from house_rules import Always, Never, Same, review_under
+from texts import as_range, from_gold, review_from_gold, span_of
 
 __all__ = [
+    "Always",
+    "Never",
+    "Same",
     "advance",
+    "as_range",
     "corefloop",
     "eventually",
     "free_port",
     "from_gold",
     "ok",
     "review_from_gold",
+    "review_under",
     "running",
+    "span_of",
 ]
 
 

@@ -18,6 +18,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import marked
 from corefloop.corpus.formats.source import Malformed, Source
+from corefloop.corpus.tokenising import tokenise
 
 CORPUS = Path(__file__).with_name("corpus")
 _GAP = "\n\n"  # Between an excerpt's ranges.
@@ -49,6 +50,13 @@ def labelled_excerpts(corpora: Path, batches: str, split: str) -> list[Document]
                 entities = [list(map(tuple, entity)) for entity in record["entities"]]
                 documents.append(marked.labelled(name, text, entities, Source(batch, name)))
     return documents
+
+
+def whole_sources(corpora: Path, split: str) -> list[Document]:
+    """The documents that the excerpts of one split are from."""
+    listed = (record for batch in (CORPUS / "labels").glob("*.jsonl") for record in records(batch))
+    names = sorted(record["source"] for record in listed if record["split"] == split)
+    return [tokenise(name, _sources(corpora)[name]) for name in names]
 
 
 def placed(text: str, marked_up: str) -> list[marked.Ranges]:

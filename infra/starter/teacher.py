@@ -7,9 +7,10 @@ from corefloop.annotation.example import Example
 from corefloop.common.files import drafted_folder
 from corefloop.common.progress import track
 from corefloop.corpus.formats import write_documents
-from corefloop.model.resolver import load_resolver, new_resolver
+from corefloop.model.judging import ByF1
+from corefloop.model.resolver import load_resolver
 from corefloop.model.settings import ModelSettings, Stopping
-from corefloop.model.training import train
+from corefloop.model.training import TrainingPlan, train
 from starter.labelled import training_and_dev
 from starter.unlabelled import unlabelled_passages
 
@@ -19,8 +20,9 @@ STOPPING = Stopping(patience=2, max_epochs=6)
 
 def train_teacher(corpora: Path, cache: Path, target: Path) -> None:
     documents, dev = training_and_dev(corpora)
-    teacher = new_resolver(ModelSettings.model_validate(SETTINGS), singletons=False, cache=cache)
-    for epoch in train(teacher, list(map(Example, documents)), dev, STOPPING, seed=0):
+    settings, examples = ModelSettings.model_validate(SETTINGS), list(map(Example, documents))
+    teacher, outcome = train(TrainingPlan(settings, examples, STOPPING, judge=ByF1(dev)), 0, cache)
+    for epoch in outcome.epochs:
         print(f"teacher: loss {epoch.loss:.4f}, dev F1 {epoch.dev_f1:.1f}")
     with drafted_folder(target) as folder:
         teacher.save(folder)

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 from corefloop.common.words import counted
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
+from corefloop_pipelines.runs.plan import FEWEST_DOCUMENTS, FEWEST_TOKENS
 from corefloop_pipelines.store.documents import Role
-
-FEWEST_DOCUMENTS = 5  # With fewer, Student's t alone widens an interval by over 60%.
-FEWEST_TOKENS = 10_000
 
 
 @dataclass(frozen=True)
@@ -37,13 +35,13 @@ def dev_set(pool: PoolDocuments) -> DevSet:
         f"Models are scored on your dev set alone: {counted(len(ready), 'document')} "
         f"with {counted(tokens, 'token')}."
         if ready
-        else "You have no dev set of your own yet, so no score here is about your documents."
+        else "You have no dev set of your own, so new versions are tested on some of your passages."
     ]
     if unread:
         said.append(f"{counted(len(unread), 'held-out document')} will count once read to the end.")
     if not will_be_enough:
         said.append(
-            f"To judge models by, hold out at least {FEWEST_DOCUMENTS} typical documents, with "
+            f"For an F1 to follow, hold out at least {FEWEST_DOCUMENTS} typical documents, with "
             f"{FEWEST_TOKENS:,} tokens between them."
         )
     return DevSet(len(ready), tokens, len(unread), is_enough, " ".join(said))

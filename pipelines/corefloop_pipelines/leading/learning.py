@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from corefloop.common.words import counted
 from corefloop.evaluation.intervals import Difference, jackknife
 from corefloop.evaluation.metrics import summarise
-from corefloop_pipelines.leading.dev_set import FEWEST_DOCUMENTS
+from corefloop_pipelines.runs.plan import FEWEST_DOCUMENTS
 from corefloop_pipelines.runs.records import Run, Tallies
 
 _WORTH_HAVING = 1.0  # Points of F1.

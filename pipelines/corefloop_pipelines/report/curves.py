@@ -17,7 +17,7 @@ Points = list[tuple[float, float]]
 
 def f1_by_epoch(run: Run) -> Points:
     epochs = (epoch for session in run.sessions for epoch in session.epochs)
-    return [(number, epoch.dev_f1) for number, epoch in enumerate(epochs, start=1)]
+    return [(n, e.dev_f1) for n, e in enumerate(epochs, start=1) if e.dev_f1 is not None]
 
 
 def labels_by_session(run: Run) -> Points:

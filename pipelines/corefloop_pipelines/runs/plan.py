@@ -8,8 +8,10 @@ from random import Random
 
 from pydantic import BaseModel
 
+from corefloop.annotation.example import Example
+from corefloop.annotation.scheme import marks_singletons
 from corefloop.common.errors import CorefloopError
-from corefloop.corpus.document import Clusters, Document
+from corefloop.corpus.document import Clusters, Document, without_singletons
 from corefloop.corpus.sample import read_sample
 from corefloop.model.starter import STARTER, training_hashes
 from corefloop_pipelines.settings.experiment import Schedule
@@ -17,6 +19,9 @@ from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.documents import Listing, Role
 from corefloop_pipelines.workspace.folder import Workspace
 
+# A dev set that is large enough to judge by alone.
+FEWEST_DOCUMENTS = 5  # With fewer, Student's t alone widens an interval by over 60%.
+FEWEST_TOKENS = 10_000
 _HELD_OUT = 0.2
 _OWN = "your own"
 
@@ -42,6 +47,11 @@ class Plan(BaseModel):
     @property
     def has_own_dev(self) -> bool:
         return is_own_dev(self.measured_on)
+
+    def has_large_dev(self, workspace: Workspace) -> bool:
+        """Of the team's own."""
+        tokens = sum(e.tokens for e in workspace.documents.listings() if e.id in self.dev)
+        return self.has_own_dev and len(self.dev) >= FEWEST_DOCUMENTS and tokens >= FEWEST_TOKENS
 
     def dev_documents(self, workspace: Workspace) -> list[Document]:
         if not self.dev:
@@ -94,10 +104,13 @@ def live_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | No
     seed = [name for name in _ids(new, Role.SEED, Role.TRAIN) if name not in pool]
     lengths = {entry.id: entry.tokens for entry in listings if entry.text_hash not in learnt}
     reviewed = {
-        name: state.constraints().clusters(singletons=workspace.singletons)
+        name: state.constraints().clusters(singletons=True)
         for name, state in AnswerIndex(workspace.answers).states().items()
         if state.held_out and state.reviewed_tokens == lengths.get(name)
     }
+    read = (Example(workspace.documents.unlabelled(n).labelled(c)) for n, c in reviewed.items())
+    if not (workspace.singletons or marks_singletons(read)):
+        reviewed = {name: without_singletons(clusters) for name, clusters in reviewed.items()}
     dev = [entry for entry in listings if entry.role is Role.DEV and entry.id in lengths]
     own = [entry for entry in dev if entry.added] + [e for e in listings if e.id in reviewed]
     plan = _plan(workspace, listings, seed, [], own or dev, needs_seed=initial_model is None)
@@ -137,7 +150,7 @@ def _plan(
         origins = sorted({_OWN if entry.added else workspace.corpus for entry in dev})
         dev_ids = [entry.id for entry in dev]
         measured_on = f"{len(dev)} dev documents ({' and '.join(origins)})"
-    elif len(seed) < 2:
+    elif len(seed) < 2 or (not needs_seed and not batches):
         dev_ids, measured_on = [], "the sample's dev documents, as there is no dev set"
     else:
         hashes = {entry.id: entry.text_hash for entry in listings}

@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -22,7 +22,7 @@ Tallies = dict[str, list[list[float]]]  # By document, for intervals.
 
 
 class Learnt(BaseModel):
-    """What a model has learnt of people's work, be it through the version that it continued.
+    """What a model has learnt of people's work.
 
     Attributes:
         texts: The first `HASH_DIGITS` of each training document's `text_hash`.
@@ -31,6 +31,26 @@ class Learnt(BaseModel):
 
     texts: list[str] = []
     latest: dict[str, float] = {}
+
+
+class Trial(BaseModel):
+    """How a model that learnt from people's labels was judged.
+
+    Attributes:
+        kept_back: The documents whose labels, or some of them, were kept out of the trial.
+        share: How much was kept of what training changed in the initial model.
+        mentions: How many it was compared with the `champion` on; 0 if there were too few.
+        new, old: Its weighted mistakes in 100 of those, and the champion's.
+    """
+
+    by: Literal["dev_f1", "mistakes", "nothing"]
+    kept_back: list[str] = []
+    share: float | None = None
+    champion: int | None = None
+    mentions: int = 0
+    new: float = 0.0
+    old: float = 0.0
+    is_clearly_worse: bool = False
 
 
 class Session(BaseModel):
@@ -60,6 +80,7 @@ class Session(BaseModel):
     model_version: int | None = None
     ended: float = 0.0
     learnt: Learnt | None = None
+    trial: Trial | None = None
     left_out: list[str] = []
     dev_set: str = ""
     dev_tallies: Tallies = {}

@@ -1,6 +1,6 @@
 """The parts of a labelled set: gold documents, and the parent version's guesses under answers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
 from pathlib import Path
@@ -10,9 +10,11 @@ from corefloop.annotation.answers import AnyAnswer
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.example import Example
 from corefloop.annotation.recipes import RECIPES, weighted
+from corefloop.annotation.scheme import marks_singletons
 from corefloop.annotation.scores import Scores
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document, without_singletons
+from corefloop.corpus.excerpts import Excerpt
 from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.labelled_set import constraints_by_document
@@ -28,12 +30,14 @@ class Labelled(NamedTuple):
 
 
 def gold_examples(workspace: Workspace, names: Sequence[str]) -> list[Example]:
-    examples = []
-    for document in map(workspace.documents.labelled, names):
-        gold = document.clusters or ()
-        gold = gold if workspace.singletons else without_singletons(gold)
-        examples.append(Example(document.labelled(gold, confirmed=gold)))
-    return examples
+    """Entities of one mention stay if the workspace's scheme has them, or the team's own labels."""
+    documents = list(map(workspace.documents.labelled, names))
+    added = {entry.id for entry in workspace.documents.listings() if entry.added}
+    if not (
+        workspace.singletons or marks_singletons(Example(d) for d in documents if d.id in added)
+    ):
+        documents = [d.labelled(without_singletons(d.clusters or ())) for d in documents]
+    return [Example(d.labelled(d.clusters or (), confirmed=d.clusters or ())) for d in documents]
 
 
 def guessed_again(
@@ -59,9 +63,19 @@ def guessed_again(
         sample = {
             n for n, t in zip(names, before, strict=False) if t < settings.self_training.tokens
         }
-    for document, scores in scored_by_parent(
-        draft, [*answered, *sorted(sample - answered.keys())], "labelling", guesser
-    ):
+
+    def to_score(document: Document) -> Document:
+        """Of what people have answered, only the part that will be trained on."""
+        if document.id in sample or not trains_on_excerpts(draft):
+            return document
+        answers_alone = weighted(document, Scores.empty(), implied[document.id])
+        return answers_alone.around_answers(settings.passage.context or 0).document.unlabelled()
+
+    names = [*answered, *sorted(sample - answered.keys())]
+    for document, scores in scored_by_parent(draft, names, "labelling", guesser, to_score):
+        if isinstance(document, Excerpt):
+            scores = replace(scores, spans=tuple(map(document.outward, scores.spans)))
+            document = document.whole.unlabelled()
         constraints = implied.get(document.id) or Constraints()
         if document.id in answered:
             examples.append(RECIPES[settings.recipe](document, scores, constraints))
@@ -70,8 +84,19 @@ def guessed_again(
     return Labelled(examples, answers, guessed, ids)
 
 
+def trains_on_excerpts(draft: Draft) -> bool:
+    """If so, its labelled set has no guesses beyond them. A simulation's is also its corpus."""
+    settings = draft.run.settings
+    is_cut = settings.passage.context is not None and RECIPES[settings.recipe] is weighted
+    return is_cut and bool(draft.session.answers_seen)
+
+
 def scored_by_parent(
-    draft: Draft, names: Sequence[str], doing: str, model: Path | None = None
+    draft: Draft,
+    names: Sequence[str],
+    doing: str,
+    model: Path | None = None,
+    part: Callable[[Document], Document] = lambda whole: whole,
 ) -> Iterator[tuple[Document, Scores]]:
     """Without their gold, as the parent version scores them."""
     workspace, session = draft.workspace, draft.session
@@ -79,4 +104,4 @@ def scored_by_parent(
         assert session.parent_version is not None
         model = Registry(workspace, draft.run.experiment).folder(session.parent_version)
     documents = map(workspace.documents.unlabelled, track(names, f"{session.name}: {doing}"))
-    return scored(model, documents, workspace.cache)
+    return scored(model, map(part, documents), workspace.cache)

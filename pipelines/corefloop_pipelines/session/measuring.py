@@ -13,6 +13,7 @@ from corefloop.evaluation.metrics import evaluate, summarise, tally
 from corefloop.model.interface import Resolver
 from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.records import Tallies
+from corefloop_pipelines.session.annotating import trains_on_excerpts
 from corefloop_pipelines.session.draft import Draft
 
 
@@ -56,7 +57,7 @@ def annotation_measures(draft: Draft) -> dict[str, float]:
     }
     if session.learnt:
         measures["hours_spent"] = sum(map(run.settings.times.spent, answers)) / 3600
-    if gold:
+    if gold and not trains_on_excerpts(draft):
         pairs = [(gold[d.id], d.clusters or ()) for d in asked if d.id in gold]
         measures["labelled_f1"] = evaluate(pairs, singletons=draft.workspace.singletons).conll_f1
     if session.number and not session.afresh:

@@ -4,16 +4,18 @@ from functools import partial
 
 import numpy as np
 
-from corefloop.corpus.languages import ENGLISH
 from corefloop.evaluation.metrics import summarise
+from corefloop.model.judging import ByF1, ByMistakes
+from corefloop.model.training import Outcome, TrainingPlan
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.learnt import learnt_in, seen_among, set_aside_since
-from corefloop_pipelines.runs.records import Learnt, Tallies, read_runs
+from corefloop_pipelines.runs.records import Learnt, Tallies, Trial, read_runs
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.session.measuring import tallies
+from corefloop_pipelines.session.planning import FEWEST_MENTIONS, mentions_in
 
 _MOST_SCORED_AGAIN = 4
-_IN_LIVE = ("now serves", "does not serve")
+_IN_LIVE = ("was put in use", "was not put in use")
 _ELSEWHERE = ("is the experiment's champion", "is not the experiment's champion")
 
 
@@ -31,11 +33,9 @@ def verdict(draft: Draft, registry: Registry) -> tuple[bool, str]:
     learnt = learnt_by(draft, champion)
     if tainted := set_aside_since(workspace, learnt):
         return True, f"{serves} Version {champion} had learnt from {tainted}."
-    if has_foreign_dev(draft) and session.learnt:
-        return True, (
-            f"{serves} There is no dev set in the language {workspace.language} to compare it on. "
-            "Hold out documents of your own, for a score that you can judge by."
-        )
+    if (judged := session.trial) and judged.by != "dev_f1":
+        is_better, why = _by_mistakes(judged, plan.has_large_dev(workspace))
+        return is_better, f"Version {session.model_version} {won if is_better else lost}. {why}"
     seen = seen_among(workspace, learnt, plan.dev)
     if seen and len(seen) == len(plan.dev):
         return True, f"{serves} Version {champion} had trained on the dev set, so has no score."
@@ -53,21 +53,53 @@ def verdict(draft: Draft, registry: Registry) -> tuple[bool, str]:
         if seen
         else plan.measured_on
     )
-    if session.learnt and not plan.has_own_dev:
-        scores = f"it scored {'no ' * (new >= old)}lower than version {champion} on {where}"
-        scores += ". Hold out documents of your own, for a score that you can judge by"
-    else:
-        scores = f"its F1 is {new:.1f}, against {old:.1f} for version {champion}, on {where}"
+    scores = f"its F1 is {new:.1f}, against {old:.1f} for version {champion}, on {where}"
     if new >= old:
         return True, f"{serves[:-1]}: {scores}."
     return False, f"Version {session.model_version} {lost}: {scores}."
 
 
-def has_foreign_dev(draft: Draft) -> bool:
-    """Whether it is a corpus in another language that scores the team's models."""
-    workspace, plan = draft.workspace, draft.run.plan
-    language = workspace.documents.unlabelled(plan.dev[0]).language if plan.dev else ENGLISH
-    return language != workspace.language
+def trial(draft: Draft, plan: TrainingPlan, outcome: Outcome, champion: int | None) -> Trial:
+    """How a model that has learnt from people was judged, and how it did beside the champion."""
+    judge, names = plan.judge, sorted({example.document.id for example in plan.kept_back})
+    by_f1 = isinstance(judge, ByF1) and draft.run.plan.has_own_dev
+    by_mistakes = isinstance(judge, ByMistakes)
+    result = Trial(
+        by="dev_f1" if by_f1 else "mistakes" if by_mistakes else "nothing",
+        kept_back=names,
+        share=outcome.share,
+        champion=champion,
+    )
+    if isinstance(judge, ByMistakes) and champion and outcome.marking:
+        judged = [example.document.id for example in judge.examples]
+        unseen = set(judged) - set(seen_among(draft.workspace, learnt_by(draft, champion), judged))
+        count = mentions_in([e for e in judge.examples if e.document.id in unseen])
+        if count >= FEWEST_MENTIONS:
+            result.mentions = count
+            result.new, result.old, result.is_clearly_worse = judge.compare(outcome.marking, unseen)
+    return result
+
+
+def _by_mistakes(judged: Trial, has_large_dev: bool) -> tuple[bool, str]:
+    """A few passages hold back only a model that is clearly worse, since it has learnt the more."""
+    if judged.by == "nothing":
+        caution = ", so it keeps close to the model that it began from" * (judged.share is not None)
+        return True, f"There are too few answers to test it on{caution}."
+    if not judged.mentions:
+        return True, (
+            f"Version {judged.champion} has learnt the passages that it was tested on, so the two "
+            "cannot be compared."
+        )
+    where = "your dev set" if has_large_dev else "passages of yours that were kept out of training"
+    said = (
+        f"On {where}, it made {judged.new:.1f} mistakes in 100 mentions, against {judged.old:.1f} "
+        f"for version {judged.champion}."
+    )
+    if judged.new <= judged.old:
+        return True, said
+    if has_large_dev or judged.is_clearly_worse:
+        return False, f"{said} You can still choose it under Versions, or with `model use`."
+    return True, f"{said} That may be chance, and it has learnt all of your answers."
 
 
 def earlier_tallies(draft: Draft) -> dict[int, Tallies]:

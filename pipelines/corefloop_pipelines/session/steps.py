@@ -3,6 +3,7 @@
 import json
 import logging
 import time
+from dataclasses import replace
 from importlib.metadata import version
 
 from corefloop.common.files import drafted_folder, write_atomically
@@ -21,8 +22,9 @@ from corefloop_pipelines.session import promotion
 from corefloop_pipelines.session.annotating import Labelled
 from corefloop_pipelines.session.devices import why_no_gpu
 from corefloop_pipelines.session.draft import Draft, discard, step
-from corefloop_pipelines.session.fitting import fit, initial_model
+from corefloop_pipelines.session.fitting import fit
 from corefloop_pipelines.session.measuring import annotation_measures, model_measures, tallies
+from corefloop_pipelines.session.planning import initial_model
 from corefloop_pipelines.session.seed_models import fit_once
 from corefloop_pipelines.session.sources import answer_source
 from corefloop_pipelines.session.summary import answers_by_person, document_list, summary
@@ -83,7 +85,7 @@ def snapshot(draft: Draft) -> None:
 
 @step
 def train(draft: Draft) -> None:
-    """Continue from the parent version or from an initial model, or start afresh."""
+    """Make the session's training plan, and carry it out."""
     session = draft.session
     if reason := why_no_gpu(draft.run.settings.model):
         logger.warning("%s", reason)
@@ -102,6 +104,8 @@ def evaluate(draft: Draft) -> None:
     resolver = load_resolver(draft.model, draft.workspace.cache, quantised=False)
     dev = tallies(resolver, run.plan.dev_documents(draft.workspace))
     session.measures |= model_measures(dev, "dev") | annotation_measures(draft)
+    if session.epochs and not session.trial and session.epochs[-1].dev_f1 is None:
+        session.epochs[-1] = replace(session.epochs[-1], dev_f1=session.measures["dev_f1"])
     if session.learnt:
         session.dev_set, session.dev_tallies = run.plan.dev_hash, dev
         session.earlier_tallies = promotion.earlier_tallies(draft)
@@ -112,7 +116,7 @@ def evaluate(draft: Draft) -> None:
 
 @step
 def register(draft: Draft) -> None:
-    """Log the session, register its model, and make that the champion if it is no worse on dev."""
+    """Log the session, register its model, and make that the champion if it has earned that."""
     workspace, run, session = draft.workspace, draft.run, draft.session
     registry, tags = Registry(workspace, run.experiment), _lineage(draft)
     with repository_lock(workspace):
@@ -131,6 +135,9 @@ def register(draft: Draft) -> None:
         message = f"Record {run.experiment}, seed {run.seed}, {session.name}"
         versioning.commit(workspace, message, run.folder)
         versioning.tag(workspace, version_tag(run.experiment, session.model_version))
+    if session.trial and session.trial.by != "dev_f1":
+        logger.info("%s, %s: %s", run.experiment, session.name, session.outcome)
+        return
     logger.info(
         "%s, %s: dev F1 %.1f, model version %d",
         run.experiment,

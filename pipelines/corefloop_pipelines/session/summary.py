@@ -9,6 +9,7 @@ from typing import Any
 from corefloop.annotation.answers import AnyAnswer
 from corefloop.annotation.decisions import decisions_by_document
 from corefloop.common.words import counted
+from corefloop.model.resolver import read_description
 from corefloop_pipelines.integrations.mlflow.tracking import flattened
 from corefloop_pipelines.integrations.prefect.server import flow_run_address
 from corefloop_pipelines.runs import labelled_set
@@ -40,6 +41,7 @@ def summary(
         links.append(f"[its Prefect run]({flow_run_address(draft.workspace, session.flow_run)})")
     lines = [
         f"**Outcome.** {_text(session.outcome)}",
+        *map(_text, session.differences),
         f"**Scores.** {_scores(draft)}",
         f"**Data.** {counted(round(session.measures['documents']), 'training document')} "
         f"([list]({artifacts}/documents.md)), with the DVC hash `{session.data_hash}`. "
@@ -71,7 +73,9 @@ def _scores(draft: Draft) -> str:
     said = f"CoNLL F1 is {measures['dev_f1']:.1f} on {_text(plan.measured_on)}"
     if "test_f1" in measures:
         said += f", and {measures['test_f1']:.1f} on {counted(len(plan.test), 'test document')}"
-    counted_too = "count" if draft.workspace.singletons else "do not count"
+    if (trial := draft.session.trial) and trial.by != "dev_f1":
+        said += ", which decided nothing"
+    counted_too = "count" if read_description(draft.model)[1]["singletons"] else "do not count"
     return f"{said}. Entities of one mention {counted_too}."
 
 
@@ -95,9 +99,19 @@ def _training(draft: Draft, tags: Mapping[str, str]) -> str:
     unused = f" {_text(session.why_no_gpu)}" if session.why_no_gpu else ""
     return (
         f"The preset `{model.preset}` was trained for {counted(len(session.epochs), 'epoch')} on "
-        f"the device `{session.device}`. Its encoder is {encoder}.{unused} The run's parameters "
-        "have every setting."
+        f"the device `{session.device}`. Its encoder is {encoder}.{unused}{_trial(session)} "
+        "The run's parameters have every setting."
     )
+
+
+def _trial(session: Session) -> str:
+    said = ""
+    if (trial := session.trial) and trial.share is not None:
+        said += f" It keeps {trial.share:.0%} of what training changed in the initial model."
+    if trial and trial.kept_back:
+        documents = counted(len(trial.kept_back), "document")
+        said += f" It was first tested on labels of {documents}, which it then learnt too."
+    return said
 
 
 def _changes(draft: Draft, tags: Mapping[str, str], parents: Mapping[str, str]) -> Iterator[str]:

@@ -1,19 +1,19 @@
 """A training document, and how far each of its labels is to be trusted."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 
-from corefloop.corpus.document import Document, Span
+from corefloop.corpus.document import Clusters, Document, Span
 from corefloop.corpus.excerpts import Excerpt, in_whole
 from corefloop.corpus.passages import Passages
 
 EXEMPT_WEIGHT = 0.5  # The most that `weighted` gives a guess. What a person marked weighs more.
 BULK_WEIGHT = 0.7
-_BULK_AN_ENTITY = 3
+_LESSER_AN_ENTITY = 2
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,25 @@ class Example:
     default_weight: float = 1.0
     reviewed: tuple[Span, ...] = ()
 
+    @classmethod
+    def of_answers(cls, document: Document) -> "Example":
+        """People have read all of it."""
+        return cls(document, {}, 0.0, (Span(0, len(document)),))
+
+    @property
+    def is_from_answers(self) -> bool:
+        """If so, its labels began as a model's guesses, and some still are no more than that."""
+        return self.default_weight < 1
+
+    def is_known(self, span: Span) -> bool:
+        """Whether somebody has decided or seen what the span is."""
+        return self.weight(span) >= EXEMPT_WEIGHT
+
+    def known(self, clusters: Clusters | None) -> Clusters:
+        """As much of them as `is_known`."""
+        kept = (tuple(filter(self.is_known, cluster)) for cluster in clusters or ())
+        return tuple(filter(None, kept))
+
     def weight(self, span: Span) -> float:
         return self.weights.get(span, 1.0 if span in self._passages else self.default_weight)
 
@@ -40,15 +59,24 @@ class Example:
         return [self._cut(list(sentences)) for _, sentences in runs]
 
     def around_answers(self, context: int) -> "Example":
-        """Only the sentences that `sentences_around` gives. Given labels stay whole."""
-        if self.default_weight == 1:
+        """The reviewed passages, each with `context` tokens before it, set end to end.
+
+        A sentence elsewhere stays if someone marked a mention in it, so that no link is lost. Of
+        an entity's mentions that weigh less, the first few stand for the rest. Where no passage
+        was read, all those get the context. A document with given labels stays whole.
+        """
+        if not self.is_from_answers:
             return self
-        marked = [span for span, weight in self.weights.items() if weight > BULK_WEIGHT]
-        bulk = (
-            [span for span in cluster if self.weights.get(span) == BULK_WEIGHT]
-            for cluster in self.document.clusters or ()
-        )
-        return self._cut(sentences_around(self.document, self.reviewed, marked, bulk, context))
+        spans = [span for span, weight in self.weights.items() if weight > BULK_WEIGHT]
+        for cluster in self.document.clusters or ():
+            lesser = [s for s in cluster if EXEMPT_WEIGHT <= self.weight(s) <= BULK_WEIGHT]
+            spans += lesser[:_LESSER_AN_ENTITY]
+        wanted = np.zeros(len(self.document), bool)
+        for start, end in self.reviewed or spans:
+            wanted[max(0, start - context) : end] = True
+        for start, end in spans:
+            wanted[start:end] = True
+        return self._cut([s for s in self.document.sentence_spans if wanted[s.start : s.end].any()])
 
     def _cut(self, sentences: Sequence[Span]) -> "Example":
         document = self.document
@@ -66,24 +94,3 @@ class Example:
     @cached_property
     def _passages(self) -> Passages:
         return Passages(self.reviewed)
-
-
-def sentences_around(
-    document: Document,
-    passages: Sequence[Span],
-    marked: Iterable[Span],
-    bulk: Iterable[Sequence[Span]],
-    context: int,
-) -> list[Span]:
-    """The passages, each with `context` tokens before it, and the sentences of `marked` spans.
-
-    Where no passage was read, those spans get the context. `bulk` has each entity's mentions that
-    were marked in bulk, of which the first few stand for the rest.
-    """
-    spans = [*marked, *(span for entity in bulk for span in entity[:_BULK_AN_ENTITY])]
-    wanted = np.zeros(len(document), bool)
-    for start, end in passages or spans:
-        wanted[max(0, start - context) : end] = True
-    for start, end in spans:
-        wanted[start:end] = True
-    return [span for span in document.sentence_spans if wanted[span.start : span.end].any()]

@@ -35,7 +35,8 @@ def weighted(document: Document, scores: Scores, constraints: Constraints) -> Ex
     sureness = zip(scores.spans, confidence(scores, clusters).label.tolist(), strict=True)
     weights = {span: 0.0 for span, p in sureness if p <= _CONFIDENT and span not in reviewed}
     mentions = set(chain.from_iterable(clusters))
-    weights.update({span: EXEMPT_WEIGHT * (span in mentions) for span in constraints.exempt})
+    unconfirmed = constraints.exempt | constraints.assumed
+    weights.update({span: EXEMPT_WEIGHT * (span in mentions) for span in unconfirmed})
     proforms = (proform for proform, _ in constraints.asked if constraints.is_settled(proform))
     weights.update(
         dict.fromkeys(

@@ -7,6 +7,8 @@ from itertools import groupby
 from corefloop.corpus.document import Clusters, Document, Span
 from corefloop.corpus.passages import Passages, joined, tokens_in
 
+_PART = " (from token "
+
 
 def has_unread_text(document: Document) -> bool:
     """False for a document that does not say what has been read, as gold does not."""
@@ -41,15 +43,20 @@ def read_parts(document: Document) -> list[Document]:
     spans = [list(sentences) for is_read, sentences in runs if is_read]
     if spans == [list(document.sentence_spans)]:
         return [document]
-    return [excerpt(document, sentences) for sentences in spans]
+    return [_part(document, sentences) for sentences in spans]
 
 
-def excerpt(document: Document, sentences: list[Span]) -> Document:
+def is_part(document: Document) -> bool:
+    """Whether `read_parts` cut it from a longer one."""
+    return _PART in document.id
+
+
+def _part(document: Document, sentences: list[Span]) -> Document:
     """A run of the document's sentences, with the mentions that lie within it."""
     part = first, end = Span(sentences[0].start, sentences[-1].end)
     (text, offsets), (left, right) = document.surface, document.characters(part)
     cut = Document(
-        f"{document.id} (from token {first})",
+        f"{document.id}{_PART}{first})",
         tuple(document.tokens[start:stop] for start, stop in sentences),
         document.speakers and document.speakers[first:end],
         text=text[left:right],

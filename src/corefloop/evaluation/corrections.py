@@ -10,11 +10,15 @@ Entity = TypeVar("Entity", bound=Hashable)
 
 
 def corrections(guessed: Clusters, right: Clusters) -> int:
+    return len(mistaken(guessed, right))
+
+
+def mistaken(guessed: Clusters, right: Clusters) -> set[Span]:
     """Mentions to add, to remove or to move."""
     before, after = ({s: n for n, c in enumerate(side) for s in c} for side in (guessed, right))
     paired = matched(guessed, after, {})
-    kept = sum(span in after and after[span] == paired.get(n) for span, n in before.items())
-    return len(before.keys() | after.keys()) - kept
+    kept = {span for span, n in before.items() if span in after and after[span] == paired.get(n)}
+    return (before.keys() | after.keys()) - kept
 
 
 def matched(

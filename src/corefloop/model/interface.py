@@ -38,7 +38,7 @@ class Resolver(Protocol):
 
 
 @runtime_checkable
-class Adaptable(Protocol):
+class Adaptable(Resolver, Protocol):
     """A resolver that can be taken to a team's labels without losing what it knew."""
 
     def add_habits(self, habits: Habits) -> None:

@@ -1,96 +1,166 @@
-"""Training to the best dev score, the same for every back end."""
+"""A training plan, and carrying it out. It is the same for every back end."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
-from corefloop.annotation.decoding import decode
+import numpy as np
+
 from corefloop.annotation.example import Example
 from corefloop.common.progress import counter, track
-from corefloop.corpus.document import Document
-from corefloop.evaluation.metrics import Evaluation, evaluate
-from corefloop.model.interface import Resolver
-from corefloop.model.settings import Stopping
+from corefloop.model.interface import Adaptable, Resolver
+from corefloop.model.judging import ByF1, ByMistakes, Judge, Marking
+from corefloop.model.resolver import continued_resolver, new_resolver
+from corefloop.model.settings import ModelSettings, Stopping
+from corefloop.model.wordings import find_habits
+
+SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
+CAUTIOUS_SHARE = 0.25
+_ADAPTING_TOKENS, _ADAPTING_EPOCHS = 100_000, range(3, 9)
+
+
+@dataclass(frozen=True)
+class TrainingPlan:
+    """Where a model starts, what it trains on in what order, and how it is judged.
+
+    Attributes:
+        start: A saved model, or None for an untrained one.
+        warm_up: Another model's labels, which come first, for `warm_up_epochs`.
+        kept_back: Examples that join the others only once the judge has chosen.
+        judge: It chooses the epoch; or, if the plan `adapts`, how far to move from `start`.
+            Without one, `stopping.tokens` gives the length, or else half of `max_epochs`.
+    """
+
+    model: ModelSettings
+    examples: Sequence[Example]
+    stopping: Stopping
+    singletons: bool = False
+    start: Path | None = None
+    adapts: bool = False
+    warm_up: Sequence[Example] = ()
+    warm_up_epochs: int = 0
+    kept_back: Sequence[Example] = ()
+    judge: Judge | None = None
 
 
 @dataclass(frozen=True)
 class Epoch:
     loss: float
-    dev_f1: float
+    dev_f1: float | None = None
 
 
-def train(
-    resolver: Resolver,
-    examples: Sequence[Example],
-    dev: Sequence[Document],
-    stopping: Stopping,
-    seed: int,
+@dataclass(frozen=True)
+class Outcome:
+    """
+    Attributes:
+        share: How much of what training changed in an adapted model was kept.
+        marking: On a judge's answers, from before the model had learnt them.
+    """
+
+    epochs: list[Epoch]
+    device: str = "none"
+    share: float | None = None
+    marking: Marking | None = None
+
+
+def train(plan: TrainingPlan, seed: int, cache: Path | None = None) -> tuple[Resolver, Outcome]:
+    resolver = _begin(plan, cache)
+    if not plan.examples:
+        return resolver, Outcome([])
+    everything, share = [*plan.examples, *plan.kept_back], None
+    if plan.adapts and isinstance(resolver, Adaptable):
+        epochs = _adapt(resolver, plan.examples, plan.stopping, seed)
+        share = _best_share(resolver, plan.judge) if plan.judge else CAUTIOUS_SHARE
+        resolver.mix(share)
+        marking = _marking(resolver, plan.judge)
+        if plan.kept_back:
+            resolver = _begin(plan, cache)
+            assert isinstance(resolver, Adaptable)
+            epochs = _adapt(resolver, everything, plan.stopping, seed)
+            resolver.mix(share)
+        return resolver, Outcome(epochs, resolver.device, share, marking)
+    if plan.warm_up:
+        _for_epochs(resolver, plan.warm_up, plan.warm_up_epochs, seed, "Self-training")
+    if plan.judge:
+        epochs = _to_the_best_epoch(resolver, plan.examples, plan.judge, plan.stopping, seed)
+    else:
+        count = _epochs_for(plan.examples, plan.stopping) or max(1, plan.stopping.max_epochs // 2)
+        epochs = _for_epochs(resolver, plan.examples, count, seed)
+    marking = _marking(resolver, plan.judge)
+    if plan.kept_back:  # Beginning again would take too long, so it goes on for a while.
+        epochs += _for_epochs(resolver, everything, max(1, len(epochs) // 2), seed)
+    return resolver, Outcome(epochs, resolver.device, share, marking)
+
+
+def _begin(plan: TrainingPlan, cache: Path | None) -> Resolver:
+    if plan.start:
+        return continued_resolver(plan.start, plan.model, plan.singletons, cache)
+    return new_resolver(plan.model, plan.singletons, cache)
+
+
+def _adapt(
+    resolver: Adaptable, examples: Sequence[Example], stopping: Stopping, seed: int
 ) -> list[Epoch]:
-    """Leave `resolver` with the weights of its best epoch, and give every epoch's result."""
+    """The habits come first, so that one wording's corrections need not bend the whole network."""
+    scores = [resolver.score(e.document.unlabelled()) for e in track(examples, "Scoring")]
+    resolver.add_habits(find_habits(examples, scores))
+    usual = round(_ADAPTING_TOKENS / _tokens(examples))
+    usual = min(max(usual, _ADAPTING_EPOCHS[0]), _ADAPTING_EPOCHS[-1], stopping.max_epochs)
+    return _for_epochs(resolver, examples, _epochs_for(examples, stopping) or usual, seed)
+
+
+def _best_share(resolver: Adaptable, judge: Judge) -> float:
+    """A few passages give noisy scores, so a parabola is laid through them."""
+    scores = []
+    for share in SHARES:
+        resolver.mix(share)
+        scores.append(judge.score(resolver))
+    smoothed = np.polyval(np.polyfit(SHARES, scores, 2), SHARES)
+    return SHARES[int(smoothed.round(6).argmax())]
+
+
+def _to_the_best_epoch(
+    resolver: Resolver, examples: Sequence[Example], judge: Judge, stopping: Stopping, seed: int
+) -> list[Epoch]:
     history: list[Epoch] = []
     best, stale = -1.0, 0
     with counter("Training", stopping.max_epochs, "epoch") as advance:
         for loss in resolver.epochs(examples, seed):
-            f1 = evaluate_resolver(resolver, dev).conll_f1
-            history.append(Epoch(loss, f1))
-            advance(f"dev F1 {f1:.1f}")
-            if f1 >= best:
+            score, is_f1 = judge.score(resolver), isinstance(judge, ByF1)
+            history.append(Epoch(loss, score if is_f1 else None))
+            advance(f"dev F1 {score:.1f}" if is_f1 else "")
+            if score >= best:
                 resolver.remember()
-            stale = 0 if f1 > best or resolver.steps <= stopping.min_steps else stale + 1
-            best = max(best, f1)
+            stale = 0 if score > best or resolver.steps <= stopping.min_steps else stale + 1
+            best = max(best, score)
             if stale == stopping.patience or len(history) == stopping.max_epochs:
                 break
     resolver.recall()
     return history
 
 
-def train_without_choosing(
-    resolver: Resolver, examples: Sequence[Example], dev: Sequence[Document], epochs: int, seed: int
+def _for_epochs(
+    resolver: Resolver, examples: Sequence[Example], count: int, seed: int, doing: str = "Training"
 ) -> list[Epoch]:
-    """Keep the last epoch's weights: for a dev set that says nothing of the task."""
     history = []
-    with counter("Training", epochs, "epoch") as advance:
-        for loss in islice(resolver.epochs(examples, seed), epochs):
-            history.append(Epoch(loss, evaluate_resolver(resolver, dev).conll_f1))
+    with counter(doing, count, "epoch") as advance:
+        for loss in islice(resolver.epochs(examples, seed), count):
+            history.append(Epoch(loss))
             advance("")
     return history
 
 
-def train_for_tokens(
-    resolver: Resolver,
-    examples: Sequence[Example],
-    dev: Sequence[Document],
-    stopping: Stopping,
-    seed: int,
-) -> list[Epoch]:
-    """Train on about `stopping.tokens`. Only the last epoch is scored, and given."""
-    assert stopping.tokens
-    length = max(1, sum(len(example.document) for example in examples))
-    count = min(max(1, round(stopping.tokens / length)), stopping.max_epochs)
-    losses = _losses(resolver, examples, count, seed, "Training")
-    return [Epoch(losses[-1], evaluate_resolver(resolver, dev).conll_f1)]
+def _epochs_for(examples: Sequence[Example], stopping: Stopping) -> int | None:
+    """Those that come nearest to `stopping.tokens`, if that is set."""
+    if not stopping.tokens:
+        return None
+    return min(max(1, round(stopping.tokens / _tokens(examples))), stopping.max_epochs)
 
 
-def pretrain(resolver: Resolver, examples: Sequence[Example], epochs: int, seed: int) -> None:
-    """Train for a fixed number of epochs, with no look at dev."""
-    _losses(resolver, examples, epochs, seed, "Self-training")
+def _tokens(examples: Sequence[Example]) -> int:
+    return max(1, sum(len(example.document) for example in examples))
 
 
-def _losses(
-    resolver: Resolver, examples: Sequence[Example], epochs: int, seed: int, doing: str
-) -> list[float]:
-    """Train for so many epochs, showing progress, and give each one's loss."""
-    losses = []
-    with counter(doing, epochs, "epoch") as advance:
-        for loss in islice(resolver.epochs(examples, seed), epochs):
-            losses.append(loss)
-            advance("")
-    return losses
-
-
-def evaluate_resolver(resolver: Resolver, documents: Sequence[Document]) -> Evaluation:
-    pairs = (
-        (document.clusters or (), decode(resolver.score(document.unlabelled())))
-        for document in track(documents, "Scoring")
-    )
-    return evaluate(pairs, singletons=resolver.singletons)
+def _marking(resolver: Resolver, judge: Judge | None) -> Marking | None:
+    return judge.marking(resolver) if isinstance(judge, ByMistakes) else None

@@ -5,11 +5,14 @@ A model knows a wording only by its hash, so that it can be passed on without th
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, combinations
+from collections.abc import Collection, Sequence
+from itertools import chain, combinations, combinations_with_replacement, compress, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
+from corefloop.annotation.decoding import decode
 from corefloop.annotation.example import EXEMPT_WEIGHT, Example
+from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Document, Span
 from corefloop.corpus.pronouns import PRONOUN_KINDS
 from corefloop.corpus.terms.definitions import QUOTES
@@ -17,6 +20,7 @@ from corefloop.corpus.terms.definitions import QUOTES
 _POSSESSIVES = ("'s", "’s", "'", "’")
 _ARTICLES = ("the", "this")
 _CONSISTENT = 0.8
+_MOSTLY_WRONG = 1 / 3  # A model that misses one "they" in twenty needs no habit for it.
 _FEWEST_CORRECTIONS, _FEWEST_DOCUMENTS = 2, 2
 
 
@@ -66,31 +70,35 @@ def occurrences(document: Document, wordings: Collection[Wording]) -> dict[Span,
     return found
 
 
-def find_habits(examples: Sequence[Example], guesses: Sequence[Clusters]) -> Habits:
-    """`guesses` are a model's for the same documents. A habit is what it gets wrong repeatedly."""
-    mentions = _mention_habits(examples, guesses)
+def find_habits(examples: Sequence[Example], scores: Sequence[Scores]) -> Habits:
+    """From a model's scores of the same documents. A habit is what it gets wrong repeatedly."""
+    guesses = list(map(decode, scores))
+    mentions = _mention_habits(examples, scores, guesses)
     return Habits(mentions, _tie_habits(examples, guesses, mentions))
 
 
 def _mention_habits(
-    examples: Sequence[Example], guesses: Sequence[Clusters]
+    examples: Sequence[Example], scores: Sequence[Scores], guesses: Sequence[Clusters]
 ) -> dict[Wording, bool]:
     corrected: Counter[tuple[Wording, bool]] = Counter()
     labels = [set(chain(*example.document.clusters or ())) for example in examples]
-    for example, marked, guessed in zip(examples, labels, guesses, strict=True):
-        for span in marked.symmetric_difference(chain(*guessed)):
+    for example, marked, scored, guessed in zip(examples, labels, scores, guesses, strict=True):
+        # An excerpt may lack all that a likely mention could be linked to. That is no miss.
+        likely, found = set(compress(scored.spans, scored.mentions > 0.5)), set(chain(*guessed))
+        for span in (marked - found - likely) | (found - marked):
             if example.weight(span) > EXEMPT_WEIGHT:
                 corrected[wording_of(example.document, span), span in marked] += 1
     repeated = [habit for habit, count in corrected.items() if count >= _FEWEST_CORRECTIONS]
     wordings, seen = {wording for wording, _ in repeated}, defaultdict[object, float](float)
     for example, marked in zip(examples, labels, strict=True):
         for span, wording in occurrences(example.document, wordings).items():
-            if (weight := example.weight(span)) >= EXEMPT_WEIGHT:
-                seen[wording, span in marked] += weight
+            if example.is_known(span):
+                seen[wording, span in marked] += example.weight(span)
     return {
         wording: is_mention
         for wording, is_mention in sorted(repeated)
         if _is_consistent(seen[wording, is_mention], seen[wording, not is_mention])
+        and corrected[wording, is_mention] >= _MOSTLY_WRONG * seen[wording, is_mention]
     }
 
 
@@ -100,20 +108,17 @@ def _tie_habits(
     """Each document has one vote, since "the Company" is another party in each contract."""
     votes: Counter[tuple[Tie, bool]] = Counter()
     corrected: Counter[tuple[Tie, bool]] = Counter()
-    ties = {}
+    always = set()
     for example, guessed in zip(examples, guesses, strict=True):
-        document = example.document
-        right = _entities_by_name(example, document.clusters or ())
-        wrong = _entities_by_name(example, guessed)
-        for tie, is_one in _pairs(right):
+        document, guessed_ties = example.document, _ties(example, guessed)
+        for tie, is_one in _ties(example, document.clusters or ()).items():
             votes[tie, is_one] += 1
-            if is_one == wrong[tie[0]].isdisjoint(wrong[tie[1]]):
-                corrected[tie, is_one] += 1
-        for span in chain(*document.clusters or ()):
-            name = name_of(document, span)
-            if name and mentions.get(wording_of(document, span)):
-                ties[name, name] = ties.get((name, name), True) and len(right[name]) <= 1
-    return {tie: True for tie, holds in ties.items() if holds} | {
+            corrected[tie, is_one] += tie[0] != tie[1] and guessed_ties.get(tie, False) != is_one
+        marked = chain(*document.clusters or ())
+        always |= {name_of(document, s) for s in marked if mentions.get(wording_of(document, s))}
+    # A wording that is always marked is one entity with itself, unless the labels say otherwise.
+    repeats = [(name, name) for name in sorted(always - {0})]
+    return {tie: True for tie in repeats if _is_consistent(votes[tie, True], votes[tie, False])} | {
         tie: is_one
         for tie, is_one in sorted(corrected)
         if corrected[tie, is_one] >= _FEWEST_DOCUMENTS
@@ -121,19 +126,29 @@ def _tie_habits(
     }
 
 
-def _entities_by_name(example: Example, clusters: Clusters) -> defaultdict[int, set[int]]:
-    """Of the mentions that somebody has seen."""
-    entities = defaultdict(set)
-    for number, cluster in enumerate(clusters):
-        for span in cluster:
-            if example.weight(span) >= EXEMPT_WEIGHT and (name := name_of(example.document, span)):
-                entities[name].add(number)
-    return entities
+def _ties(example: Example, clusters: Clusters) -> dict[Tie, bool]:
+    """Whether each two names are one entity, as far as is known.
 
-
-def _pairs(entities: dict[int, set[int]]) -> Iterator[tuple[Tie, bool]]:
-    for one, other in combinations(sorted(entities), 2):
-        yield (one, other), not entities[one].isdisjoint(entities[other])
+    Entities in different passages may yet be one, so only those within a passage are apart.
+    """
+    named = [
+        (name, number, span)
+        for number, cluster in enumerate(example.known(clusters))
+        for span in cluster
+        if (name := name_of(example.document, span))
+    ]
+    ties: dict[Tie, bool] = {}
+    for _, group in groupby(named, key=itemgetter(1)):
+        names = sorted({name for name, _, _ in group})
+        ties |= dict.fromkeys(combinations_with_replacement(names, 2), True)
+    for passage in example.reviewed or [Span(0, len(example.document))]:
+        decided = (
+            n for n in named if n[2].within(passage) and example.weight(n[2]) > EXEMPT_WEIGHT
+        )
+        for (one, first), (other, second) in combinations(sorted({n[:2] for n in decided}), 2):
+            if first != second and (one == other or (one, other) not in ties):
+                ties[one, other] = False
+    return ties
 
 
 def _is_consistent(agreeing: float, disagreeing: float) -> bool:

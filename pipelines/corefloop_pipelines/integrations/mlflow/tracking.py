@@ -46,7 +46,8 @@ def log_session(
         time = _milliseconds(session.started)
         metrics = [Metric(name, value, time, measure_step) for name, value in measures.items()]
         for step, epoch in enumerate(session.epochs, start=first_step):
-            metrics.append(Metric("epoch_dev_f1", epoch.dev_f1, time, step))
+            if epoch.dev_f1 is not None:
+                metrics.append(Metric("epoch_dev_f1", epoch.dev_f1, time, step))
             metrics.append(Metric("epoch_loss", epoch.loss, time, step))
         client.log_batch(run_id, metrics)
         client.set_terminated(run_id)

@@ -75,9 +75,13 @@ class LexiconAdvice:
             partners[one].append(other)
             partners[other].append(one)
 
+        # A strong link would otherwise bring back a wording that is never marked.
+        unwanted = self.on_mentions(mentions).clamp(max=0)
+
         def links(block: Tensor, pool: Tensor) -> Tensor:
             forwards = (first[block] * weights) @ second[pool].T
-            return forwards + (second[block] * weights) @ first[pool].T
+            backwards = (second[block] * weights) @ first[pool].T
+            return forwards + backwards + unwanted[block, None] + unwanted[pool]
 
         known_as = [[("tie", name) for name in own] for own in names]
         seeks = [[("tie", other) for name in own for other in partners[name]] for own in names]
@@ -88,7 +92,8 @@ class LexiconAdvice:
         names = [tied & {name_of(self._document, span)} if tied else set() for span in spans]
         if not self._evidence:
             return names
-        terms, by_term = list(map(self._evidence.terms.entity, spans)), defaultdict(set)
+        terms = list(map(self._evidence.terms.entity, spans))
+        by_term: defaultdict[int, set[int]] = defaultdict(set)
         for term, own in zip(terms, names, strict=True):
             by_term[term] |= own
         return [by_term[term] if term else own for term, own in zip(terms, names, strict=True)]

@@ -124,7 +124,7 @@ class SpanRanker:
         optimiser = Optimiser(self.network, tuned, self.settings.optimiser, len(examples))
         tokens = sum(len(example.document) for example in examples)
         described = [(e, self._words(e.document), self._advice(e.document)) for e in examples]
-        self._before, self._after = self._weights(), {}
+        self._before, self._after = self._weights(), dict[str, Tensor]()
         # An average that counts a starter's steps too would take epochs to let go of its weights.
         uncounted = self.steps if self.settings.optimiser.restart_average else 0
         while True:
