@@ -18,6 +18,7 @@ from corefloop_cli.commands import (
     servers,
     studies,
     tokens,
+    versions,
     workspaces,
 )
 from corefloop_cli.commands.options import WorkspaceOption
@@ -50,7 +51,7 @@ for command in (
 app.add_typer(annotators.app, name="annotators")
 app.add_typer(documents.app, name="documents")
 app.add_typer(admin.backup, name="backup")
-app.add_typer(models.app, name="model")
+app.add_typer(versions.app, name="model")
 app.add_typer(studies.app, name="study")
 app.add_typer(tokens.app, name="token")
 

@@ -15,6 +15,7 @@ from corefloop_services.routes import (
     managing,
     overview,
     page,
+    versions,
 )
 
 _ROUTES = (
@@ -26,6 +27,7 @@ _ROUTES = (
     overview,
     annotators,
     managing,
+    versions,
     flags,
     label_studio,
     page,

@@ -1,4 +1,4 @@
-"""Commands that use a model, or take one out of its workspace."""
+"""Commands that predict with a model, or package one to serve elsewhere."""
 
 from functools import partial
 from pathlib import Path
@@ -17,18 +17,16 @@ from corefloop_cli.commands.options import (
     Encoding,
     ExperimentOption,
     ModelOption,
-    NewFolder,
     Output,
     Paths,
     TextColumn,
+    VersionOption,
     WorkspaceOption,
     choices,
     is_outside_a_workspace,
     open_workspace,
     tell,
 )
-
-app = typer.Typer(no_args_is_help=True, help="Take a model out of its workspace.")
 
 
 def predict(
@@ -70,32 +68,17 @@ def predict(
 
         with cluster_in_use(source):
             documents = outputs.predict(source, reading.documents, experiment)
+        tell("Note", outputs.newer_version_notes(source, experiment))
     tell("Note", reading.notes + write_documents(documents, output, renderers))
     print(f"Wrote {len(documents)} resolved document{'s' * (len(documents) != 1)} to {output}.")
     if source == STARTER:
         tell("Note", ["This used the starter. Name a model of your own with -w or --model."])
 
 
-@app.command()
-def export(
-    context: typer.Context,
-    output: NewFolder,
-    experiment: ExperimentOption = None,
-    workspace: WorkspaceOption = None,
-) -> None:
-    """Write the champion as a folder for `corefloop.load`, `predict --model` and `init --model`."""
-    opened = open_workspace(context, workspace)
-    from corefloop_pipelines.admin import outputs
-
-    name, version = outputs.export_model(opened, experiment, output)
-    print(f"Wrote {name} version {version} to {output}.")
-    tell("Note", outputs.newer_version_notes(opened, experiment))
-
-
 def bento(
     context: typer.Context,
     experiment: ExperimentOption = None,
-    version: Annotated[int | None, typer.Option(min=1, help="Default: the champion.")] = None,
+    version: VersionOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Build a bento of one model version, which serves with no workspace and no network."""

@@ -45,6 +45,7 @@ ExperimentOption = Annotated[
     str | None,
     typer.Option(help="Default: live if it has a model, else the experiment that ran last."),
 ]
+VersionOption = Annotated[int | None, typer.Option(min=1, help="Default: the one in use.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="Its ending chooses the format.")]
 NewFolder = Annotated[Path, typer.Option("--output", "-o", help="A new or empty folder.")]
 ModelOption = Annotated[

@@ -8,7 +8,7 @@ import typer
 
 from corefloop.common.words import counted
 from corefloop_cli.commands.options import AsJson, WorkspaceOption, open_pool, open_workspace
-from corefloop_cli.commands.tables import print_table
+from corefloop_cli.commands.tables import print_outcome, print_table
 
 
 def progress(
@@ -42,12 +42,14 @@ def progress(
             ),
         )
     print(found.learning.verdict)
+    if last := found.last_session:
+        print_outcome(last, last.version_in_use)
 
 
 def history(
     context: typer.Context, as_json: AsJson = False, workspace: WorkspaceOption = None
 ) -> None:
-    """Show who has excluded work and managed documents, the latest first."""
+    """Show who has excluded work, managed documents and chosen versions, the latest first."""
     from corefloop_pipelines.leading import history
 
     changes = history.history(open_workspace(context, workspace))

@@ -79,4 +79,4 @@ def advance(
             "Nothing to do: the run is finished, or has nothing new to learn from.", err=True
         )
     runs = read_runs(workspace, experiment)
-    print_run(next((run for run in runs if run.seed == chosen.seed), runs[-1]))
+    print_run(workspace, next((run for run in runs if run.seed == chosen.seed), runs[-1]))

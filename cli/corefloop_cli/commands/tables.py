@@ -11,7 +11,9 @@ from rich.text import Text
 from corefloop.common.words import counted
 
 if TYPE_CHECKING:
-    from corefloop_pipelines.runs.records import Run
+    from corefloop_pipelines.leading.progress import LastSession
+    from corefloop_pipelines.runs.records import Run, Session
+    from corefloop_pipelines.workspace.folder import Workspace
 
 _COLUMNS = {
     "documents": ("Docs", ".0f"),
@@ -32,7 +34,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     Console(width=10_000).print(table)
 
 
-def print_run(run: "Run") -> None:
+def print_run(workspace: "Workspace", run: "Run") -> None:
     table = Table(box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0), pad_edge=False)
     for heading in ("Session", *(heading for heading, _ in _COLUMNS.values()), "Version"):
         table.add_column(heading, justify="right", no_wrap=True)
@@ -53,5 +55,13 @@ def print_run(run: "Run") -> None:
     if "sample" in run.plan.measured_on:
         print("The sample is small and model-labelled: its scores are a demonstration only.")
     if (last := run.sessions[-1]).learnt:
-        print(*last.left_out, last.outcome, sep="\n")
+        from corefloop_pipelines.leading.versions import version_in_use
+
+        print_outcome(last, version_in_use(workspace, run.experiment))
     print()
+
+
+def print_outcome(last: "Session | LastSession", in_use: int | None) -> None:
+    """What a retraining came to, and then what is so now."""
+    now = f"Version {in_use} is in use now." if in_use else "No version is in use now."
+    print(*filter(None, [*last.left_out, last.outcome, *last.differences, now]), sep="\n")

@@ -125,7 +125,7 @@ def status(
         print(json.dumps({"experiments": {name: run.summary() for name, run in runs.items()}}))
         return
     for run in runs.values():
-        print_run(run)
+        print_run(opened, run)
     if not runs:
         print("Nothing has run yet. Try `corefloop run exp4`, or `corefloop up` to annotate.")
 

@@ -35,7 +35,7 @@ def lineage_problems(workspace: Workspace, experiment: str) -> Iterator[str]:
         else:
             yield f"Version {number} belongs to no session. Restore runs/, or delete it in MLflow."
     if sessions and registry.champion() not in versions:
-        yield "No version has the alias champion. Set it in MLflow."
+        yield "No version has the alias champion. Choose one with `corefloop model use`."
 
 
 def _problems(

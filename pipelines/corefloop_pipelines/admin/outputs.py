@@ -1,6 +1,8 @@
 """What a workspace gives back: predictions, a model, the labelled corpus, and training data."""
 
 import json
+import shutil
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,13 +11,13 @@ from corefloop.common.files import drafted_folder
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document
 from corefloop.model.committee import copy_first_member
-from corefloop.model.resolver import load_resolver
 from corefloop.model.starter import TRAINING_TEXTS, training_hashes
 from corefloop_pipelines.admin.creation import require_vacant
 from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.live.serving import served_folder
+from corefloop_pipelines.runs.initial_models import stand_in
 from corefloop_pipelines.runs.learnt import learnt_in
 from corefloop_pipelines.runs.records import HASH_DIGITS, chosen_run, read_runs
 from corefloop_pipelines.session.sources import answer_source
@@ -42,32 +44,48 @@ def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Docume
     return answer_source(experiment).labelled_corpus(workspace, experiment)
 
 
-def export_model(workspace: Workspace, experiment: str | None, folder: Path) -> tuple[str, int]:
-    """Write the champion into `folder`, with a note of its origin. Gives its name and version."""
+def export_model(
+    workspace: Workspace, experiment: str | None, folder: Path, version: int | None = None
+) -> tuple[str, int]:
+    """Write a version, or else the champion, with a note of its origin. Gives name and version."""
     require_vacant(folder)
     name = chosen_run(workspace, experiment).experiment
     registry = Registry(workspace, name)
-    version = registry.require_champion()
+    version = registry.require_champion() if version is None else version
+    registry.require_whole(version)
     tags = {
         tag: value for tag, value in registry.version(version).tags.items() if tag != "settings"
     }
     origin = {"workspace": workspace.id, "experiment": name, "version": version, **tags}
     with drafted_folder(folder.resolve()) as draft:
-        load_resolver(registry.folder(version), quantised=False)  # Refuses a damaged model.
         copy_first_member(registry.folder(version), draft)
         (draft / TRAINING_TEXTS).write_text(_training_texts(workspace, name, version))
         (draft / "origin.json").write_text(json.dumps(origin, indent=1) + "\n")
     return name, version
 
 
+def zipped_model(workspace: Workspace, experiment: str, version: int) -> bytes:
+    """The files that `export_model` writes."""
+    with tempfile.TemporaryDirectory(prefix="corefloop-") as scratch:
+        folder = Path(scratch, "model")
+        export_model(workspace, experiment, folder, version)
+        return Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()
+
+
 def newer_version_notes(workspace: Workspace, experiment: str | None) -> list[str]:
-    """For someone who takes the champion away, and may expect it to be the model last trained."""
+    """For someone who is given the champion, and may expect it to be the model last trained."""
+    if stand_in(workspace, experiment):
+        return []
     run = chosen_run(workspace, experiment)
     champion = Registry(workspace, run.experiment).require_champion()
     newest = max((session.model_version or 0 for session in run.sessions), default=0)
     if newest <= champion:
         return []
-    return [f"Version {newest} is newer, but is not in use. `corefloop status` has the scores."]
+    option = f" --experiment {experiment}" if experiment else ""
+    return [
+        f"Version {newest} is newer, but is not in use. `corefloop model list{option}` says more, "
+        f"and `corefloop model use {newest}{option}` puts it in use."
+    ]
 
 
 def _training_texts(workspace: Workspace, experiment: str, version: int) -> str:

@@ -33,7 +33,10 @@ def history(workspace: Workspace) -> list[Change]:
 
 
 def _said(group: list[Directive]) -> str:
-    topic, _, value, *_ = group[0]
+    topic, subject, value, *_ = group[0]
+    if topic == "used":
+        former = f", in place of version {value['former']}" if value["former"] else ""
+        return f"put {subject} version {value['version']} in use{former}"
     names = ", ".join(one.subject for one in group)
     names = names if len(group) <= _NAMED else counted(len(group), "document")
     said = _WORDS[topic][value is None or value is False].format(names)

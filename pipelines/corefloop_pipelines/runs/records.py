@@ -68,6 +68,7 @@ class Session(BaseModel):
     why_no_gpu: str | None = None  # Only if the machine had one.
     answers_by: dict[str, int] | None = None  # Those that it trained on, counted by person.
     mlflow_run: str = ""  # As its place in MLflow's page: experiments/1/runs/ID.
+    differences: list[str] = []  # From the version that was in use, in words and with examples.
 
     @property
     def name(self) -> str:

@@ -1,4 +1,4 @@
-"""What the lead has decided about documents and annotators: a log, and what stands at its end."""
+"""What the lead has decided about documents, annotators and versions: a log, and what stands."""
 
 import time
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select
 from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.schema import directives
 
-Topic = Literal["excluded", "removed", "held_out", "assigned", "prioritised"]
+Topic = Literal["excluded", "removed", "held_out", "assigned", "prioritised", "used"]
 
 
 class Directive(NamedTuple):
@@ -31,6 +31,8 @@ class Directives:
     Attributes:
         excluded: For an annotator, the time from which their answers do not count.
         held_out: False undoes a hold-out that came with an answer.
+        used: For an experiment, the `version` last chosen and the `former` one. A session may have
+            moved the alias since, so only the registry knows which is in use.
     """
 
     excluded: dict[str, float] = field(default_factory=dict)
@@ -38,6 +40,7 @@ class Directives:
     held_out: dict[str, bool] = field(default_factory=dict)
     assigned: dict[str, list[str]] = field(default_factory=dict)
     prioritised: dict[str, bool] = field(default_factory=dict)
+    used: dict[str, dict[str, int | None]] = field(default_factory=dict)
     version: int = 0
 
     def excludes(self, annotator: str, when: float) -> bool:

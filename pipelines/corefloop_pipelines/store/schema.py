@@ -74,7 +74,7 @@ directives = Table(
     Column("time", Float, nullable=False),
     Column("author", Text, nullable=False),
     Column("topic", Text, nullable=False),
-    Column("subject", Text, nullable=False),  # A document's id, or an annotator's name.
+    Column("subject", Text, nullable=False),  # A document, an annotator or an experiment.
     Column("value", JSON(none_as_null=True)),
 )
 

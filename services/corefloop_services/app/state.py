@@ -31,6 +31,7 @@ class ServiceState:
         self, workspace: Workspace, experiment: str | None, host: str, mlflow: str | None
     ) -> None:
         self.workspace, self.host, self.mlflow = workspace, host, mlflow
+        self.experiment = experiment  # The one to serve, if one was named.
         self.settings = workspace_settings(workspace).service
         self.live = load_experiment(workspace, LIVE)
         self.champion = Champion(workspace, experiment)

@@ -45,5 +45,5 @@ def changes(
     _lead: Lead,
     limit: Annotated[int, Query(ge=1, le=limits.ANSWERS)] = 100,
 ) -> leading.Changes:
-    """Who has excluded work and managed documents, the latest first."""
+    """Who has excluded work, managed documents and chosen versions, the latest first."""
     return leading.Changes(changes=history.history(service.workspace)[:limit])

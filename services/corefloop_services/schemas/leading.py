@@ -10,6 +10,7 @@ from corefloop_pipelines.leading.annotators import Annotator
 from corefloop_pipelines.leading.dev_set import DevSet
 from corefloop_pipelines.leading.history import Change
 from corefloop_pipelines.leading.progress import ProjectProgress
+from corefloop_pipelines.leading.versions import Version
 from corefloop_pipelines.runs.activity import Activity
 from corefloop_pipelines.store.directives import Topic
 from corefloop_services.schemas import limits, replies
@@ -87,6 +88,10 @@ class Added(BaseModel):
 
 class Changes(BaseModel):
     changes: list[Change]
+
+
+class Versions(BaseModel):
+    versions: list[Version]
 
 
 class Progress(BaseModel):

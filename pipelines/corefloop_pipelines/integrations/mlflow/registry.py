@@ -18,6 +18,7 @@ from corefloop.model.resolver import load_resolver
 from corefloop_pipelines.integrations.mlflow.tracking import purpose
 from corefloop_pipelines.integrations.mlflow.tracking_store import connect, tracking_uri
 from corefloop_pipelines.integrations.s3 import storage
+from corefloop_pipelines.workspace import packing
 from corefloop_pipelines.workspace.caching import cached_folder
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -75,8 +76,12 @@ class Registry:
             if error.error_code != "RESOURCE_DOES_NOT_EXIST":
                 raise
             raise CorefloopError(
-                f"{self._name} has no model version {number}. `corefloop status` lists them."
+                f"{self._name} has no model version {number}. `corefloop model list` lists them."
             ) from None
+
+    def numbers(self) -> set[int]:
+        found = self.client.search_model_versions(f"name = '{self._name}'")
+        return {int(version.version) for version in found}
 
     def champion(self) -> int | None:
         for model in self.client.search_registered_models(f"name = '{self._name}'"):
@@ -87,12 +92,23 @@ class Registry:
     def require_champion(self) -> int:
         if (number := self.champion()) is None:
             raise CorefloopError(
-                f"No version of {self._name} has the alias {CHAMPION!r}. Set it in MLflow."
+                f"No version of {self._name} has the alias {CHAMPION!r}. "
+                "Choose one with `corefloop model use`."
             )
         return number
 
     def promote(self, number: int) -> None:
         self.client.set_registered_model_alias(self._name, CHAMPION, str(number))
+
+    def require_whole(self, number: int) -> None:
+        """Refuse a version that does not load, or whose files have changed."""
+        folder = self.folder(number)
+        load_resolver(folder, quantised=False)
+        registered = self.version(number).tags.get("model_hash")  # Workspace format 1 kept none.
+        if registered and packing.digest(packing.pack(folder)) != registered:
+            raise CorefloopError(
+                f"The files in {folder} are not those registered. Restore them from a backup."
+            )
 
     def load(self, number: int) -> Resolver:
         """The word vectors of what it reads are kept in the workspace's cache."""

@@ -3,7 +3,7 @@
 import { button } from "../actions.js";
 import { request } from "../api.js";
 import { counted, h } from "../dom.js";
-import { card, input, select } from "./parts.js";
+import { card, download, input, select } from "./parts.js";
 
 const FORMATS = {
   jsonl: "JSON lines",
@@ -54,9 +54,7 @@ export class Exporting {
     const count = +response.headers.get("Export-Count");
     if (!count)
       return "The export would be empty: nothing that has been labelled fits these choices.";
-    const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: isTable ? "answers.csv" : `labelled.${format}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    await download(response, isTable ? "answers.csv" : `labelled.${format}`);
     const notes = JSON.parse(response.headers.get("Export-Notes"));
     return [`Exported ${counted(count, isTable ? "decision" : "document")}.`, ...notes].join("\n");
   }

@@ -10,6 +10,7 @@ import { Corpus } from "./corpus.js";
 import { Flags } from "./flags.js";
 import { People } from "./people.js";
 import { Summary } from "./summary.js";
+import { Versions } from "./versions.js";
 
 const REFRESH_MILLISECONDS = 3000;
 
@@ -31,7 +32,7 @@ export class Overview {
     this.annotator = annotator;
     this.memory = memory;
     this.mayLead = mayLead;
-    const leads = [new Adjudication(this), new Flags(this), new People(this), new Corpus(this)];
+    const leads = [Adjudication, Flags, People, Corpus, Versions].map((Panel) => new Panel(this));
     this.panels = [new Summary(this), ...(mayLead ? leads : [])];
     this.panel = this.panels[memory.get("tab", 0)] ?? this.panels[0];
     fill(
@@ -115,6 +116,7 @@ export class Overview {
       `Flags${waiting(this.status?.flags)}`,
       "People",
       "Corpus",
+      "Versions",
     ];
     const open = (n) => {
       this.panel = this.panels[n];

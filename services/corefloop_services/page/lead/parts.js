@@ -37,6 +37,22 @@ export const input = (properties) => Object.assign(document.createElement("input
 
 export const more = (count) => count > 0 && h("p.hint", {}, `${count} more come after these.`);
 
+/** What a version does differently. The sentences quote the team's documents. */
+export const differences = (sentences) =>
+  sentences.length > 0 &&
+  h(
+    "ul.differences",
+    {},
+    sentences.map((sentence) => h("li", {}, sentence)),
+  );
+
+/** Save a reply as a file. A plain link to its route could not send the token. */
+export async function download(response, name) {
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** A disputed or flagged mention among its words, under a link to its place in the document. */
 export function inContext(overview, { document_id: id, mention, context: [before, after] }) {
   return [

@@ -6,7 +6,7 @@ import { call } from "../api.js";
 import { counted, fill, h, notice } from "../dom.js";
 import { chart } from "./chart.js";
 import { Exporting } from "./exporting.js";
-import { card, table, tile } from "./parts.js";
+import { card, differences, table, tile } from "./parts.js";
 import { figure, percent, when } from "./wording.js";
 
 const STEPS = [
@@ -91,8 +91,17 @@ export class Summary {
           [last.outcome, ...last.left_out, ""].join(" "),
           mlflow(`/#/${last.mlflow_run}`, "Its run in MLflow"),
         ),
+      last && [differences(last.differences), h("p.verdict", {}, usedNow(last, status, mayLead))],
     ];
   }
+}
+
+function usedNow({ version, version_in_use: inUse }, { model }, mayLead) {
+  if (model && model.name !== "live")
+    return `Version ${version} is not in use here: this service serves ${model.name}.`;
+  if (version === inUse) return `Version ${version} is in use.`;
+  const choice = mayLead ? " You can choose it under Versions." : "";
+  return `Version ${version} is not in use${inUse ? `; version ${inUse} is` : ""}.${choice}`;
 }
 
 function step({ number, doing, done, total }) {
