@@ -57,7 +57,11 @@ def up(
     from corefloop_cli.processes.server import LOOPBACK, require_free
     from corefloop_pipelines.integrations.mlflow.address import note_address
     from corefloop_pipelines.integrations.prefect.client import deployed
-    from corefloop_pipelines.integrations.prefect.server import api_url, write_prefect_toml
+    from corefloop_pipelines.integrations.prefect.server import (
+        api_url,
+        starting_lock,
+        write_prefect_toml,
+    )
     from corefloop_pipelines.runs.records import read_runs
     from corefloop_pipelines.settings.experiment import LIVE
     from corefloop_pipelines.workspace.experiments import experiment_names, load_experiment
@@ -81,6 +85,7 @@ def up(
             raise CorefloopError(
                 f"`corefloop up` is running for {opened.root}. Stop that first."
             ) from None
+        starting = stack.enter_context(starting_lock(opened))
         _check_service(opened, host, port)
         require_free(LOOPBACK, mlflow_port, "--mlflow-port")
         require_free(LOOPBACK, prefect_port, "--prefect-port")
@@ -103,6 +108,7 @@ def up(
             doing = "Registering" if serves_at_once else "Training"
             typer.echo(f"{doing} the first model, as the experiment live.", err=True)
             _run_first_session(api, runner)
+        starting.release()
         service.wait_for(f"{_address(host, port)}/readyz")
         print(f"Service  {_address(host, port)}\nMLflow   {mlflow_address}")
         print(

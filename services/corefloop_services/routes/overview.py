@@ -17,6 +17,7 @@ from corefloop_services.schemas import leading, replies
 from corefloop_services.schemas.refusal import Refusal
 
 router = APIRouter()
+_STARTING = "corefloop is still starting. The retraining will begin as soon as it is ready."
 
 
 @router.get("/status")
@@ -84,14 +85,19 @@ def progress(service: CurrentState) -> leading.Progress:
         found_nothing_new=retrainer.state() == "idle"
         and ended < retrainer.asked_at
         and not has_failed,
+        waits_for_start=retrainer.has_kept_request,
     )
 
 
 @router.post("/retrain", status_code=202)
 def retrain(service: CurrentState, owner: TokenOwner = None) -> replies.Retraining:
-    """Queue a session of `live`. A version that is no worse on dev is then served."""
+    """Queue a session of `live`. A version that is no worse on dev is then served.
+
+    While `corefloop up` is starting, the request is kept, and carried out once that is ready.
+    """
     require_lead(service, owner, "retrain")
     try:
-        return replies.Retraining(flow_run=service.retrainer.request(service.answers.count()))
+        flow_run = service.retrainer.request(service.answers.count())
     except CorefloopError as error:
         raise Refusal(409, str(error)) from None
+    return replies.Retraining(flow_run=flow_run, note=None if flow_run else _STARTING)

@@ -98,6 +98,7 @@ class Progress(BaseModel):
     project: ProjectProgress
     activity: Activity | None = Field(description="Of the session of `live` that is running.")
     found_nothing_new: bool = Field(description="The last retraining asked for had no work to do.")
+    waits_for_start: bool = Field(description="A retraining will begin once `up` has started.")
 
 
 class FlagIn(BaseModel):

@@ -224,7 +224,7 @@ class Status(BaseModel):
     dev_f1: float | None
     measured_on: str | None
     sessions: list[Session]
-    retraining: State
+    retraining: State = Field(description="`starting` until `corefloop up` is ready to retrain.")
     answers: int
     pool_documents: int
     documents_begun: int
@@ -246,4 +246,5 @@ class Status(BaseModel):
 
 
 class Retraining(BaseModel):
-    flow_run: str
+    flow_run: str | None = Field(description="Null while `corefloop up` is starting.")
+    note: str | None = None

@@ -35,12 +35,19 @@ def running_server(workspace: Workspace) -> str | None:
     """The API of the team's server, or that of `corefloop up`, if it is running."""
     if url := workspace.team.prefect:
         return url if is_healthy(url) else None
-    try:
-        with FileLock(workspace.scratch("up.lock"), timeout=0.05):  # Another look may hold it.
-            return None
-    except Timeout:
-        url = _noted_api(workspace)
+    if not _is_held(FileLock(workspace.scratch("up.lock"))):
+        return None
+    url = _noted_api(workspace)
     return url if responds(f"{url}/health") else None
+
+
+def starting_lock(workspace: Workspace) -> FileLock:
+    """Held by `corefloop up` until it can take a request for a session."""
+    return FileLock(workspace.scratch("up-starting.lock"))
+
+
+def is_starting(workspace: Workspace) -> bool:
+    return not workspace.team.prefect and _is_held(starting_lock(workspace))
 
 
 def flow_run_address(workspace: Workspace, flow_run: str) -> str:
@@ -48,6 +55,14 @@ def flow_run_address(workspace: Workspace, flow_run: str) -> str:
     api = workspace.team.prefect or _noted_api(workspace)
     page = os.environ.get("PREFECT_UI_URL") or api.rstrip("/").removesuffix("/api")
     return f"{page.rstrip('/')}/runs/flow-run/{flow_run}"
+
+
+def _is_held(lock: FileLock) -> bool:
+    try:
+        with lock.acquire(timeout=0.05):  # Another look may hold it.
+            return False
+    except Timeout:
+        return True
 
 
 def _noted_api(workspace: Workspace) -> str:

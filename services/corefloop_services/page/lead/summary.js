@@ -41,7 +41,7 @@ export class Summary {
   actions() {
     const { overview } = this;
     const run = () => overview.act(async () => void (await call("POST", "retrain")));
-    const enabled = overview.mayLead && overview.status.retraining === "idle";
+    const enabled = overview.mayLead && ["idle", "starting"].includes(overview.status.retraining);
     return [{ key: "R", label: "Retrain", style: "primary", enabled, run }, this.exporting.action];
   }
 
@@ -67,18 +67,15 @@ export class Summary {
     );
   }
 
-  #retraining({ activity, found_nothing_new, project: { last_session: last } }) {
+  #retraining(progress) {
+    const { activity } = progress;
+    const last = progress.project.last_session;
     const { status, mayLead } = this.overview;
     const mlflow = (place, label) =>
       status.mlflow &&
       h("a", { href: status.mlflow + place, target: "_blank", rel: "noreferrer" }, label);
     const isRunning = activity || status.retraining === "running";
-    const hint = !mayLead
-      ? "Only a lead can retrain."
-      : status.retraining === "unavailable"
-        ? "Retraining from this page is not set up. Ask whoever runs the service."
-        : found_nothing_new &&
-          "Nothing had changed since the last session, so nothing was trained.";
+    const hint = mayLead ? retrainingHint(status, progress) : "Only a lead can retrain.";
     return [
       h("div.row", {}, button(this.actions()[0]), mlflow("", "Open MLflow")),
       isRunning && h("div.activity", {}, activity ? step(activity) : h("p", {}, "Starting…")),
@@ -94,6 +91,16 @@ export class Summary {
       last && [differences(last.differences), h("p.verdict", {}, usedNow(last, status, mayLead))],
     ];
   }
+}
+
+function retrainingHint({ retraining }, { waits_for_start, found_nothing_new }) {
+  if (retraining === "starting")
+    return waits_for_start
+      ? "corefloop is still starting. The retraining will begin as soon as it is ready."
+      : "corefloop is still starting. If you press Retrain now, it will begin as soon as it can.";
+  if (retraining === "unavailable")
+    return "Retraining from this page is not set up. Ask whoever runs the service.";
+  return found_nothing_new && "Nothing had changed since the last session, so nothing was trained.";
 }
 
 function usedNow({ version, version_in_use: inUse }, { model }, mayLead) {
