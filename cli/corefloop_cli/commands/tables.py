@@ -63,5 +63,6 @@ def print_run(workspace: "Workspace", run: "Run") -> None:
 
 def print_outcome(last: "Session | LastSession", in_use: int | None) -> None:
     """What a retraining came to, and then what is so now."""
-    now = f"Version {in_use} is in use now." if in_use else "No version is in use now."
+    unknown = "MLflow does not say which version is in use. `corefloop doctor` checks it."
+    now = f"Version {in_use} is in use now." if in_use else unknown
     print(*filter(None, [*last.left_out, last.outcome, *last.differences, now]), sep="\n")

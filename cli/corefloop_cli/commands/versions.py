@@ -29,7 +29,7 @@ def show(
     experiment: ExperimentOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Show each version, how it differed from the one before it in use, and which is in use now."""
+    """Show each version, what it does differently, and which one is in use now."""
     from corefloop_pipelines.leading.versions import list_versions
 
     found = list_versions(open_workspace(context, workspace), experiment)

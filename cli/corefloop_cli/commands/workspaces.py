@@ -122,7 +122,12 @@ def status(
     opened = open_workspace(context, workspace)
     runs = latest_runs(opened)
     if as_json:
-        print(json.dumps({"experiments": {name: run.summary() for name, run in runs.items()}}))
+        summaries = {name: run.summary() for name, run in runs.items()}
+        for name, run in runs.items():
+            for row, session in zip(summaries[name]["sessions"], run.sessions, strict=False):
+                if session.differences:
+                    row["differences"] = session.differences
+        print(json.dumps({"experiments": summaries}))
         return
     for run in runs.values():
         print_run(opened, run)

@@ -1,9 +1,11 @@
 """An experiment's model versions, and the lead's choice of the one in use."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from corefloop.common.errors import CorefloopError
+from corefloop_pipelines.integrations.faults import explained
 from corefloop_pipelines.leading.errors import NotPossible, Unknown
 from corefloop_pipelines.runs.learnt import learnt_in, set_aside_since
 from corefloop_pipelines.runs.records import Run, Session, chosen_run, read_runs
@@ -107,7 +109,10 @@ def use_version(workspace: Workspace, experiment: str | None, number: int, by: s
 
 
 def version_in_use(workspace: Workspace, experiment: str) -> int | None:
-    return _registry(workspace, experiment).champion()
+    """None if the registry names none, or cannot be read: a report of progress goes on without."""
+    with suppress(CorefloopError, OSError), explained():
+        return _registry(workspace, experiment).champion()
+    return None
 
 
 def _answers_behind(run: Run, session: Session) -> int:

@@ -106,9 +106,10 @@ function retrainingHint({ retraining }, { waits_for_start, found_nothing_new }) 
 function usedNow({ version, version_in_use: inUse }, { model }, mayLead) {
   if (model && model.name !== "live")
     return `Version ${version} is not in use here: this service serves ${model.name}.`;
+  if (!inUse) return "MLflow does not say which version is in use. Ask whoever runs the service.";
   if (version === inUse) return `Version ${version} is in use.`;
   const choice = mayLead ? " You can choose it under Versions." : "";
-  return `Version ${version} is not in use${inUse ? `; version ${inUse} is` : ""}.${choice}`;
+  return `Version ${version} is not in use; version ${inUse} is.${choice}`;
 }
 
 function step({ number, doing, done, total }) {
