@@ -4,6 +4,8 @@ from corefloop.annotation.answers import PassageQuery, Review
 from corefloop.corpus.document import Span
 from corefloop.corpus.tokenising import tokenise
 
+DIFFERENCE = 'It no longer marks "<b>it</b>" (2 times), as in "… read <b>it</b> twice …".'
+
 
 def contracts(sample):
     """The sample's test documents with a last line added, which makes them new texts."""

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 from unittest import mock
 
 import pytest
@@ -9,9 +10,11 @@ from filelock import FileLock
 
 from corefloop.model.resolver import BACK_ENDS
 from corefloop_pipelines.admin.creation import create_workspace
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
 from helpers import add, advance, copy_workspace, running, with_rule_model, without_starter
-from texts import contracts
+from texts import DIFFERENCE, contracts, review_of
 
 
 @pytest.fixture(scope="session")
@@ -66,6 +69,24 @@ def rule_workspace(made_once, sample_workspace):
             advance(without_starter(workspace), "live")
 
     return made_once("rules", make)
+
+
+@pytest.fixture(scope="session")
+def retrained_workspace(made_once, rule_workspace, sample):
+    """The same with a version 2, which has learnt from ana. Version 1 is in use."""
+
+    def make(folder):
+        workspace, own = copy_workspace(rule_workspace, folder), contracts(sample)[0]
+        add(workspace, [own.unlabelled()])
+        workspace.answers.append("live", [replace(review_of(own), annotator="ana")])
+        with mock.patch.dict(BACK_ENDS, fast="rule_model:RuleModel"):
+            advance(workspace, "live")
+        run = chosen_run(workspace, "live")
+        run.sessions[-1].differences = [DIFFERENCE]
+        run.save(workspace)
+        Registry(workspace, "live").promote(1)
+
+    return made_once("retrained", make)
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,12 @@ import json
 from functools import partial
 
 import pytest
+from typer.testing import CliRunner
 
 import corefloop as api
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import read_documents
+from corefloop_cli.main import app
 from corefloop_pipelines.admin.backup import create_backup, restore_backup
 from corefloop_pipelines.admin.creation import create_workspace, load_corpus
 from corefloop_pipelines.admin.outputs import export_model, newer_version_notes
@@ -15,7 +17,7 @@ from corefloop_pipelines.workspace.experiments import load_experiment
 from corefloop_pipelines.workspace.folder import Workspace
 from corefloop_pipelines.workspace.packing import digest, pack
 from helpers import add, advance, copy_workspace, corefloop, problems, with_rule_model
-from texts import contracts, review_of
+from texts import DIFFERENCE, contracts, review_of
 
 LEASE = "Mara Quill signed the lease. She read it twice."
 RESOLVED = "Mara Quill signed the lease. Mara Quill read the lease twice."
@@ -52,20 +54,32 @@ def test_an_exported_model_writes_resolved_text_with_no_workspace(
     ).read_text() == f"==> lease <==\n{RESOLVED}\n\n==> one <==\n{RESOLVED}\n"
 
 
-def test_exporting_says_when_the_newest_version_is_not_the_one_written(
-    command, rule_model, rule_workspace, sample, tmp_path
+def test_a_newer_version_is_pointed_out_listed_exported_and_used(
+    rule_model, retrained_workspace, tmp_path, monkeypatch
 ):
-    workspace, own = copy_workspace(rule_workspace, tmp_path / "w"), contracts(sample)[0]
-    add(workspace, [own.unlabelled()])
-    workspace.answers.append("live", [review_of(own)])
-    advance(workspace, "live")
-    Registry(workspace, "live").promote(2)
-    assert newer_version_notes(workspace, None) == []
+    workspace = copy_workspace(retrained_workspace, tmp_path / "w")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lease.txt").write_text(LEASE)
 
-    Registry(workspace, "live").promote(1)
-    said = command("model", "export", "-o", "model", "-w", workspace.root)
-    assert "live version 1" in said.stdout
-    assert "Version 2 is newer, but is not in use" in said.stderr
+    def run(*arguments):
+        line = list(map(str, ["-w", workspace.root, *arguments]))
+        return CliRunner().invoke(app, line, catch_exceptions=False)
+
+    said = run("predict", "lease.txt", "-o", "out.jsonl").stderr
+    assert "Version 2 is newer, but is not in use" in said
+    assert "`corefloop model use 2`" in said
+    assert "live version 2" in run("model", "export", "--version", 2, "-o", "model").stdout
+    assert json.loads((tmp_path / "model/origin.json").read_text())["version"] == 2
+
+    assert "To go back: `corefloop model use 1`" in run("model", "use", 2).stdout
+    listed = json.loads(run("model", "list", "--json").stdout)
+    assert [(one["version"], one["serves"]) for one in listed] == [(1, False), (2, True)]
+    assert "live version 2 (in use)" in run("model", "list").stdout
+    for report in ("status", "progress"):
+        assert f"{DIFFERENCE}\nVersion 2 is in use now." in run(report).stdout
+    sessions = json.loads(run("status", "--json").stdout)["experiments"]["live"]["sessions"]
+    assert sessions[1]["differences"] == listed[1]["differences"] == [DIFFERENCE]
+    assert newer_version_notes(workspace, None) == []
 
 
 @pytest.mark.parametrize(

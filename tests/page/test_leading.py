@@ -1,17 +1,34 @@
 """A lead and two annotators, in the page."""
 
+from zipfile import ZipFile
+
 import pytest
 from playwright.sync_api import expect
 
 from browser import confirm, mark, press, settled, sign_in, tag
 from corefloop.corpus.tokenising import tokenise
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.integrations.prefect.server import starting_lock
+from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.store.answer_index import AnswerIndex
-from helpers import running
+from helpers import eventually, ok, running
+from texts import DIFFERENCE
+
+
+def register_again(workspace):
+    """The first model as a version 2 that is not in use, without the wait for a training."""
+    registry, run = Registry(workspace, "live"), chosen_run(workspace, "live")
+    first = registry.version(1)
+    registry.client.create_model_version("live", first.source, tags=first.tags)
+    changes = {"number": 1, "model_version": 2, "differences": [DIFFERENCE]}
+    run.sessions.append(run.sessions[0].model_copy(update=changes))
+    run.save(workspace)
 
 
 @pytest.fixture(scope="module")
 def served(team, document):
     workspace = team([document], overlap=1, entity_types=["party", "thing"])
+    register_again(workspace)
     (workspace.root / "guidelines.md").write_text("# Ours\nMark <img src=x> parties.")
     with running("serve", workspace) as service:
         service.workspace = workspace
@@ -110,3 +127,32 @@ def test_a_lead_adds_and_manages_documents(person, served, tmp_path):
     lee.keyboard.press("Enter")
     expect(lee.get_by_role("button", name="Corpus")).to_be_visible()
     served.workspace.tokens.revoke("lee")
+
+
+def test_a_lead_sees_what_differs_and_chooses_and_exports_a_version(person, served):
+    lee = person("lee")
+    tab(lee, "Progress")
+    retraining = lee.locator(".card", has=lee.get_by_role("heading", name="Retraining"))
+    expect(retraining).to_contain_text(f"{DIFFERENCE}Version 2 is not in use; version 1 is.")
+    tab(lee, "Versions")
+    second = lee.get_by_role("group", name="Version 2")
+    expect(second).to_contain_text(DIFFERENCE)
+    second.get_by_role("button", name="Use this version").click()
+    expect(lee.locator("#overview > .notice")).to_contain_text("To go back, use version 1.")
+    expect(second.get_by_text("In use", exact=True)).to_be_visible()
+    eventually(lambda: ok(served.client.get("/status"))["model"]["version"] == 2)
+    with lee.expect_download() as download:
+        lee.get_by_role("group", name="Version 1").get_by_role("button", name="Export").click()
+    assert download.value.suggested_filename == "live-1.zip"
+    assert b'"version": 1,' in ZipFile(download.value.path()).read("origin.json")
+    tab(lee, "People")
+    expect(lee.get_by_text("lee put live version 2 in use, in place of version 1.")).to_be_visible()
+
+
+def test_retrain_can_be_pressed_while_up_is_starting(person, served):
+    with starting_lock(served.workspace):
+        lee = person("lee")
+        tab(lee, "Progress")
+        expect(lee.get_by_text("still starting. If you press Retrain now")).to_be_visible()
+        lee.get_by_role("button", name="Retrain").click()
+        expect(lee.get_by_text("still starting. The retraining will begin")).to_be_visible()

@@ -217,6 +217,9 @@ def test_once_there_is_a_lead_nobody_else_leads(client, served):
         ("POST", "/documents", {"files": [{"name": "a.txt", "content": ""}]}),
         ("POST", "/review", held_out),
         ("POST", "/retrain", None),
+        ("GET", "/versions", None),
+        ("POST", "/versions/9/use", None),
+        ("GET", "/versions/9/export", None),
         ("POST", "/label-studio/webhook", {"action": "START_TRAINING"}),
     ]
     for method, path, body in requests:

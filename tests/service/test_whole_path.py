@@ -17,6 +17,7 @@ from prefect.client.orchestration import SyncPrefectClient
 
 from browser import LAPTOP, chromium, chromium_path
 from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.integrations.probing import responds
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
 from helpers import BIN, corefloop, eventually, free_port, ok, running, without_starter
@@ -42,15 +43,31 @@ def up(tmp_path_factory, sample):
     flags = (part for pair in ports.items() for part in pair)
     # Under this setting, Prefect refuses a request for a session that is not its own client's.
     protected = {**os.environ, "PREFECT_SERVER_API_CSRF_PROTECTION_ENABLED": "true"}
-    with running("up", workspace, *flags, env=protected) as service:
+    port, early = free_port(), {}
+    threading.Thread(target=retrain_at_once, args=(port, early), daemon=True).start()
+    with running("up", workspace, *flags, port=port, env=protected) as service:
+        eventually(lambda: ok(service.client.get("/status"))["retraining"] == "idle")
         family = service.family()
         api = f"http://127.0.0.1:{ports['--prefect-port']}/api"
         yield SimpleNamespace(
-            workspace=workspace, gold=gold, client=service.client, family=family, api=api
+            workspace=workspace,
+            gold=gold,
+            client=service.client,
+            family=family,
+            api=api,
+            early=early,
         )
         family += service.family()
     assert psutil.wait_procs(family, timeout=30)[1] == [], "Ctrl-C left processes behind"
     assert prefect(workspace, "exp4").returncode != 0, "A run was queued with nothing running"
+
+
+def retrain_at_once(port, replies):
+    """As soon as the service answers, which is long before `up` is ready."""
+    url = f"http://127.0.0.1:{port}"
+    eventually(lambda: responds(f"{url}/status"))
+    with httpx.Client(base_url=url, timeout=300, trust_env=False) as client:
+        replies.update(retrain=ok(client.post("/retrain")), status=ok(client.get("/status")))
 
 
 def prefect(workspace, experiment):
@@ -86,6 +103,13 @@ def serves(client, version):
     return ok(client.post("/predict", json={"text": "She read it."}))["model"]["version"] == version
 
 
+def test_a_retraining_asked_for_while_up_is_starting_is_carried_out(up):
+    assert up.early["status"]["retraining"] == "starting"
+    assert "still starting" in up.early["retrain"]["note"]
+    with SyncPrefectClient(up.api, httpx_settings={"trust_env": False}) as client:
+        assert "NothingToDo" in [run.state_name for run in client.read_flow_runs()]
+
+
 def test_answers_train_a_version_that_is_served_and_can_be_rolled_back(up, tmp_path):
     client = up.client
 
@@ -101,7 +125,7 @@ def test_answers_train_a_version_that_is_served_and_can_be_rolled_back(up, tmp_p
     assert chosen_run(up.workspace, "live").sessions[1].measures["queries"] == 30
     ok(client.post("/answer", json=from_the_old_model))
 
-    Registry(up.workspace, "live").promote(1)
+    assert ok(client.post("/versions/1/use"))["former"] == 2
     eventually(lambda: serves(client, 1))
     with prefect_busy(up.workspace):
         flow_run = ok(client.post("/retrain"))["flow_run"]
