@@ -10,6 +10,7 @@ from corefloop_pipelines.leading.annotators import Annotator
 from corefloop_pipelines.leading.dev_set import DevSet
 from corefloop_pipelines.leading.history import Change
 from corefloop_pipelines.leading.progress import ProjectProgress
+from corefloop_pipelines.leading.versions import Version
 from corefloop_pipelines.runs.activity import Activity
 from corefloop_pipelines.store.directives import Topic
 from corefloop_services.schemas import limits, replies
@@ -89,10 +90,15 @@ class Changes(BaseModel):
     changes: list[Change]
 
 
+class Versions(BaseModel):
+    versions: list[Version]
+
+
 class Progress(BaseModel):
     project: ProjectProgress
     activity: Activity | None = Field(description="Of the session of `live` that is running.")
     found_nothing_new: bool = Field(description="The last retraining asked for had no work to do.")
+    waits_for_start: bool = Field(description="A retraining will begin once `up` has started.")
 
 
 class FlagIn(BaseModel):

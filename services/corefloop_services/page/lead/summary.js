@@ -6,7 +6,7 @@ import { call } from "../api.js";
 import { counted, fill, h, notice } from "../dom.js";
 import { chart } from "./chart.js";
 import { Exporting } from "./exporting.js";
-import { card, table, tile } from "./parts.js";
+import { card, differences, table, tile } from "./parts.js";
 import { figure, percent, when } from "./wording.js";
 
 const STEPS = [
@@ -41,7 +41,7 @@ export class Summary {
   actions() {
     const { overview } = this;
     const run = () => overview.act(async () => void (await call("POST", "retrain")));
-    const enabled = overview.mayLead && overview.status.retraining === "idle";
+    const enabled = overview.mayLead && ["idle", "starting"].includes(overview.status.retraining);
     return [{ key: "R", label: "Retrain", style: "primary", enabled, run }, this.exporting.action];
   }
 
@@ -67,18 +67,15 @@ export class Summary {
     );
   }
 
-  #retraining({ activity, found_nothing_new, project: { last_session: last } }) {
+  #retraining(progress) {
+    const { activity } = progress;
+    const last = progress.project.last_session;
     const { status, mayLead } = this.overview;
     const mlflow = (place, label) =>
       status.mlflow &&
       h("a", { href: status.mlflow + place, target: "_blank", rel: "noreferrer" }, label);
     const isRunning = activity || status.retraining === "running";
-    const hint = !mayLead
-      ? "Only a lead can retrain."
-      : status.retraining === "unavailable"
-        ? "Retraining from this page is not set up. Ask whoever runs the service."
-        : found_nothing_new &&
-          "Nothing had changed since the last session, so nothing was trained.";
+    const hint = mayLead ? retrainingHint(status, progress) : "Only a lead can retrain.";
     return [
       h("div.row", {}, button(this.actions()[0]), mlflow("", "Open MLflow")),
       isRunning && h("div.activity", {}, activity ? step(activity) : h("p", {}, "Starting…")),
@@ -91,8 +88,28 @@ export class Summary {
           [last.outcome, ...last.left_out, ""].join(" "),
           mlflow(`/#/${last.mlflow_run}`, "Its run in MLflow"),
         ),
+      last && [differences(last.differences), h("p.verdict", {}, usedNow(last, status, mayLead))],
     ];
   }
+}
+
+function retrainingHint({ retraining }, { waits_for_start, found_nothing_new }) {
+  if (retraining === "starting")
+    return waits_for_start
+      ? "corefloop is still starting. The retraining will begin as soon as it is ready."
+      : "corefloop is still starting. If you press Retrain now, it will begin as soon as it can.";
+  if (retraining === "unavailable")
+    return "Retraining from this page is not set up. Ask whoever runs the service.";
+  return found_nothing_new && "Nothing had changed since the last session, so nothing was trained.";
+}
+
+function usedNow({ version, version_in_use: inUse }, { model }, mayLead) {
+  if (model && model.name !== "live")
+    return `Version ${version} is not in use here: this service serves ${model.name}.`;
+  if (!inUse) return "MLflow does not say which version is in use. Ask whoever runs the service.";
+  if (version === inUse) return `Version ${version} is in use.`;
+  const choice = mayLead ? " You can choose it under Versions." : "";
+  return `Version ${version} is not in use; version ${inUse} is.${choice}`;
 }
 
 function step({ number, doing, done, total }) {
