@@ -1,5 +1,7 @@
 """Random answers and scores over a few spans, so that they often collide."""
 
+from itertools import pairwise
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -101,3 +103,13 @@ def saved(annotator, based_on, placements, source="marked", **more):
     """`placements` gives each one-word span its entity, or None."""
     made = tuple(Placement(word(n), entity, Source(source)) for n, entity in placements.items())
     return Save("d", based_on, made, annotator=annotator, **more)
+
+
+def scores_of(document):
+    """Those of a model that is sure of the document's entities."""
+    earlier = {b: a for cluster in document.clusters for a, b in pairwise(cluster)}
+    spans = tuple(sorted(span for cluster in document.clusters for span in cluster))
+    rows = np.array([spans.index(earlier[s]) if s in earlier else NO_CANDIDATE for s in spans])
+    rows = rows.reshape(-1, 1).astype(np.int64)
+    links = (rows != NO_CANDIDATE).astype(np.float32)
+    return Scores(spans, rows, links, np.ones(len(spans), np.float32), False)

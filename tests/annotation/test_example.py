@@ -21,16 +21,29 @@ def worded(example):
 
 
 def test_around_the_answers_are_the_passage_its_context_and_the_marks_elsewhere():
-    example = Example(DOCUMENT, {word(1): 1.0, word(13): 0.5}, 0.3, (Span(24, 32),))
+    example = Example(DOCUMENT, {word(1): 1.0, word(13): 0.3}, 0.3, (Span(24, 32),))
     short = example.around_answers(2)
     assert short.document.sentences == (SENTENCES[0], *SENTENCES[5:8])
     assert "".join(short.document.speakers) == "a" * 4 + "b" * 12
     assert worded(short) == [[("w1", 1), ("w25", 1)], [("w22", 0.3), ("w26 w27 w28 w29", 1)]]
 
 
-def test_gold_and_pair_answers_stay_whole():
-    for example in (Example(DOCUMENT), Example(DOCUMENT, {word(1): 1.0}, 0.3)):
-        assert example.around_answers(0) == example
+def test_given_labels_stay_whole():
+    assert Example(DOCUMENT).around_answers(0) == Example(DOCUMENT)
+
+
+def test_pair_answers_keep_their_sentences_with_the_context():
+    short = Example(DOCUMENT, {word(9): 1.0, word(37): 1.0}, 0.3).around_answers(2)
+    assert short.document.sentences == (*SENTENCES[1:3], *SENTENCES[8:])
+
+
+def test_the_first_few_of_many_bulk_marks_stand_for_the_rest():
+    example = Example(DOCUMENT, dict.fromkeys(ENTITIES[0], 0.7), 0.3, (Span(36, 40),))
+    assert example.around_answers(0).document.sentences == (
+        SENTENCES[0],
+        SENTENCES[3],
+        SENTENCES[9],
+    )
 
 
 @given(
@@ -42,6 +55,6 @@ def test_no_link_that_a_person_made_is_left_out(passages, weights, context):
     example = Example(DOCUMENT, weights, 0.3, tuple(Span(at, at + n) for at, n in passages))
 
     def marked(one):
-        return sorted(filter(None, ([m for m in entity if m[1] > 0.5] for entity in worded(one))))
+        return sorted(filter(None, ([m for m in entity if m[1] == 1] for entity in worded(one))))
 
     assert marked(example.around_answers(context)) == marked(example)

@@ -1,6 +1,6 @@
 import json
 import shutil
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 import pytest
@@ -14,12 +14,15 @@ from corefloop.annotation.example import Example
 from corefloop.common.errors import CorefloopError
 from corefloop.common.settings import merged
 from corefloop.corpus.document import Document, Span
+from corefloop.model.judging import ByF1, evaluate_resolver
 from corefloop.model.resolver import load_resolver, new_resolver
 from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.span_ranker import word_vectors
 from corefloop.model.span_ranker.encoder import Encoder, plan_windows
 from corefloop.model.span_ranker.precision import lower_precision
-from corefloop.model.training import evaluate_resolver, train, train_for_tokens
+from corefloop.model.training import TrainingPlan, train
+from corefloop.model.wordings import Habits, name_of, wording_of
+from house_rules import uses
 
 
 @pytest.fixture(scope="module")
@@ -88,11 +91,13 @@ def test_only_trusted_labels_add_to_the_loss(trained, documents):
 
 
 def test_training_ends_with_the_best_epoch(tiny_model, documents, sample):
-    resolver, dev = new_resolver(ModelSettings(**tiny_model), False), sample.splits["dev"][:2]
-    stopping = Stopping(patience=2, max_epochs=200, min_steps=30)
-    history = train(resolver, list(map(Example, documents)), dev, stopping, seed=0)
-    assert 15 < len(history) < 200
-    assert evaluate_resolver(resolver, dev).conll_f1 == max(epoch.dev_f1 for epoch in history)
+    stopping, dev = Stopping(patience=2, max_epochs=200, min_steps=30), sample.splits["dev"][:2]
+    examples = list(map(Example, documents))
+    resolver, outcome = train(
+        TrainingPlan(ModelSettings(**tiny_model), examples, stopping, judge=ByF1(dev)), 0
+    )
+    assert 15 < len(outcome.epochs) < 200
+    assert evaluate_resolver(resolver, dev).conll_f1 == max(e.dev_f1 for e in outcome.epochs)
 
 
 @given(st.integers(1, 3000), st.integers(14, 510), st.integers(0, 200))
@@ -230,12 +235,46 @@ def test_fine_tuning_leaves_the_frozen_layers_as_they_were(trained, documents):
     assert changed == {"1"}
 
 
-def test_with_rules_a_defined_term_is_resolved_however_little_was_learnt(trained, documents):
+def test_a_model_of_format_1_with_rules_loads_and_still_follows_definitions(
+    trained, documents, tmp_path
+):
+    """Its network never saw the evidence, and its file has no weights for it."""
+    trained(documents).save(tmp_path)
+    description = json.loads((tmp_path / "resolver.json").read_text())
+    description["format"], description["settings"]["rules"] = 1, True
+    (tmp_path / "resolver.json").write_text(json.dumps(description))
     document = documents[0]
-    found = [
-        set(map(document.words, c)) for c in decode(trained(documents, rules=True).score(document))
-    ]
+    found = [set(map(document.words, c)) for c in decode(load_resolver(tmp_path).score(document))]
     assert any({"Odile Farraday", 'the "Landlord"', "The Landlord"} <= entity for entity in found)
+
+
+def test_labels_outweigh_the_evidence(trained, documents):
+    document = documents[0]
+    unwanted = set(uses(document, "the Landlord"))
+    right = document.labelled(tuple(c for c in document.clusters if unwanted.isdisjoint(c)))
+    before, after = (decode(trained([right], n, rules=True).score(document)) for n in (2, 60))
+    assert unwanted <= set(chain(*before))
+    assert unwanted.isdisjoint(chain(*after))
+
+
+def test_habits_hold_at_any_share_and_are_saved_without_their_words(trained, documents, tmp_path):
+    document, resolver = documents[0], trained(documents, rules=True)
+    landlord, tenant, deposit = (
+        uses(document, f"the {w}") for w in ("Landlord", "Tenant", "deposit")
+    )
+    before = resolver.network.context.narrow.weight.detach().clone()
+    tie = tuple(sorted(name_of(document, spans[0]) for spans in (landlord, tenant)))
+    resolver.add_habits(Habits({wording_of(document, deposit[0]): False}, {tie: True}))
+    next(resolver.epochs(list(map(Example, documents[1:])), 0))
+    after = resolver.network.context.narrow.weight.detach().clone()
+    for share in (0.5, 1, 0):
+        resolver.mix(share)
+        assert torch.allclose(resolver.network.context.narrow.weight, before.lerp(after, share))
+    resolver.save(tmp_path)
+    found = decode(load_resolver(tmp_path, quantised=False).score(document))
+    assert any({*landlord, *tenant} <= {*cluster} for cluster in found)
+    assert {*deposit}.isdisjoint(chain(*found))
+    assert not any(b"deposit" in file.read_bytes() for file in tmp_path.iterdir())
 
 
 def test_a_restarted_average_lets_go_of_a_long_trained_model_at_once(trained, documents):
@@ -249,8 +288,10 @@ def test_a_restarted_average_lets_go_of_a_long_trained_model_at_once(trained, do
 
 
 @pytest.mark.parametrize(("times", "epochs"), [(0.1, 1), (3.2, 3), (50, 5)])
-def test_a_budget_of_tokens_gives_whole_epochs_within_the_limit(trained, documents, times, epochs):
-    resolver = trained(documents, 0)
+def test_a_budget_of_tokens_gives_whole_epochs_within_the_limit(
+    tiny_model, documents, times, epochs
+):
     stopping = Stopping(tokens=round(times * sum(map(len, documents))), max_epochs=5)
-    train_for_tokens(resolver, list(map(Example, documents)), documents, stopping, 0)
+    plan = TrainingPlan(ModelSettings(**tiny_model), list(map(Example, documents)), stopping)
+    resolver, _ = train(plan, 0)
     assert resolver.steps == epochs * len(documents)

@@ -47,7 +47,7 @@ def test_an_english_dev_set_does_not_keep_a_teams_model_from_serving(french, tmp
     advance(workspace, "live")
     session = chosen_run(workspace, "live").sessions[-1]
     assert Registry(workspace, "live").champion() == session.model_version == 2
-    assert "no dev set in the language fr" in session.outcome
+    assert "too few answers to test it on" in session.outcome
     assert len(session.epochs) == 1  # Half of max_epochs, whatever English says.
 
 

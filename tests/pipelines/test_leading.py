@@ -17,10 +17,10 @@ from corefloop_pipelines.leading.documents import direct
 from corefloop_pipelines.leading.progress import project_progress
 from corefloop_pipelines.live.corpus import ExportFilter
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
-from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.runs import labelled_set, plan
 from corefloop_pipelines.runs.activity import activity, showing
 from corefloop_pipelines.runs.records import chosen_run
-from corefloop_pipelines.session import fitting, promotion
+from corefloop_pipelines.session import promotion
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.adding import add_documents
 from helpers import add, advance, copy_workspace
@@ -34,20 +34,9 @@ def own(sample):
 
 @pytest.fixture
 def pool(rule_model, rule_workspace, own, tmp_path):
-    """Without self-training, each version continues the last."""
     workspace = copy_workspace(rule_workspace, tmp_path / "team")
-    live = workspace.experiments / "live.yaml"
-    live.write_text(live.read_text().replace("epochs: 6", "epochs: 0"))
     add(workspace, [document.unlabelled() for document in own])
     return PoolDocuments.of(workspace)
-
-
-@pytest.fixture
-def starts(monkeypatch):
-    """What each training began from."""
-    seen, train = [], fitting._train
-    monkeypatch.setattr(fitting, "_train", lambda *given: seen.append(given[2]) or train(*given))
-    return seen
 
 
 def label(pool, annotator, documents):
@@ -66,31 +55,27 @@ def trained_on(pool, done, folder, experiment="live"):
     return [name for name in ids if name.startswith("own")]
 
 
-def test_the_next_session_goes_without_excluded_work_and_takes_over(pool, own, starts, tmp_path):
+def test_the_next_session_goes_without_excluded_work_and_takes_over(pool, own, tmp_path):
     label(pool, "ana", own[:1])
     label(pool, "bo", own[1:3])
     registry, tainted = Registry(pool.workspace, "live"), session(pool).model_version
     registry.promote(tainted)
-    registry.client.set_model_version_tag("live", str(tainted), "dev_f1", "100")
     annotators.exclude(pool.workspace, pool.answers, "bo", None, "lee")
     done = session(pool)
     assert trained_on(pool, done, tmp_path / "without") == ["own-0"]
     assert done.left_out == ["Left out 2 excluded answers of bo."]
     assert registry.version(done.model_version).tags["left_out"] == done.left_out[0]
-    assert (registry.champion(), starts[-1]) == (done.model_version, None)
+    assert registry.champion() == done.model_version
     assert "had learnt from the excluded work of bo" in done.outcome
 
-    registry.client.set_model_version_tag("live", str(done.model_version), "dev_f1", "100")
     annotators.include(pool.workspace, pool.answers, "bo", "lee")
     again = session(pool)
     assert trained_on(pool, again, tmp_path / "with") == ["own-0", "own-1", "own-2"]
-    assert (registry.champion(), starts[-1] is None) == (done.model_version, False)
-    assert again.outcome.startswith(
-        f"Version {again.model_version} does not serve: it scored lower"
-    )
+    assert "excluded" not in again.outcome
 
 
-def test_no_version_is_scored_on_a_text_that_it_trained_on(pool, own, starts, monkeypatch):
+def test_no_version_is_scored_on_a_text_that_it_trained_on(pool, own, monkeypatch):
+    monkeypatch.setattr(plan, "FEWEST_TOKENS", 1000)  # So that five of these are a large dev set.
     label(pool, "ana", own[:2])
     seen = session(pool).model_version
     Registry(pool.workspace, "live").promote(seen)
@@ -103,9 +88,10 @@ def test_no_version_is_scored_on_a_text_that_it_trained_on(pool, own, starts, mo
         lambda model, dev: scored.append([d.id for d in dev]) or tallies(model, dev),
     )
     done = session(pool)
-    assert starts[-1] is None
-    assert scored == [[d.id for d in own[1:6]], [d.id for d in own[2:6]]]  # Version 1, then `seen`.
-    assert "on 4 dev documents that neither has seen" in done.outcome
+    assert scored == [[d.id for d in own[1:6]]]  # Version 1, for the curve.
+    assert (done.trial.champion, done.trial.kept_back) == (seen, [])
+    assert done.trial.mentions == sum(len(cluster) for d in own[2:6] for cluster in d.clusters)
+    assert "On your dev set" in done.outcome
     curve = project_progress(pool).learning
     assert [(p.version, p.hours) for p in curve.points] == [(1, 0), (done.model_version, 3)]
     assert curve.points[1].low < curve.points[1].f1 == pytest.approx(done.measures["dev_f1"])
@@ -131,6 +117,20 @@ def test_no_version_is_scored_on_a_text_that_it_trained_on(pool, own, starts, mo
 )
 def test_the_advice_follows_the_interval(gain, hours, says):
     assert says in learning.advice(gain, hours)
+
+
+def test_a_large_dev_set_of_labelled_files_decides_by_its_f1(pool, own, sample, monkeypatch):
+    monkeypatch.setattr(plan, "FEWEST_TOKENS", 1000)
+    dev = [replace(d, id=f"dev-{n}") for n, d in enumerate(contracts(sample)[8:13])]
+    add(pool.workspace, dev, "dev")
+    label(pool, "ana", own[:1])
+    registry, first = Registry(pool.workspace, "live"), session(pool).model_version
+    registry.promote(first)
+    registry.client.set_model_version_tag("live", str(first), "dev_f1", "100")
+    label(pool, "ana", own[1:4])
+    done = session(pool)
+    assert (registry.champion(), done.trial.kept_back) == (first, [])
+    assert "was not put in use: its F1 is" in done.outcome
 
 
 def test_the_final_model_learns_from_people_and_can_be_taken_away(pool, own, tmp_path):

@@ -5,12 +5,12 @@ import mlflow
 import pytest
 
 from corefloop.common.errors import CorefloopError
-from corefloop.model import training
 from corefloop_pipelines.admin import outputs
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.integrations.mlflow.tracking_store import tracking_uri
 from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.session import fitting
 from corefloop_pipelines.workspace.folder import Workspace
 from helpers import advance, copy_workspace, corefloop
 
@@ -53,9 +53,9 @@ def test_the_champion_is_the_latest_of_the_best_on_dev(finished):
 
 
 def test_restore_gives_exactly_what_each_version_was_trained_on(workspace, tmp_path, monkeypatch):
-    seen, train = [], training.train
+    seen, train = [], fitting.train
     monkeypatch.setattr(
-        training, "train", lambda *given, **more: seen.append(given[1]) or train(*given, **more)
+        fitting, "train", lambda *given: seen.append(given[0].examples) or train(*given)
     )
     advance(workspace, "exp4", sessions=2)
     log = list(workspace.answers.in_force("exp4/0").values())

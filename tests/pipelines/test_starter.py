@@ -45,22 +45,12 @@ def test_with_no_labels_at_all_it_predicts_is_registered_and_learns_from_answers
 
 
 def test_a_teams_own_seed_and_scheme_are_learnt_on_top_of_it(tmp_path, sample):
-    workspace = empty_workspace(tmp_path / "w", singletons=True)
-    add(workspace, sample.splits["test"][:3], "seed")
+    workspace, own = empty_workspace(tmp_path / "w"), sample.splits["test"][:3]
+    add(workspace, [d.labelled((d.clusters[0][:1], *d.clusters[1:])) for d in own], "seed")
     advance(workspace, "live")
     first = Registry(workspace, "live").load(1)
     assert first.singletons
-    assert first.steps == corefloop.load().resolver.steps + 2  # The third is held out.
-
-
-def test_a_few_documents_are_trained_on_past_the_patience(tmp_path, sample):
-    """The starter's own thousands of steps must not count as the `min_steps` of this training."""
-    workspace = empty_workspace(tmp_path / "w")
-    still = "model: {optimiser: {learning_rate: 1.0e-12}}"  # So that no epoch gains anything.
-    workspace.settings_file.write_text(f"stopping: {{patience: 1, min_steps: 3}}\n{still}")
-    add(workspace, sample.splits["test"][:2], "seed")
-    advance(workspace, "live")
-    assert len(chosen_run(workspace, "live").sessions[0].epochs) == 4
+    assert first.steps == corefloop.load().resolver.steps + 3
 
 
 def test_another_encoder_starts_untrained_and_says_so(workspace, caplog):

@@ -46,7 +46,9 @@ def print_run(workspace: "Workspace", run: "Run") -> None:
         table.add_row(session.name.removeprefix("session "), *cells, str(session.model_version))
     print(f"{run.experiment}, seed {run.seed}{': finished' if run.finished else ''}")
     Console(width=10_000).print(table)
-    print(f"Dev F1 is measured on {run.plan.measured_on}.")
+    trial = run.sessions[-1].trial
+    unused = " It has no say in which version is used." if trial and trial.by != "dev_f1" else ""
+    print(f"Dev F1 is measured on {run.plan.measured_on}.{unused}")
     if (test_f1 := run.sessions[-1].measures.get("test_f1")) is not None:
         tested = counted(len(run.plan.test), "test document")
         print(

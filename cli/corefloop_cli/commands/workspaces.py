@@ -122,12 +122,7 @@ def status(
     opened = open_workspace(context, workspace)
     runs = latest_runs(opened)
     if as_json:
-        summaries = {name: run.summary() for name, run in runs.items()}
-        for name, run in runs.items():
-            for row, session in zip(summaries[name]["sessions"], run.sessions, strict=False):
-                if session.differences:
-                    row["differences"] = session.differences
-        print(json.dumps({"experiments": summaries}))
+        print(json.dumps({"experiments": {name: run.summary() for name, run in runs.items()}}))
         return
     for run in runs.values():
         print_run(opened, run)

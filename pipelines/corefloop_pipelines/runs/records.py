@@ -166,6 +166,7 @@ class Run(BaseModel):
                     if session.learnt
                     else {}
                 ),
+                **({"differences": session.differences} if session.differences else {}),
             }
             for session in self.sessions
         ]

@@ -4,4 +4,4 @@ That marks every study's results, and every cached seed model, as out of date. T
 the tests fails when such a change leaves the number as it is.
 """
 
-RESULTS_VERSION = 2
+RESULTS_VERSION = 1

@@ -80,15 +80,22 @@ def find_habits(examples: Sequence[Example], scores: Sequence[Scores]) -> Habits
 def _mention_habits(
     examples: Sequence[Example], scores: Sequence[Scores], guesses: Sequence[Clusters]
 ) -> dict[Wording, bool]:
-    corrected: Counter[tuple[Wording, bool]] = Counter()
+    corrected: defaultdict[tuple[Wording, bool], list[str]] = defaultdict(list)  # Where.
     labels = [set(chain(*example.document.clusters or ())) for example in examples]
     for example, marked, scored, guessed in zip(examples, labels, scores, guesses, strict=True):
         # An excerpt may lack all that a likely mention could be linked to. That is no miss.
         likely, found = set(compress(scored.spans, scored.mentions > 0.5)), set(chain(*guessed))
         for span in (marked - found - likely) | (found - marked):
             if example.weight(span) > EXEMPT_WEIGHT:
-                corrected[wording_of(example.document, span), span in marked] += 1
-    repeated = [habit for habit, count in corrected.items() if count >= _FEWEST_CORRECTIONS]
+                corrected[wording_of(example.document, span), span in marked].append(
+                    example.document.id
+                )
+    # Two misses in one document are one missed entity, and no sign of a rule.
+    repeated = [
+        (wording, is_mention)
+        for (wording, is_mention), places in corrected.items()
+        if len(places) >= _FEWEST_CORRECTIONS + (is_mention and len(set(places)) == 1)
+    ]
     wordings, seen = {wording for wording, _ in repeated}, defaultdict[object, float](float)
     for example, marked in zip(examples, labels, strict=True):
         for span, wording in occurrences(example.document, wordings).items():
@@ -98,7 +105,7 @@ def _mention_habits(
         wording: is_mention
         for wording, is_mention in sorted(repeated)
         if _is_consistent(seen[wording, is_mention], seen[wording, not is_mention])
-        and corrected[wording, is_mention] >= _MOSTLY_WRONG * seen[wording, is_mention]
+        and len(corrected[wording, is_mention]) >= _MOSTLY_WRONG * seen[wording, is_mention]
     }
 
 

@@ -13,7 +13,8 @@ from corefloop.model.span_ranker.advice import LinkAdvice
 from corefloop.model.span_ranker.mentions import Mentions
 from corefloop.model.wordings import Habits, Tie, Wording, name_of, occurrences
 
-_FIRST_BIAS = {True: 12.0, False: -20.0}  # Logits: enough to outweigh a defined term.
+# Logits before training, which are enough to outweigh a defined term.
+_MENTION_BIAS, _TIE_BIAS = {True: 12.0, False: -20.0}, {True: 20.0, False: -20.0}
 
 
 def in_lexicon(weight_name: str) -> bool:
@@ -42,8 +43,9 @@ class Lexicon(nn.Module):
             pairs = map(tuple, stored["ties"].tolist())
             ties.update(zip(pairs, stored["tie_bias"].tolist(), strict=True))
         return cls(
-            mentions | {wording: _FIRST_BIAS[holds] for wording, holds in habits.mentions.items()},
-            ties | {tie: _FIRST_BIAS[holds] for tie, holds in habits.ties.items()},
+            mentions
+            | {wording: _MENTION_BIAS[holds] for wording, holds in habits.mentions.items()},
+            ties | {tie: _TIE_BIAS[holds] for tie, holds in habits.ties.items()},
         )
 
 
