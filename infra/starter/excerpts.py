@@ -18,6 +18,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import marked
 from corefloop.corpus.formats.source import Malformed, Source
+from corefloop.corpus.published import SOURCES, read_corpus
 from corefloop.corpus.tokenising import tokenise
 
 CORPUS = Path(__file__).with_name("corpus")
@@ -83,7 +84,9 @@ def _kept(where: dict[int, int], entity: marked.Ranges) -> list[list[int]]:
 def _sources(corpora: Path) -> dict[str, str]:
     contracts = {file.stem: file.read_text("utf-8") for file in corpora.glob("cuad/*/*.txt")}
     cases = records(corpora / "tab/cases.jsonl")
-    return contracts | {c["metadata"]["provenance"]["doc_id"]: c["text"] for c in cases}
+    judgments = {case["metadata"]["provenance"]["doc_id"]: case["text"] for case in cases}
+    ontogum = read_corpus(SOURCES["ontogum"], corpora / "ontogum").splits["dev"]
+    return contracts | judgments | {document.id: document.text for document in ontogum}
 
 
 def take_in(corpora: Path, batch: Path, folder: Path) -> None:
