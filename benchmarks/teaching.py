@@ -8,8 +8,6 @@ starter's other guesses. The exported model is then tried on other contracts.
 `time`: `corefloop run live` is timed on 25 passages, from 6 contracts and from 25 long ones.
 """
 
-import json
-import subprocess
 import sys
 import tempfile
 import time
@@ -21,18 +19,14 @@ from statistics import mean
 
 import corpora
 import team
-from corefloop import load, write
+from corefloop import write
 from corefloop.corpus.document import Document
-from corefloop.evaluation.metrics import evaluate
-from corefloop.model.starter import training_hashes
 from corefloop.selection.passages import fixed_passages
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.study.records import hardware
 from corefloop_pipelines.workspace.folder import Workspace
+from starter_scores import f1, labelled_excerpts, parties, resolved, unseen_contracts
 from team import Always, Never, Same, as_range, corefloop, ok, review_under, span_of
-
-sys.path.append(str(Path(__file__).parents[1] / "infra"))
-from starter.excerpts import labelled_excerpts
 
 PASSAGES = 25
 RULES = {
@@ -83,27 +77,9 @@ def retrained(workspace: Workspace, seed: int = 0) -> Path:
     return model
 
 
-def resolved(model: Path | None, documents: Sequence[Document]) -> list[Document]:
-    unlabelled = [document.unlabelled() for document in documents]
-    return [result.document for result in load(model).predict(unlabelled)]
-
-
-def f1(model: Path | None, documents: Sequence[Document], singletons: bool = False) -> float:
-    pairs = zip(documents, resolved(model, documents), strict=True)
-    return evaluate(((a.clusters, b.clusters) for a, b in pairs), singletons=singletons).conll_f1
-
-
-def parties(folder: Path, predicted: Sequence[Document]) -> str:
-    with tempfile.TemporaryDirectory() as scratch:
-        write(predicted, file := Path(scratch, "predicted.jsonl"))
-        said = subprocess.check_output([sys.executable, folder / "cuad/check_parties.py", file])
-    return "{percent_right}%, {contracts_with_parties_merged} merged".format(**json.loads(said))
-
-
 def house_rules(folder: Path, split: str) -> None:
     """The team's six contracts are those of the rest in which the rule comes up most densely."""
-    contracts = corpora.contracts(folder)
-    unseen = [d for d in contracts[:30] if d.text_hash not in training_hashes()]
+    contracts, unseen = corpora.contracts(folder), unseen_contracts(folder)
     tried, others = (
         (unseen, contracts[30:]) if split == "test" else (contracts[30:45], contracts[45:])
     )

@@ -15,15 +15,17 @@ from pydantic import BaseModel, ValidationError
 import corefloop
 from corefloop.common.errors import CorefloopError
 from corefloop.common.files import write_atomically
+from corefloop.model.starter import STARTER
 from corefloop_pipelines.runs.records import Run
 from corefloop_pipelines.settings.results_version import RESULTS_VERSION
 from corefloop_pipelines.study.grid import Cell
+from corefloop_pipelines.workspace.packing import digest, pack
 
 _VERSION_1 = "6f202cf2a0dcaf8d"  # Stored keys of version 1 hold this hash of its source code.
 
 
 class Record(BaseModel):
-    """`key` is a hash of the settings, the seed, the corpus and `RESULTS_VERSION`."""
+    """`key` is a hash of the settings, the seed, the corpus, any starter and `RESULTS_VERSION`."""
 
     study: str
     corpus: str
@@ -41,6 +43,8 @@ class Record(BaseModel):
 
 def result_key(settings: dict[str, Any], seed: int, corpus_digest: str) -> str:
     inputs = [settings, seed, corpus_digest, {1: _VERSION_1}.get(RESULTS_VERSION, RESULTS_VERSION)]
+    if settings.get("starter"):
+        inputs.append(digest({n: c for n, c in pack(STARTER).items() if not n.endswith(".md")}))
     return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16]
 
 
