@@ -1,4 +1,4 @@
-"""The manual names only pages, commands, options and settings that exist."""
+"""The manual names only pages, commands, options and settings that exist, and stays short."""
 
 import re
 import shlex
@@ -11,13 +11,22 @@ from corefloop_cli.main import app
 from corefloop_pipelines.settings.experiment import WorkspaceSettings
 from helpers import CHECKOUT
 
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+DOCS = sorted((CHECKOUT / "docs").glob("*.md"))
+MANUAL = [CHECKOUT / "README.md", *DOCS]
+each_page = pytest.mark.parametrize(
+    "page", [*MANUAL, CHECKOUT / "CHANGELOG.md"], ids=lambda page: page.name
+)
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_the_manual_has_at_most_16_pages_and_21000_words():
+    assert len(DOCS) <= 16
+    assert sum(len(page.read_text().split()) for page in MANUAL) <= 21_000
 
 
 @each_page
