@@ -1,4 +1,4 @@
-# `make data`, then `dvc repro`. docs/studies.md explains the stages.
+# `make data`, then `dvc repro`. docs/experiments.md explains the stages.
 stages:
   validate:
     cmd: corefloop study validate

@@ -43,6 +43,12 @@ def test_only_what_somebody_saw_is_judged():
     assert ByMistakes([example]).score(Believing(without("b"))) == 50
 
 
+def test_a_mention_that_stands_alone_is_missed_only_where_the_scheme_has_such():
+    examples = [Example(parse_markup("d", TEXT.replace("[he|c]", "he")))]
+    assert ByMistakes(examples).score(Believing(without("c"))) == 100
+    assert ByMistakes(examples, singletons=True).score(Believing(without("c"))) == 80
+
+
 @pytest.mark.parametrize(("documents", "is_clear"), [(1, False), (5, True)])
 def test_it_takes_many_more_mistakes_to_be_clearly_worse(documents, is_clear):
     judge = ByMistakes([Example(parse_markup("d", TEXT))] * documents).beside(Believing(TEXT))

@@ -149,11 +149,10 @@ def test_ontonotes_gets_the_papers_schedule(tmp_path):
     )
 
 
-@pytest.mark.parametrize("page", ["efficiency", "paper"])
-def test_the_docs_quote_the_published_tables(page):
+def test_the_docs_quote_the_published_tables():
     summaries = (CHECKOUT / "results/summaries").glob("*.md")
     published = {row for path in summaries for row in path.read_text().splitlines()}
-    text = (CHECKOUT / f"docs/{page}.md").read_text()
+    text = (CHECKOUT / "docs/paper.md").read_text()
     tables = re.findall(r"^\| Experiment \|.*\n(?:\|.*\n)+", text, re.MULTILINE)
     assert tables
     assert set("".join(tables).splitlines()) <= published

@@ -77,6 +77,13 @@ def test_the_sample_has_no_say_once_there_are_answers(team_of, sample):
     workspace.answers.append("live", [replace(review_of(own[0]), annotator="bo")])
     assert "the two cannot be compared" in last_session(workspace).outcome
 
+    later = contracts(sample)[8:]
+    add(workspace, [document.unlabelled() for document in later])
+    workspace.answers.append("live", list(map(review_of, later)))
+    session = last_session(workspace)
+    assert "On passages of yours that were kept out of training" in session.outcome
+    assert len({document.id for document in later} & {*session.trial.kept_back}) > 1
+
 
 def test_only_the_text_around_an_answer_is_scored(trained_workspace, sample, tmp_path, monkeypatch):
     long = Document("long", tuple(s for d in sample.splits["test"] for s in d.sentences))

@@ -81,4 +81,5 @@ def _differences(draft: Draft, plan: TrainingPlan, old: Resolver, new: Resolver)
     own = [e for e in (*plan.kept_back, *plan.examples) if e.document.id not in corpus]
     own = own[:_MOST_COMPARED]
     documents = [example.document for example in own]
-    return differences(own, guess(old, documents), guess(new, documents)) if own else []
+    before, after = (guess(model, documents) for model in (old, new))
+    return differences(own, before, after, plan.singletons) if own else []

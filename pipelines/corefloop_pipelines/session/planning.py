@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from corefloop.model.resolver import read_description
 from corefloop.model.training import TrainingPlan
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.runs.learnt import learnt_in, seen_among
+from corefloop_pipelines.runs.records import Learnt, read_runs
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.session.sources import answer_source
 
@@ -93,15 +95,27 @@ def of_the_corpus(draft: Draft) -> set[str]:
     return {e.id for e in draft.workspace.documents.listings() if e.id in seed and not e.added}
 
 
+def learnt_by(draft: Draft, version: int | None) -> Learnt:
+    for run in read_runs(draft.workspace, draft.run.experiment):
+        for session in run.sessions:
+            if session.model_version == version:
+                return learnt_in(draft.workspace, run, session)
+    return Learnt()
+
+
 def _judged_by_the_team(draft: Draft, plan: TrainingPlan, corpus: set[str]) -> TrainingPlan:
     """On its dev set. Unless that is large, some of its other labels are kept back to add to it."""
     documents = draft.run.plan
     dev = documents.dev_documents(draft.workspace) if documents.has_own_dev else []
     judged = [Example.of_answers(d) if d.id in documents.reviewed else Example(d) for d in dev]
     if documents.has_large_dev(draft.workspace):
-        return replace(plan, judge=ByMistakes(judged)) if documents.reviewed else plan
+        return (
+            replace(plan, judge=ByMistakes(judged, plan.singletons)) if documents.reviewed else plan
+        )
     own = [example for example in plan.examples if example.document.id not in corpus]
-    kept, rest = _keep_back(own, mentions_in(judged), draft.run.seed)
+    in_use = learnt_by(draft, Registry(draft.workspace, draft.run.experiment).champion())
+    learnt = seen_among(draft.workspace, in_use, [example.document.id for example in own])
+    kept, rest = _keep_back(own, mentions_in(judged), draft.run.seed, set(learnt))
     if mentions_in(judged + kept) < FEWEST_MENTIONS:
         return replace(plan, judge=None)
     names = {example.document.id for example in kept}
@@ -110,18 +124,23 @@ def _judged_by_the_team(draft: Draft, plan: TrainingPlan, corpus: set[str]) -> T
         examples=[example for example in plan.examples if example.document.id in corpus] + rest,
         kept_back=kept,
         warm_up=[example for example in plan.warm_up if example.document.id not in names],
-        judge=ByMistakes(judged + kept),
+        judge=ByMistakes(judged + kept, plan.singletons),
     )
 
 
-def _keep_back(own: list[Example], judged: int, seed: int) -> tuple[list[Example], list[Example]]:
-    """Whole documents if those will do, or else parts; and what is left to train on."""
+def _keep_back(
+    own: list[Example], judged: int, seed: int, learnt: Collection[str] = ()
+) -> tuple[list[Example], list[Example]]:
+    """Whole documents if those will do, or else parts; and what is left to train on.
+
+    Those that the model in use has `learnt` come last, since it cannot be compared on them.
+    """
     total = mentions_in(own)
     wanted = min(max(FEWEST_MENTIONS, _KEPT_BACK * total), _MOST_MENTIONS) - judged
     most = min(total / 2, total - FEWEST_MENTIONS)
     for units in (own, [part for example in own for part in example.parts(_PART)]):
         kept, rest, count = list[Example](), list[Example](), 0
-        for unit in sorted(units, key=lambda unit: _lot(unit, seed)):
+        for unit in sorted(units, key=lambda unit: (unit.document.id in learnt, _lot(unit, seed))):
             if count < wanted and 0 < (size := mentions_in([unit])) <= most - count:
                 kept.append(unit)
                 count += size

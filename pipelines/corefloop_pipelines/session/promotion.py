@@ -9,10 +9,10 @@ from corefloop.model.judging import ByF1, ByMistakes
 from corefloop.model.training import Outcome, TrainingPlan
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.learnt import learnt_in, seen_among, set_aside_since
-from corefloop_pipelines.runs.records import Learnt, Tallies, Trial, read_runs
+from corefloop_pipelines.runs.records import Tallies, Trial
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.session.measuring import tallies
-from corefloop_pipelines.session.planning import FEWEST_MENTIONS, mentions_in
+from corefloop_pipelines.session.planning import FEWEST_MENTIONS, learnt_by, mentions_in
 
 _MOST_SCORED_AGAIN = 4
 _IN_LIVE = ("was put in use", "was not put in use")
@@ -112,14 +112,6 @@ def earlier_tallies(draft: Draft) -> dict[int, Tallies]:
     spread = np.linspace(0, len(fit) - 1, min(len(fit), _MOST_SCORED_AGAIN)).round().astype(int)
     registry, dev = Registry(workspace, run.experiment), run.plan.dev_documents(workspace)
     return {v: tallies(registry.load(v), dev) for v in (fit[n] for n in spread) if v is not None}
-
-
-def learnt_by(draft: Draft, version: int) -> Learnt:
-    for run in read_runs(draft.workspace, draft.run.experiment):
-        for session in run.sessions:
-            if session.model_version == version:
-                return learnt_in(draft.workspace, run, session)
-    return Learnt()
 
 
 def _f1(counts: Tallies) -> float:

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from corefloop.annotation.example import Example
+from corefloop.annotation.scheme import comparable
 from corefloop.common.words import counted
 from corefloop.corpus.document import Clusters, Document, Span
 from corefloop.corpus.excerpts import Excerpt, in_whole
@@ -23,13 +24,19 @@ class _Change(NamedTuple):
 
 
 def differences(
-    examples: Sequence[Example], before: Sequence[Clusters], after: Sequence[Clusters]
+    examples: Sequence[Example],
+    before: Sequence[Clusters],
+    after: Sequence[Clusters],
+    singletons: bool = False,
 ) -> list[str]:
     """A count, and then the commonest changes of each kind, each with an example."""
     groups: defaultdict[tuple[str, str], list[_Change]] = defaultdict(list)
     count = mended = spoilt = 0
     for example, *guesses in zip(examples, before, after, strict=True):
-        old, new, right = map(example.known, (*guesses, example.document.clusters))
+        old, new, right = (
+            comparable(example, clusters, singletons)
+            for clusters in (*guesses, example.document.clusters)
+        )
         wrong_before, wrong_after = mistaken(old, right), mistaken(new, right)
         mended += len(wrong_before - wrong_after)
         spoilt += len(wrong_after - wrong_before)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from corefloop.annotation.example import Example
-from corefloop.corpus.document import Span
+from corefloop.corpus.document import Clusters, Span, without_singletons
 from corefloop.corpus.parts import is_part
 from corefloop.corpus.passages import tokens_in
 
@@ -29,6 +29,12 @@ def marks_singletons(examples: Iterable[Example]) -> bool:
         known = sum(example.is_known(span) for cluster in clusters for span in cluster)
         expected += known * (_SHARE_IF_ALL_IS_READ if is_whole else _SHARE_OTHERWISE)
     return lone >= max(_FEWEST, expected)
+
+
+def comparable(example: Example, clusters: Clusters | None, singletons: bool) -> Clusters:
+    """What people saw of them. Without `singletons`, no model can mark what stands alone there."""
+    known = example.known(clusters)
+    return known if singletons else without_singletons(known)
 
 
 def _spaced(example: Example, span: Span) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.example import Example
+from corefloop.annotation.scheme import comparable
 from corefloop.common.progress import track
 from corefloop.corpus.document import Clusters, Document, Span
 from corefloop.evaluation.corrections import mistaken
@@ -52,6 +53,7 @@ class ByMistakes:
     """
 
     examples: Sequence[Example]
+    singletons: bool = False
     in_use: Marking | None = None
 
     def beside(self, in_use: Resolver) -> Self:
@@ -65,7 +67,10 @@ class ByMistakes:
         mentions, mistakes = set[Place](), set[Place]()
         guesses = guess(resolver, [example.document for example in self.examples])
         for number, (example, guessed) in enumerate(zip(self.examples, guesses, strict=True)):
-            found, right = map(example.known, (guessed, example.document.clusters))
+            found, right = (
+                comparable(example, clusters, self.singletons)
+                for clusters in (guessed, example.document.clusters)
+            )
             mentions.update((number, span) for span in chain(*found, *right))
             mistakes.update((number, span) for span in mistaken(found, right))
         return Marking(frozenset(mentions), frozenset(mistakes))
