@@ -15,6 +15,9 @@ from corefloop.model.wordings import Habits, Tie, Wording, name_of, occurrences
 
 # Logits before training, which are enough to outweigh a defined term.
 _MENTION_BIAS, _TIE_BIAS = {True: 12.0, False: -20.0}, {True: 20.0, False: -20.0}
+# Two terms must draw each other more than their own earlier uses do. Otherwise they are joined
+# only if the very first use finds the other term.
+_TWO_TERMS_BIAS = 45.0
 
 
 def in_lexicon(weight_name: str) -> bool:
@@ -45,7 +48,11 @@ class Lexicon(nn.Module):
         return cls(
             mentions
             | {wording: _MENTION_BIAS[holds] for wording, holds in habits.mentions.items()},
-            ties | {tie: _TIE_BIAS[holds] for tie, holds in habits.ties.items()},
+            ties
+            | {
+                tie: _TWO_TERMS_BIAS if holds and tie[0] != tie[1] else _TIE_BIAS[holds]
+                for tie, holds in habits.ties.items()
+            },
         )
 
 
