@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from corefloop.annotation.answers import Answer, Review, Scope, Verdict
 from corefloop.annotation.answers.save import Merge, Placement, Save, Source
+from corefloop.annotation.decisions import merged
+from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.scores import NO_CANDIDATE, Scores
 from corefloop.corpus.document import Document, Span, sorted_clusters
 
@@ -27,6 +29,19 @@ def said(proform, candidate, verdict, mentions=(), **more):
 
 def reviewed(start, end, *entities, **more):
     return Review("d", Span(start, end), sorted_clusters(map(word, e) for e in entities), **more)
+
+
+def numbered(answers):
+    return dict(enumerate(answers, start=1))
+
+
+def simulated(answers):
+    """Their decisions under the paper's rule."""
+    return merged(numbered(answers), drop_disputed=True)
+
+
+def constrained(answers):
+    return constraints_of(simulated(answers))
 
 
 def scored(links, count=8, singletons=False):

@@ -2,10 +2,10 @@
 
 import json
 from dataclasses import replace
-from itertools import chain, combinations
+from itertools import chain
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import generators as some
@@ -18,7 +18,6 @@ from corefloop.annotation.answers import (
     answer_from_record,
 )
 from corefloop.annotation.answers.save import Merge, Naming, Placement, Settlement, Source
-from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions import merged
 from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.decisions.entity_list import (
@@ -123,7 +122,7 @@ def test_a_pair_answer_loses_only_its_bad_span():
     answers = [said(2, 1, "not_a_mention"), said(5, 4, "yes", [0, 2, 7], scope=Scope.ALL)]
     known = merge(*answers)
     assert (groups(known), disputed(known)) == ([[0, 4, 5, 7]], [(2, 2)])
-    assert Constraints(answers).clusters() == ()  # The paper's rule, for simulations.
+    assert some.constrained(answers).clusters() == ()  # The paper's rule, for simulations.
 
 
 def test_a_stale_review_disputes_what_a_colleague_changed_and_applies_the_rest():
@@ -252,18 +251,6 @@ def test_an_export_has_names_sources_and_the_mentions_marked_alone():
         ("flat", ("marked",)),
     ]
     assert from_record(json.loads(json.dumps(to_record(exported)))) == exported
-
-
-@settings(max_examples=300)
-@given(st.lists(some.pair_answers(), max_size=6))
-def test_pair_answers_that_agree_mean_what_they_do_in_the_paper(answers):
-    paper = Constraints(answers)
-    assume(not paper.conflicts)
-    known = merge(*answers)
-    ours = constraints_of(known)
-    assert (known.disputes(), ours.clusters()) == ([], paper.clusters())
-    for pair in combinations(SPANS, 2):
-        assert ours.cannot_link(*pair) == paper.cannot_link(*pair)
 
 
 @given(mixed, some.clusterings())

@@ -3,19 +3,18 @@ from itertools import combinations
 from hypothesis import given, settings
 
 import generators as some
-from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.recipes import corrected, weighted
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats.jsonl import to_record
 from corefloop_pipelines.integrations.great_expectations.tables import constraint_rows
-from generators import DOCUMENT, reviewed, said, scored, word
+from generators import DOCUMENT, constrained, reviewed, said, scored, word
 
 
 @settings(max_examples=500)
 @given(some.scores(), some.any_answers)
 def test_decoding_never_breaks_a_constraint(scores, answers):
-    known = Constraints(answers)
+    known = constrained(answers)
     record = {"doc_key": "d", **known.to_record()}
     clusters = decode(scores, known)
     owner = {span: cluster for cluster in clusters for span in cluster}
@@ -33,16 +32,16 @@ def test_an_entity_is_as_likely_as_its_mentions_together():
 
 def test_a_forbidden_link_gives_way_to_the_next_best():
     scores = scored({3: {0: 0.6, 1: 0.3}})
-    assert decode(scores, Constraints([said(3, 0, "no")])) == ((word(1), word(3)),)
+    assert decode(scores, constrained([said(3, 0, "no")])) == ((word(1), word(3)),)
 
 
 def test_a_labelled_span_need_not_have_survived_pruning():
-    known = Constraints([said(20, 1, "yes")])
+    known = constrained([said(20, 1, "yes")])
     assert decode(scored({2: {1: 0.9}}), known) == ((word(1), word(2), word(20)),)
 
 
 def test_recipes_share_labels_and_differ_in_trust():
-    scores, known = scored({1: {0: 0.95}, 3: {2: 0.6}}), Constraints([said(5, 4, "yes")])
+    scores, known = scored({1: {0: 0.95}, 3: {2: 0.6}}), constrained([said(5, 4, "yes")])
     plain, careful = corrected(DOCUMENT, scores, known), weighted(DOCUMENT, scores, known)
     assert plain.document == careful.document
     assert plain.document.confirmed == ((word(4), word(5)),)
@@ -51,5 +50,5 @@ def test_recipes_share_labels_and_differ_in_trust():
 
 
 def test_everything_in_a_reviewed_passage_is_trusted():
-    example = weighted(DOCUMENT, scored({3: {2: 0.6}}), Constraints([reviewed(0, 4, [0, 1])]))
+    example = weighted(DOCUMENT, scored({3: {2: 0.6}}), constrained([reviewed(0, 4, [0, 1])]))
     assert [example.weight(span) for span in (word(3), Span(0, 3), Span(3, 5))] == [1, 1, 0.3]

@@ -3,20 +3,20 @@ from itertools import chain
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import generators as some
 from corefloop.annotation.answers import PassageQuery, Review, answer_from_record
 from corefloop.annotation.assumptions import assumed_hours
-from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.cost import Times
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.protocol import Protocol
-from corefloop.annotation.recipes import weighted
+from corefloop.annotation.recipes import RECIPES, weighted
 from corefloop.annotation.simulation import SimulatedAnnotator
 from corefloop.corpus.document import Span, sorted_clusters, without_singletons
-from generators import DOCUMENT, reviewed, said, scored, word
+from corefloop_pipelines.store.document_state import DocumentState
+from generators import DOCUMENT, constrained, numbered, reviewed, said, scored, simulated, word
 
 
 def entities(*groups):
@@ -35,7 +35,7 @@ def test_an_exempt_mention_is_neither_returned_nor_paid_for_nor_denied():
     answer = review(entities([0, 2, 4], [1, 3]), 0, 8, [word(2), word(5)])
     assert answer.clusters == entities([0, 4], [1, 3])
     assert Times().estimate(answer) == pytest.approx(4 * 16.57)
-    known = Constraints([answer])
+    known = constrained([answer])
     assert [known.rejects(word(n)) for n in (2, 5, 6)] == [False, False, True]
     assert decode(scored({2: {0: 0.99}, 6: {0: 0.9}}), known) == entities([0, 2, 4], [1, 3])
 
@@ -47,7 +47,7 @@ def test_an_anchor_is_the_nearest_earlier_mention_and_is_paid_for():
 
 
 def test_an_entity_without_an_anchor_starts_in_the_passage():
-    known = Constraints([review(entities([4, 5]), 3, 6)])
+    known = constrained([review(entities([4, 5]), 3, 6)])
     assert decode(scored({4: {0: 0.9}, 7: {5: 0.9}}), known) == entities([4, 5, 7])
 
 
@@ -55,8 +55,8 @@ def test_an_entity_without_an_anchor_starts_in_the_passage():
 def test_two_passages_in_either_order_give_the_gold(gold, cut, backwards):
     gold = without_singletons(sorted_clusters([s for s in c if s.end - s.start == 1] for c in gold))
     answers = [review(gold, 0, cut), review(gold, cut, 8)]
-    known = Constraints(answers[::-1] if backwards else answers)
-    assert (known.clusters(), known.conflicts) == (gold, [])
+    answers = answers[::-1] if backwards else answers
+    assert (constrained(answers).clusters(), simulated(answers).dropped) == (gold, [])
 
 
 @given(some.clusterings(), st.sets(some.spans))
@@ -72,8 +72,33 @@ def test_a_careless_review_lists_no_span_twice(gold, error_rate):
     assert len(listed) == len(set(listed))
 
 
+@settings(max_examples=300)
+@given(
+    some.clusterings(),
+    some.scores(),
+    st.sets(some.spans),
+    st.permutations(range(4)),
+    st.integers(0, 999),
+)
+def test_careless_reviews_train_as_they_would_if_a_person_gave_them(
+    gold, scores, exempt, order, seed
+):
+    protocol = Protocol(error_rate=0.3, oversight_rate=0.2)
+    annotator = SimulatedAnnotator(
+        gold, protocol, singletons=scores.singletons, candidates=some.SPANS, rng=Random(seed)
+    )
+    reviews = []
+    for passage in (Span(2 * n, 2 * n + 2) for n in order):
+        left_out = tuple(sorted(span for span in exempt if span.within(passage)))
+        reviews.append(annotator.review(PassageQuery("d", passage, left_out), decode(scores)))
+    person = DocumentState(numbered(replace(given, annotator="ana") for given in reviews))
+    for recipe in RECIPES.values():
+        expected = recipe(DOCUMENT, scores, person.constraints())
+        assert recipe(DOCUMENT, scores, constrained(reviews)) == expected
+
+
 def test_training_trusts_a_review_over_what_it_left_to_the_model():
-    known = Constraints([review(entities([0, 2], [3, 7]), 0, 6, [word(2), word(5)])])
+    known = constrained([review(entities([0, 2], [3, 7]), 0, 6, [word(2), word(5)])])
     example = weighted(DOCUMENT, scored({2: {0: 0.99}}), known)
     assert example.document.clusters == entities([0, 2], [3])
     assert [example.weight(word(n)) for n in (0, 1, 2, 3, 5)] == [1, 1, 0.5, 1, 0]
@@ -100,7 +125,7 @@ def test_other_prices():
 
 def test_a_link_to_a_mention_outlasts_a_later_review_that_leaves_it_exempt():
     gold = entities([0, 2, 6])
-    assert Constraints([review(gold, 4, 8), review(gold, 0, 4, [word(2)])]).must_link(
+    assert constrained([review(gold, 4, 8), review(gold, 0, 4, [word(2)])]).must_link(
         word(2), word(6)
     )
 

@@ -18,7 +18,7 @@ from corefloop.annotation.timing import Measured, team_times
 from corefloop.corpus.document import Span, without_singletons
 from corefloop.selection.queries import interview
 from corefloop.selection.selectors import SELECTORS
-from generators import reviewed, said, word
+from generators import constrained, numbered, reviewed, said, simulated, word
 
 GOLD = (tuple(map(word, (0, 2, 4, 6))), tuple(map(word, (3, 5, 7))), (Span(8, 10), word(11)))
 
@@ -71,9 +71,10 @@ def test_exp5_gets_a_tenth_of_its_mentions_wrong():
 def test_a_careful_annotator_never_contradicts_gold(scores, gold, experiment):
     gold = gold if scores.singletons else without_singletons(gold)
     ask = annotator(experiment, gold, scores.singletons).answer
-    known = Constraints(interview("d", scores, ask, SELECTORS["entropy"], Random(0)))
+    answers = list(interview("d", scores, ask, SELECTORS["entropy"], Random(0)))
+    known = constrained(answers)
     linked = {pair for cluster in gold for pair in combinations(cluster, 2)}
-    assert not known.conflicts
+    assert not simulated(answers).dropped
     assert not any(known.cannot_link(*pair) for pair in linked)
     assert {pair for cluster in known.clusters() for pair in combinations(cluster, 2)} <= linked
 
@@ -108,7 +109,7 @@ def test_measured_times_follow_the_rows_of_table_1():
 
 def test_success_is_measured_in_both_of_the_papers_senses():
     answers = [said(4, 2, "yes", [0, 1]), said(3, 2, "no"), said(2, 0, "yes"), said(4, 0, "no")]
-    measures = measure_answers(answers, {"d": GOLD}, Times())
+    measures = measure_answers(numbered(answers), {"d": GOLD}, Times(), drop_disputed=True)
     expected = {
         "success_rate": 0.5,
         "labels_per_query": 1,

@@ -41,9 +41,7 @@ def test_a_session_trains_on_merged_saves_and_keeps_their_ids(rule_model, rule_w
     [example] = (e for e in labelled_set.read_examples(tmp_path / "data") if e.document.id == "own")
     assert example.document.clusters == ((MARA, SHE, HER), (IT,))
     assert [example.weight(span) for span in (SHE, HER)] == [1, 0.7]
-    assert (labelled_set.read_answer_ids(tmp_path / "data"), session.measures["conflicts"]) == (
-        ids,
-        1,
-    )
+    assert list(labelled_set.read_answers_by_id(tmp_path / "data")) == ids
+    assert session.measures["conflicts"] == 1
     [exported] = outputs.labelled_corpus(workspace, None)
     assert exported.entities[0][1:] == ("Tenant", "", ("guessed", "marked", "bulk"))

@@ -3,17 +3,16 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefloop.annotation.constraints import Constraints
 from corefloop.corpus.document import Document, Span
 from corefloop.selection.passages import PassageSettings, open_passages, passage_queries
-from generators import reviewed, said, scored, word
+from generators import constrained, reviewed, said, scored, word
 
 TWO_SENTENCES = Document("d", (tuple("abcdefghij"), tuple("klmnopqrst")))
 
 
 def queries(links, answers=(), **settings):
     scores, chosen = scored(links, 20, singletons=True), PassageSettings(tokens=10, **settings)
-    return passage_queries(TWO_SENTENCES, scores, Constraints(answers), chosen, Random(0))
+    return passage_queries(TWO_SENTENCES, scores, constrained(answers), chosen, Random(0))
 
 
 def test_the_passage_in_most_doubt_comes_first_without_its_sure_links():

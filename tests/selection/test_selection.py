@@ -13,15 +13,14 @@ from corefloop.annotation.scores import NO_CANDIDATE, Scores
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.selection.beliefs import beliefs
-from corefloop.selection.queries import select
+from corefloop.selection.queries import ranked_queries
 from corefloop.selection.selectors import SELECTORS
 from corefloop.selection.suggestions import Suggester
-from generators import said, scored, word
+from generators import constrained, said, scored, word
 
 
 def first(scores, answers=(), selector="entropy"):
-    [query] = select("d", scores, Constraints(answers), SELECTORS[selector], Random(0))
-    return query
+    return next(ranked_queries("d", scores, constrained(answers), SELECTORS[selector], Random(0)))
 
 
 def test_doubt_within_one_cluster_is_no_doubt():
@@ -44,8 +43,8 @@ def test_after_a_no_the_next_best_antecedent_is_asked():
 
 @given(some.scores(), some.any_answers, st.sampled_from(sorted(SELECTORS)))
 def test_nothing_implied_or_asked_is_asked(scores, answers, selector):
-    known = Constraints(answers)
-    for query in select("d", scores, known, SELECTORS[selector], Random(0), count=20):
+    known = constrained(answers)
+    for query in ranked_queries("d", scores, known, SELECTORS[selector], Random(0)):
         pair = (query.proform, query.candidate)
         assert query.candidate < query.proform
         assert not (known.must_link(*pair) or known.cannot_link(*pair) or pair in known.asked)
@@ -53,7 +52,7 @@ def test_nothing_implied_or_asked_is_asked(scores, answers, selector):
 
 @given(some.scores(), some.any_answers)
 def test_beliefs_drop_exactly_the_links_that_are_ruled_out(scores, answers):
-    known = Constraints(answers)
+    known = constrained(answers)
     links = beliefs(scores, known).scores.links
     for row, span in enumerate(scores.spans):
         for column, other in enumerate(scores.antecedents[row]):
@@ -62,7 +61,8 @@ def test_beliefs_drop_exactly_the_links_that_are_ruled_out(scores, answers):
 
 
 def test_an_empty_document_has_no_questions():
-    assert select("d", Scores.empty(), Constraints(), SELECTORS["entropy"], Random(0)) == []
+    queries = ranked_queries("d", Scores.empty(), Constraints(), SELECTORS["entropy"], Random(0))
+    assert list(queries) == []
 
 
 def test_suggestions_follow_the_verdict_and_match_names_but_not_pronouns():
@@ -77,7 +77,7 @@ def test_suggestions_follow_the_verdict_and_match_names_but_not_pronouns():
 
 @given(some.scores(), some.any_answers)
 def test_clusters_from_before_the_answers_never_bring_back_a_settled_question(scores, answers):
-    known = Constraints(answers)
+    known = constrained(answers)
     lagging = beliefs(scores, known, clusters=decode(scores))
     assert (lagging.askable == beliefs(scores, known).askable).all()
     for cluster in known.clusters():
@@ -110,4 +110,4 @@ def test_a_committee_asks_where_its_votes_differ_until_an_answer_unites_them():
 
 def test_a_selector_that_gives_nonsense_is_told_so():
     with pytest.raises(CorefloopError, match="a number for each span"):
-        select("d", scored({1: {0: 0.5}}), Constraints(), lambda *_: [1.0], Random(0))
+        next(ranked_queries("d", scored({1: {0: 0.5}}), Constraints(), lambda *_: [1.0], Random(0)))

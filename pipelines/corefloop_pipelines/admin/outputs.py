@@ -4,23 +4,27 @@ import json
 import shutil
 import tempfile
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.scores import Scores
 from corefloop.common.files import drafted_folder
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document
 from corefloop.model.committee import copy_first_member
+from corefloop.model.resolver import load_resolver
 from corefloop.model.starter import TRAINING_TEXTS, training_hashes
 from corefloop_pipelines.admin.creation import require_vacant
 from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.live.corpus import live_corpus
 from corefloop_pipelines.live.serving import served_folder
-from corefloop_pipelines.runs.initial_models import stand_in
+from corefloop_pipelines.runs.initial_models import initial_model_of, stand_in
 from corefloop_pipelines.runs.learnt import learnt_in
 from corefloop_pipelines.runs.records import HASH_DIGITS, chosen_run, read_runs
-from corefloop_pipelines.session.sources import answer_source
+from corefloop_pipelines.session.labelling import last_labelled_set
 from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -41,7 +45,19 @@ def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Docume
     if experiment is None:
         is_teams = workspace.answers.in_force(LIVE) or not read_runs(workspace)
         experiment = LIVE if is_teams else chosen_run(workspace, None).experiment
-    return answer_source(experiment).labelled_corpus(workspace, experiment)
+    if experiment != LIVE:
+        with tempfile.TemporaryDirectory() as scratch:
+            run, folder = chosen_run(workspace, experiment), Path(scratch, "data")
+            return [e.document for e in last_labelled_set(workspace, run, folder).examples]
+    resolver = cache(
+        lambda: load_resolver(served_folder(workspace, None), workspace.cache, quantised=False)
+    )
+
+    def read(name: str) -> tuple[Document, Scores]:
+        document = workspace.documents.unlabelled(name)
+        return document, resolver().score(document)
+
+    return live_corpus(workspace, read)
 
 
 def export_model(
@@ -96,7 +112,7 @@ def _training_texts(workspace: Workspace, experiment: str, version: int) -> str:
             texts = set(learnt_in(workspace, run, session).texts)
             listings = workspace.documents.listings(with_removed=True)
             hashes |= {e.text_hash for e in listings if e.text_hash[:HASH_DIGITS] in texts}
-            if initial := answer_source(experiment).initial_model(workspace, run.settings):
+            if initial := initial_model_of(workspace, experiment, run.settings):
                 hashes |= training_hashes(initial)
     return "".join(f"{digest}\n" for digest in sorted(hashes))
 

@@ -8,7 +8,8 @@ from corefloop.model.starter import training_hashes
 from corefloop_pipelines.leading.annotators import require_annotators
 from corefloop_pipelines.leading.errors import NotPossible, require_known
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
-from corefloop_pipelines.runs.initial_models import live_initial_model
+from corefloop_pipelines.runs.initial_models import initial_model_of
+from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.store.directives import Directive, Topic
 from corefloop_pipelines.store.document_state import DocumentState
 from corefloop_pipelines.store.documents import Listing, Role
@@ -110,7 +111,7 @@ def require_fit_for_dev(pool: PoolDocuments, name: str) -> None:
 
 
 def _require_fit_for_dev(pool: PoolDocuments, chosen: list[Listing]) -> None:
-    initial = live_initial_model(pool.workspace, pool.live)
+    initial = initial_model_of(pool.workspace, LIVE, pool.live)
     learnt = training_hashes(initial) if initial else frozenset()
     for entry in chosen:
         if entry.role is not Role.POOL or entry.text_hash in learnt:

@@ -30,7 +30,7 @@ def simulate(session: SimulatedSession) -> Iterator[AnsweredDocument]:
     settings, batches = session.run.settings, session.run.plan.batches
     queries: list[PassageQuery] = []
     for document, scores in session.read(list(chain(*batches)), "selecting"):
-        known = Constraints(session.earlier.get(document.id, ()))
+        known = session.constraints(document.id)
         rng = Random(f"selector {session.run.seed} {document.id}")
         queries += passage_queries(document, scores, known, settings.passage, rng)
     queries.sort(key=lambda query: -query.score)
@@ -60,7 +60,7 @@ def _review(
     """Of as many of the passage's sentences as the time allows."""
     start, end = query.passage
     ends = [s.end for s in document.sentence_spans if start < s.end < end] + [end]
-    shown = decode(scores, Constraints(session.earlier.get(document.id, ())))
+    shown = decode(scores, session.constraints(document.id))
 
     def up_to(last: int) -> Review:
         passage = Span(start, last)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from random import Random
 
 from corefloop.annotation.answers import AnyAnswer
+from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decisions.constraining import constraints_of
+from corefloop.annotation.decisions.state import Decisions
 from corefloop.annotation.scores import Scores
 from corefloop.annotation.simulation import SimulatedAnnotator
 from corefloop.corpus.document import Document
@@ -18,13 +20,22 @@ AnsweredDocument = tuple[Document, Scores, list[AnyAnswer]]  # With its new answ
 
 @dataclass(frozen=True)
 class SimulatedSession:
-    """`read` scores the named documents, showing progress under the description it is given."""
+    """
+    Attributes:
+        earlier, spent: What the sessions before it decided of each document, and their seconds.
+        read: Scores the named documents, showing progress under the description it is given.
+    """
 
     workspace: Workspace
     run: Run
     number: int
-    earlier: Mapping[str, list[AnyAnswer]]
+    earlier: Mapping[str, Decisions]
+    spent: float
     read: Read
+
+    def constraints(self, name: str) -> Constraints:
+        """As the session began."""
+        return constraints_of(self.earlier.get(name, Decisions()))
 
     def seconds_left(self, session: int) -> float:
         """Until that session's end. Sessions share the time as they share the documents."""
@@ -32,8 +43,7 @@ class SimulatedSession:
         sizes = list(map(len, self.run.plan.batches))
         questions = sum(sizes) * schedule.queries_per_document
         total = 3600 * (schedule.hours or 0) or questions * (times.question + times.follow_up)
-        spent = sum(map(times.estimate, chain(*self.earlier.values())))
-        return total * sum(sizes[:session]) / sum(sizes) - spent
+        return total * sum(sizes[:session]) / sum(sizes) - self.spent
 
     def annotator(self, name: str, scores: Scores) -> SimulatedAnnotator:
         return SimulatedAnnotator(

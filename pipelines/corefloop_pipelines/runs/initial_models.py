@@ -5,27 +5,31 @@ from pathlib import Path
 from corefloop.common.errors import CorefloopError
 from corefloop.model.resolver import read_description
 from corefloop.model.starter import STARTER, training_hashes
+from corefloop_pipelines.runs.plan import learns_from_people
 from corefloop_pipelines.settings.experiment import LIVE, Experiment
 from corefloop_pipelines.workspace.experiments import load_experiment
 from corefloop_pipelines.workspace.folder import Workspace
 
 
-def starter_for(settings: Experiment) -> Path | None:
-    """If the settings ask for it, and name its encoder and its network."""
-    return _if_it_fits(STARTER, settings) if settings.starter else None
+def initial_model_of(workspace: Workspace, experiment: str, settings: Experiment) -> Path | None:
+    """The workspace's own, or else the starter if the settings ask for it.
 
-
-def live_initial_model(workspace: Workspace, settings: Experiment) -> Path | None:
-    if workspace.initial_model.exists():
-        return _if_it_fits(workspace.initial_model, settings)
-    return starter_for(settings)
+    A simulation never takes the first, which may have trained on the documents that it scores.
+    """
+    if workspace.initial_model.exists() and learns_from_people(workspace, experiment):
+        folder = workspace.initial_model
+    elif settings.starter:
+        folder = STARTER
+    else:
+        return None
+    return folder if settings.model.can_continue(read_description(folder)[0]) else None
 
 
 def stand_in(workspace: Workspace, experiment: str | None) -> Path | None:
     """What predicts for a workspace in which nothing has run yet."""
     if experiment not in (None, LIVE) or any(workspace.runs.glob("*/seed-*/run.json")):
         return None
-    folder = live_initial_model(workspace, load_experiment(workspace, LIVE))
+    folder = initial_model_of(workspace, LIVE, load_experiment(workspace, LIVE))
     is_same_scheme = folder and read_description(folder)[1]["singletons"] == workspace.singletons
     return folder if is_same_scheme else None
 
@@ -39,7 +43,3 @@ def require_unseen(workspace: Workspace, experiment: str, names: set[str]) -> No
             f"{experiment} sets `starter: true`, but the starter was trained on {len(seen)} of its "
             f"documents, such as {seen[0]!r}. Set it to false, or use another corpus."
         )
-
-
-def _if_it_fits(folder: Path, settings: Experiment) -> Path | None:
-    return folder if settings.model.can_continue(read_description(folder)[0]) else None

@@ -3,57 +3,46 @@
 Its files are JSON lines, and give a span as `[first, last]` token.
 - `labelled.jsonl`: the documents, with the recipe's loss `weights` where they are not all 1;
 - `constraints.jsonl`: for each document asked about, what its answers imply;
-- `answers.jsonl`: those answers. People's have their `id`, which `based_on` refers to;
+- `answers.jsonl`: those answers, each with its `id`, which `based_on` refers to;
 - `guessed.jsonl`, if there is self-training: the pool's documents as the parent model labels them.
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from corefloop.annotation.answers import AnyAnswer, answer_from_record
-from corefloop.annotation.constraints import Constraints
-from corefloop.annotation.decisions import decisions_by_document
-from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.example import Example
 from corefloop.common.files import write_atomically
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats.jsonl import from_record, to_record
-from corefloop_pipelines.store.answers import by_document
 
 LABELLED, CONSTRAINTS, ANSWERS = "labelled.jsonl", "constraints.jsonl", "answers.jsonl"
 GUESSED = "guessed.jsonl"
 
 
-def write_labelled_set(
-    folder: Path,
-    examples: Sequence[Example],
-    answers: Sequence[AnyAnswer],
-    guessed: Sequence[Example] = (),
-    ids: Sequence[int] = (),
-) -> None:
-    implied = constraints_by_document(answers, ids).items()
-    constraints = ({"doc_key": name, **known.to_record()} for name, known in implied)
-    records = [answer.to_record() for answer in answers]
-    for record, number in zip(records, ids, strict=False):
-        record["id"] = number
-    _write(folder / LABELLED, map(_example_record, examples))
-    _write(folder / CONSTRAINTS, constraints)
-    _write(folder / ANSWERS, records)
-    if guessed:
-        _write(folder / GUESSED, map(_example_record, guessed))
+@dataclass
+class LabelledSet:
+    """`constraints` has, by document, the record of those that its example was decoded under."""
 
+    examples: list[Example]
+    answers: dict[int, AnyAnswer] = field(default_factory=dict)
+    constraints: dict[str, dict[str, Any]] = field(default_factory=dict)
+    guessed: list[Example] = field(default_factory=list)
 
-def constraints_by_document(
-    answers: Sequence[AnyAnswer], ids: Sequence[int] = ()
-) -> dict[str, Constraints]:
-    """People's answers, which have `ids`, are merged. Simulated ones follow the paper's rule."""
-    grouped = by_document(answers)
-    if not ids:
-        return {name: Constraints(given) for name, given in grouped.items()}
-    decided = decisions_by_document(dict(zip(ids, answers, strict=True)))
-    return {name: constraints_of(decided[name]) for name in grouped}
+    @classmethod
+    def read(cls, folder: Path) -> "LabelledSet":
+        known = {record.pop("doc_key"): record for record in read_records(folder / CONSTRAINTS)}
+        return cls(read_examples(folder), read_answers_by_id(folder), known, read_guessed(folder))
+
+    def write(self, folder: Path) -> None:
+        _write(folder / LABELLED, map(_example_record, self.examples))
+        _write(folder / CONSTRAINTS, ({"doc_key": n, **c} for n, c in self.constraints.items()))
+        _write(folder / ANSWERS, (a.to_record() | {"id": n} for n, a in self.answers.items()))
+        if self.guessed:
+            _write(folder / GUESSED, map(_example_record, self.guessed))
 
 
 def read_guessed(folder: Path) -> list[Example]:
@@ -71,11 +60,13 @@ def read_examples(folder: Path, name: str = LABELLED) -> list[Example]:
 
 
 def read_answers(folder: Path) -> list[AnyAnswer]:
-    return [answer_from_record(record) for record in read_records(folder / ANSWERS)]
+    return list(read_answers_by_id(folder).values())
 
 
-def read_answer_ids(folder: Path) -> list[int]:
-    return [record["id"] for record in read_records(folder / ANSWERS) if "id" in record]
+def read_answers_by_id(folder: Path) -> dict[int, AnyAnswer]:
+    """Where an older snapshot has no ids, their order gives them."""
+    records = enumerate(read_records(folder / ANSWERS), start=1)
+    return {record.get("id", place): answer_from_record(record) for place, record in records}
 
 
 def read_records(path: Path) -> list[dict[str, Any]]:

@@ -1,10 +1,33 @@
-"""What a version has learnt that it should not have: dev documents, and work since set aside."""
+"""What a version has learnt of people's work, what it left out, and what it should not know."""
 
 from corefloop.annotation.answers import holds_out
+from corefloop.common.words import counted
+from corefloop_pipelines.runs.labelled_set import LabelledSet
 from corefloop_pipelines.runs.records import HASH_DIGITS, Learnt, Run, Session
 from corefloop_pipelines.settings.experiment import LIVE
+from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.answers import by_document
 from corefloop_pipelines.workspace.folder import Workspace
+
+
+def learnt_from(workspace: Workspace, labelled: LabelledSet, index: AnswerIndex) -> Learnt:
+    hashes = {e.id: e.text_hash for e in workspace.documents.listings(with_removed=True)}
+    texts = {hashes[e.document.id][:HASH_DIGITS] for e in (*labelled.examples, *labelled.guessed)}
+    times = {entry.id: entry.time for entry in index.history()}
+    given = ((answer.annotator, times[number]) for number, answer in labelled.answers.items())
+    return Learnt(texts=sorted(texts), latest=dict(sorted(given)))
+
+
+def left_out(index: AnswerIndex) -> list[str]:
+    """In words."""
+    states, removed = index.states(with_removed=True), index.directives().removed
+    excluded = index.excluded()
+    said = [f"Left out {counted(n, 'excluded answer')} of {name}." for name, n in excluded.items()]
+    if lost := sum(len(states[name].answers) for name in removed if name in states):
+        said.append(f"Left out {counted(lost, 'answer')} on removed documents.")
+    if held_out := sum(state.held_out for name, state in states.items() if name not in removed):
+        said.append(f"Left out {counted(held_out, 'held-out document')}.")
+    return said
 
 
 def learnt_in(workspace: Workspace, run: Run, session: Session) -> Learnt:

@@ -14,7 +14,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Clusters, Document, without_singletons
 from corefloop.corpus.sample import read_sample
 from corefloop.model.starter import STARTER, training_hashes
-from corefloop_pipelines.settings.experiment import Schedule
+from corefloop_pipelines.settings.experiment import FULL, LIVE, Schedule
 from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.documents import Listing, Role
 from corefloop_pipelines.workspace.folder import Workspace
@@ -70,6 +70,18 @@ def is_own_dev(measured_on: str) -> bool:
     return measured_on.endswith(f"({_OWN})")
 
 
+def learns_from_people(workspace: Workspace, experiment: str) -> bool:
+    """`live` does, and so does `full` once they have answered on a document without gold.
+
+    Any other experiment is a simulation.
+    """
+    if experiment != FULL:
+        return experiment == LIVE
+    states = AnswerIndex(workspace.answers).states()
+    unlabelled = (entry.id for entry in workspace.documents.listings() if not entry.has_gold)
+    return any(name in states and states[name].teaches for name in unlabelled)
+
+
 def simulated_plan(
     workspace: Workspace, schedule: Schedule, seed: int, *, needs_seed: bool = True
 ) -> Plan:
@@ -115,6 +127,16 @@ def live_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | No
     own = [entry for entry in dev if entry.added] + [e for e in listings if e.id in reviewed]
     plan = _plan(workspace, listings, seed, [], own or dev, needs_seed=initial_model is None)
     return plan.model_copy(update={"reviewed": reviewed})
+
+
+def full_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | None) -> Plan:
+    """The same, with the pool's gold too. It is tested on the team's own documents alone."""
+    plan = live_plan(workspace, schedule, initial_model)
+    states = AnswerIndex(workspace.answers).states()
+    plan.test = [entry.id for entry in workspace.documents.listings(Role.TEST) if entry.added]
+    gold = (entry.id for entry in workspace.documents.listings(Role.POOL) if entry.has_gold)
+    plan.seed += (name for name in gold if not (name in states and states[name].held_out))
+    return plan
 
 
 def live_pool(listings: list[Listing], schedule: Schedule) -> list[str]:

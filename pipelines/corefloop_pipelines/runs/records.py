@@ -12,7 +12,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.common.files import write_atomically
 from corefloop.model.training import Epoch
 from corefloop_pipelines.runs.plan import Plan
-from corefloop_pipelines.settings.experiment import LIVE, Experiment, answer_source_name
+from corefloop_pipelines.settings.experiment import LIVE, Experiment
 from corefloop_pipelines.workspace.experiments import require_experiment
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -106,7 +106,7 @@ class Run(BaseModel):
     @property
     def is_open_ended(self) -> bool:
         """If so it never finishes, and each session takes all answers in force, not only new."""
-        return answer_source_name(self.experiment) == "people"
+        return self.experiment == LIVE
 
     @property
     def stream(self) -> str:

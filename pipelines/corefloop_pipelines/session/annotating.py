@@ -1,13 +1,13 @@
 """The parts of a labelled set: gold documents, and the parent version's guesses under answers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
-from pathlib import Path
-from typing import NamedTuple
 
 from corefloop.annotation.answers import AnyAnswer
 from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decisions import decisions_by_document
+from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.example import Example
 from corefloop.annotation.recipes import RECIPES, weighted
 from corefloop.annotation.scheme import marks_singletons
@@ -17,16 +17,11 @@ from corefloop.corpus.document import Document, without_singletons
 from corefloop.corpus.excerpts import Excerpt
 from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.mlflow.registry import Registry
-from corefloop_pipelines.runs.labelled_set import constraints_by_document
+from corefloop_pipelines.live.serving import served_folder
+from corefloop_pipelines.runs.initial_models import initial_model_of
+from corefloop_pipelines.runs.labelled_set import LabelledSet
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.workspace.folder import Workspace
-
-
-class Labelled(NamedTuple):
-    examples: list[Example]
-    answers: list[AnyAnswer]
-    guessed: Sequence[Example] = ()  # For self-training.
-    ids: Sequence[int] = ()  # Of people's answers, in the log.
 
 
 def gold_examples(workspace: Workspace, names: Sequence[str]) -> list[Example]:
@@ -40,22 +35,16 @@ def gold_examples(workspace: Workspace, names: Sequence[str]) -> list[Example]:
     return [Example(d.labelled(d.clusters or (), confirmed=d.clusters or ())) for d in documents]
 
 
-def guessed_again(
-    draft: Draft,
-    answered: Mapping[str, list[AnyAnswer]],
-    pool: Iterable[str],
-    initial_model: Path | None = None,
-    ids: Sequence[int] = (),
-    guesser: Path | None = None,
-) -> Labelled:
-    """With every guess made by `guesser`, or else the parent version, under the answers.
+def guessed_again(draft: Draft, answers: dict[int, AnyAnswer], pool: Iterable[str]) -> LabelledSet:
+    """The seed, and each answered document as the parent version labels it under the answers.
 
-    Self-training is for an untrained model. It would only make an `initial_model` forget.
+    Self-training is for an untrained model. It would only make an initial model forget.
     """
-    settings, guessed = draft.run.settings, []
+    settings, guessed, sample = draft.run.settings, [], set()
     examples = gold_examples(draft.workspace, draft.run.plan.seed)
-    answers, sample = list(chain(*answered.values())), set()
-    implied = constraints_by_document(answers, ids)
+    decided = decisions_by_document(answers, drop_disputed=draft.is_simulated)
+    answered = {name: constraints_of(known) for name, known in decided.items()}
+    initial_model = initial_model_of(draft.workspace, draft.run.experiment, settings)
     if settings.self_training.epochs and answered and not initial_model:
         lengths = {entry.id: entry.tokens for entry in draft.workspace.documents.listings()}
         names = list(dict.fromkeys(chain(answered, pool)))
@@ -68,20 +57,21 @@ def guessed_again(
         """Of what people have answered, only the part that will be trained on."""
         if document.id in sample or not trains_on_excerpts(draft):
             return document
-        answers_alone = weighted(document, Scores.empty(), implied[document.id])
+        answers_alone = weighted(document, Scores.empty(), answered[document.id])
         return answers_alone.around_answers(settings.passage.context or 0).document.unlabelled()
 
     names = [*answered, *sorted(sample - answered.keys())]
-    for document, scores in scored_by_parent(draft, names, "labelling", guesser, to_score):
+    for document, scores in scored_by_parent(draft, names, "labelling", to_score):
         if isinstance(document, Excerpt):
             scores = replace(scores, spans=tuple(map(document.outward, scores.spans)))
             document = document.whole.unlabelled()
-        constraints = implied.get(document.id) or Constraints()
+        constraints = answered.get(document.id) or Constraints()
         if document.id in answered:
             examples.append(RECIPES[settings.recipe](document, scores, constraints))
         if document.id in sample:
             guessed.append(replace(weighted(document, scores, constraints), default_weight=1.0))
-    return Labelled(examples, answers, guessed, ids)
+    records = {name: constraints.to_record() for name, constraints in answered.items()}
+    return LabelledSet(examples, answers, records, guessed)
 
 
 def trains_on_excerpts(draft: Draft) -> bool:
@@ -95,13 +85,13 @@ def scored_by_parent(
     draft: Draft,
     names: Sequence[str],
     doing: str,
-    model: Path | None = None,
     part: Callable[[Document], Document] = lambda whole: whole,
 ) -> Iterator[tuple[Document, Scores]]:
-    """Without their gold, as the parent version scores them."""
+    """Without their gold, as the parent version scores them; for `full`, the model in use."""
     workspace, session = draft.workspace, draft.session
-    if model is None:
-        assert session.parent_version is not None
+    if session.parent_version is None:
+        model = served_folder(workspace, None)
+    else:
         model = Registry(workspace, draft.run.experiment).folder(session.parent_version)
     documents = map(workspace.documents.unlabelled, track(names, f"{session.name}: {doing}"))
     return scored(model, map(part, documents), workspace.cache)

@@ -31,6 +31,10 @@ class Draft:
     session: Session
 
     @property
+    def is_simulated(self) -> bool:
+        return not (self.run.is_open_ended or self.session.answers_seen)
+
+    @property
     def data(self) -> Path:
         return self.folder / "data"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import islice
 
 import numpy as np
 
@@ -42,7 +43,8 @@ def model_measures(counts: Tallies, split: str) -> dict[str, float]:
 def annotation_measures(draft: Draft) -> dict[str, float]:
     """Of this session's answers; in an open-ended run, where any may be undone, of all in force."""
     run, session = draft.run, draft.session
-    answers = labelled_set.read_answers(draft.data)
+    by_id = labelled_set.read_answers_by_id(draft.data)
+    answers = by_id.values()
     examples = labelled_set.read_examples(draft.data)
     seed = set(run.plan.seed)
     asked = [example.document for example in examples if example.document.id not in seed]
@@ -62,8 +64,8 @@ def annotation_measures(draft: Draft) -> dict[str, float]:
         measures["labelled_f1"] = evaluate(pairs, singletons=draft.workspace.singletons).conll_f1
     if session.number and not session.afresh:
         if not run.is_open_ended:
-            answers = answers[round(run.total("queries")) :]
+            by_id = dict(islice(by_id.items(), round(run.total("queries")), None))
         measures |= measure_answers(
-            answers, gold, run.settings.times, labelled_set.read_answer_ids(draft.data)
+            by_id, gold, run.settings.times, drop_disputed=draft.is_simulated
         )
     return measures

@@ -19,14 +19,13 @@ from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.code_version import code_version
 from corefloop_pipelines.runs.records import SUMMARY
 from corefloop_pipelines.session import promotion
-from corefloop_pipelines.session.annotating import Labelled
 from corefloop_pipelines.session.devices import why_no_gpu
 from corefloop_pipelines.session.draft import Draft, discard, step
 from corefloop_pipelines.session.fitting import fit
+from corefloop_pipelines.session.labelling import label
 from corefloop_pipelines.session.measuring import annotation_measures, model_measures, tallies
 from corefloop_pipelines.session.planning import initial_model
 from corefloop_pipelines.session.seed_models import fit_once
-from corefloop_pipelines.session.sources import answer_source
 from corefloop_pipelines.session.summary import answers_by_person, document_list, summary
 from corefloop_pipelines.workspace import packing
 from corefloop_pipelines.workspace.locks import repository_lock
@@ -38,7 +37,7 @@ _LONGEST_TAG = 4000  # MLflow refuses much more.
 @step
 def annotate(draft: Draft) -> None:
     """Select and answer. Simulated answers stay in the draft until they have been validated."""
-    labelled_set.write_labelled_set(draft.data, *label(draft))
+    label(draft).write(draft.data)
 
 
 @step
@@ -76,7 +75,8 @@ def validate(draft: Draft) -> None:
 def snapshot(draft: Draft) -> None:
     """Log the simulated answers, and version the labelled set and constraints."""
     run, session = draft.run, draft.session
-    answer_source(run.experiment).record(draft)
+    if draft.is_simulated:
+        draft.workspace.answers.extend_to(run.stream, labelled_set.read_answers(draft.data))
     message = f"Snapshot the data of {run.experiment}, seed {run.seed}, {session.name}"
     session.data_hash, session.data_commit = versioning.snapshot(
         draft.workspace, draft.data, run.folder / "data", message
@@ -148,11 +148,6 @@ def register(draft: Draft) -> None:
 
 
 STEPS = (annotate, validate, snapshot, train, evaluate, register)
-
-
-def label(draft: Draft) -> Labelled:
-    """All that the session trains on, and all the answers behind it."""
-    return answer_source(draft.run.experiment).label(draft)
 
 
 def _describe(draft: Draft, registry: Registry, run_id: str, tags: dict[str, str]) -> None:

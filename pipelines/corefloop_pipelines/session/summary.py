@@ -15,6 +15,7 @@ from corefloop_pipelines.integrations.prefect.server import flow_run_address
 from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.records import Session, read_runs
 from corefloop_pipelines.session.draft import Draft
+from corefloop_pipelines.store.answers import by_document
 
 _MARKUP = re.compile(r"[][\\`*_<>|&~@]|:(?=//)")
 
@@ -56,9 +57,7 @@ def summary(
 
 def document_list(draft: Draft) -> str:
     """Every document that was trained or scored on, with who answered on it."""
-    people: dict[str, list[AnyAnswer]] = {}
-    for answer in labelled_set.read_answers(draft.data):
-        people.setdefault(answer.document_id, []).append(answer)
+    people = by_document(labelled_set.read_answers(draft.data))
     rows = []
     for record in labelled_set.read_records(draft.data / labelled_set.LABELLED):
         name, mentions = record["doc_key"], sum(map(len, record["clusters"]))
@@ -82,8 +81,7 @@ def _scores(draft: Draft) -> str:
 def _answers(draft: Draft) -> str:
     session = draft.session
     said = [f"{_by_person(session.answers_by)}." if session.answers_by else "None."]
-    if ids := labelled_set.read_answer_ids(draft.data):
-        answers = dict(zip(ids, labelled_set.read_answers(draft.data), strict=True))
+    if session.learnt and (answers := labelled_set.read_answers_by_id(draft.data)):
         disputes = sum(len(known.disputes()) for known in decisions_by_document(answers).values())
         said.append(f"Open disputes, in which the earlier decision was used: {disputes:,}.")
     if session.learnt:

@@ -48,6 +48,10 @@ class DocumentState:
         return merged(dict(islice(self.answers.items(), count, None)), earlier)
 
     def constraints(self) -> Constraints:
+        return self._constraints
+
+    @cached_property
+    def _constraints(self) -> Constraints:
         return constraints_of(self.decisions)
 
     def after(self, entries: Sequence[Entry], lead: Directives, name: str) -> "DocumentState":
@@ -88,6 +92,10 @@ class DocumentState:
         if self.lead_holds_out is not None:
             return self.lead_holds_out
         return holds_out((self.given or self.answers).values())
+
+    @property
+    def teaches(self) -> bool:
+        return not self.held_out and not all(answer.is_skip for answer in self.answers.values())
 
     @cached_property
     def given(self) -> dict[int, AnyAnswer]:

@@ -2,10 +2,9 @@
 
 from pydantic import BaseModel, Field
 
-from corefloop.annotation.agreement import PairAgreement
+from corefloop.annotation.agreement import Agreement, PairAgreement
 from corefloop.annotation.answers import Verdict
 from corefloop.annotation.answers.save import Source
-from corefloop.annotation.disputes import Agreement
 from corefloop.annotation.protocol import Protocol
 from corefloop.annotation.timing import Measured
 from corefloop_pipelines.live.retraining import State

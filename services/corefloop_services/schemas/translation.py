@@ -107,7 +107,7 @@ def answer(
         scope if judged else Scope.NONE,
         None if subject == query.proform else subject,
     )
-    if query.proform == query.candidate or not Constraints().add(result):
+    if query.proform == query.candidate or merged({1: result}).disputes():
         raise Refusal(
             422,
             "The answer contradicts itself: `mentions` holds a span that the verdict or the "

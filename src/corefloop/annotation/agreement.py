@@ -1,7 +1,7 @@
 """How far two people agree where both have answered, and neither had seen the other's answer."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations
 
@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefloop.annotation.answers import AnyAnswer, Review, Save, Verdict, pair_answers
-from corefloop.annotation.disputes import Agreement, verdict_agreement
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
 from corefloop.evaluation.metrics import summarise, tally
 
@@ -36,6 +35,15 @@ Comparison = PassageComparison | VerdictComparison
 
 
 @dataclass(frozen=True)
+class Agreement:
+    """On verdicts. `pi` is Scott's: agreement beyond chance, None where chance explains it all."""
+
+    questions: int
+    observed: float | None
+    pi: float | None
+
+
+@dataclass(frozen=True)
 class PairAgreement:
     """F1 in percent, or None where there is nothing to compare."""
 
@@ -59,7 +67,7 @@ def pooled(found: Iterable[Comparison]) -> PairAgreement:
         len(passages),
         200 * shared / marked if marked else None,
         summarise(links).conll_f1 if links.any() else None,
-        verdict_agreement([one.verdicts for one in found if isinstance(one, VerdictComparison)]),
+        _verdict_agreement([one.verdicts for one in found if isinstance(one, VerdictComparison)]),
     )
 
 
@@ -106,6 +114,17 @@ def _verdicts(answers: Iterable[AnyAnswer]) -> Iterator[VerdictComparison]:
     for asked in firsts.values():
         for one, other in combinations(asked.values(), 2):
             yield VerdictComparison(_people(one, other), (one.verdict, other.verdict))
+
+
+def _verdict_agreement(pairs: Sequence[Sequence[Verdict]]) -> Agreement:
+    if not pairs:
+        return Agreement(0, None, None)
+    observed = sum(one == other for one, other in pairs) / len(pairs)
+    counts = Counter(verdict for pair in pairs for verdict in pair)
+    chance = sum((count / counts.total()) ** 2 for count in counts.values())
+    return Agreement(
+        len(pairs), observed, (observed - chance) / (1 - chance) if chance < 1 else None
+    )
 
 
 def _people(one: AnyAnswer, other: AnyAnswer) -> People:

@@ -1,7 +1,7 @@
 """Union-find over spans that refuses unions which would break a constraint."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from corefloop.corpus.document import Span
 
@@ -43,7 +43,7 @@ class Entities:
         return entity
 
     def can_join(self, spans: Collection[Span]) -> bool:
-        entities = {self.of(span) for span in spans}
+        entities = {self.get(span) or Entity([span], span) for span in spans}
         return not any(
             one in other.rivals or one.first < other.closed_before or one.reviews & other.reviews
             for one in entities
@@ -70,17 +70,10 @@ class Entities:
         self.of(one).rivals.add(self.of(other))
         self.of(other).rivals.add(self.of(one))
 
-    def copy(self, without: Span = START, spared: Collection[Span] = ()) -> "Entities":
-        """The spans inside `without`, but for the `spared`, leave their entities."""
-        twins = {}
-        for old in self:
-            if members := [s for s in old.members if not s.within(without) or s in spared]:
-                bound = old.closed_before
-                if bound != END and bound.within(without) and bound not in spared:
-                    bound = max((span for span in members if span < bound), default=START)
-                twins[old] = Entity(members, min(members), bound, reviews=old.reviews)
+    def copy(self) -> "Entities":
+        twins = {old: replace(old, members=list(old.members)) for old in self}
         result = Entities()
-        for old, new in twins.items():
-            new.rivals = {twins[rival] for rival in old.rivals if rival in twins}
-            result._owner.update(dict.fromkeys(new.members, new))
+        for twin in twins.values():
+            twin.rivals = {twins[rival] for rival in twin.rivals}
+            result._owner.update(dict.fromkeys(twin.members, twin))
         return result

@@ -125,10 +125,10 @@ def _grouped(owners: dict[Span, int]) -> Clusters:
 
 def _not_yet_implied(mentions: list[Span], given: list[Span], known: Constraints) -> list[Span]:
     """One mention of each known entity is enough: nobody marks the same links twice."""
-    seen = {known.entities.of(span) for span in given}
+    seen = {known.entities.get(span) or span for span in given}
     needed = []
     for span in mentions:
-        if (entity := known.entities.of(span)) not in seen:
+        if (entity := known.entities.get(span) or span) not in seen:
             seen.add(entity)
             needed.append(span)
     return needed

@@ -1,34 +1,21 @@
 """From priorities to queries: a proform and its best open antecedent."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import count
 from random import Random
 
 import numpy as np
 
 from corefloop.annotation.answers import Answer, Query
 from corefloop.annotation.constraints import Constraints
+from corefloop.annotation.decisions import merged
+from corefloop.annotation.decisions.constraining import constraints_of
+from corefloop.annotation.decisions.state import Decisions
 from corefloop.annotation.scores import Scores
 from corefloop.common.errors import CorefloopError
-from corefloop.corpus.document import Clusters, Span
+from corefloop.corpus.document import Clusters
 from corefloop.selection.beliefs import beliefs
 from corefloop.selection.selectors import Selector
-
-
-def select(
-    document_id: str,
-    scores: Scores,
-    constraints: Constraints,
-    selector: Selector,
-    rng: Random,
-    count: int = 1,
-    excluded: Iterable[Span] = (),
-    clusters: Clusters | None = None,
-) -> list[Query]:
-    """The first `count` of `ranked_queries`, passing over the proforms that are `excluded`."""
-    unwanted = set(excluded)
-    ranked = ranked_queries(document_id, scores, constraints, selector, rng, clusters)
-    return list(islice((query for query in ranked if query.proform not in unwanted), count))
 
 
 def ranked_queries(
@@ -67,8 +54,12 @@ def interview(
     rng: Random,
 ) -> Iterator[Answer]:
     """Ask one query after another, each in the light of the answers so far, until none is left."""
-    constraints = Constraints()
-    while queries := select(document_id, scores, constraints, selector, rng):
-        answer = annotator(queries[0], constraints)
-        constraints.add(answer)
+    known = Decisions()
+    for number in count(1):
+        constraints = constraints_of(known)
+        query = next(ranked_queries(document_id, scores, constraints, selector, rng), None)
+        if query is None:
+            return
+        answer = annotator(query, constraints)
+        known = merged({number: answer}, known, drop_disputed=True)
         yield answer

@@ -1,4 +1,4 @@
-"""People's answers about one document, merged into a decision for each mention.
+"""The answers about one document, merged into a decision for each mention.
 
 `state` holds the result. `rules` has what all kinds of answer share, and `saves`, `reviews` and
 `pairs` read one kind each. `constraining` hands the result to decoding, selection and training.
@@ -21,16 +21,34 @@ _RULES: dict[type, Callable[[Decisions, int, Any], None]] = {
 }
 
 
-def merged(answers: Mapping[int, AnyAnswer], earlier: Decisions | None = None) -> Decisions:
-    """What these answers, by id and oldest first, add to `earlier`, which does not change."""
+def merged(
+    answers: Mapping[int, AnyAnswer],
+    earlier: Decisions | None = None,
+    *,
+    drop_disputed: bool = False,
+) -> Decisions:
+    """What these answers, by id and oldest first, add to `earlier`, which does not change.
+
+    `drop_disputed` is the paper's rule, which simulations follow: an answer that raises a dispute
+    decides nothing at all, though its question has been asked. `earlier` must follow it too.
+    """
     decisions = earlier.copy() if earlier else Decisions()
     for number, answer in answers.items():
-        _RULES[type(answer)](decisions, number, answer)
+        after = decisions.copy() if drop_disputed else decisions
+        _RULES[type(answer)](after, number, answer)
+        if drop_disputed and after.claims:
+            decisions.asked = after.asked
+            decisions.dropped.append(number)
+        else:
+            decisions = after
     return decisions
 
 
-def decisions_by_document(answers: Mapping[int, AnyAnswer]) -> dict[str, Decisions]:
+def decisions_by_document(
+    answers: Mapping[int, AnyAnswer], *, drop_disputed: bool = False
+) -> dict[str, Decisions]:
+    """In the order of their first answers. Each document's must come oldest first."""
     grouped: dict[str, dict[int, AnyAnswer]] = defaultdict(dict)
-    for number, answer in sorted(answers.items()):
+    for number, answer in answers.items():
         grouped[answer.document_id][number] = answer
-    return {name: merged(own) for name, own in grouped.items()}
+    return {name: merged(own, drop_disputed=drop_disputed) for name, own in grouped.items()}

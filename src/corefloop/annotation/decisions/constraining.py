@@ -12,9 +12,8 @@ from corefloop.corpus.passages import Passages
 
 
 def constraints_of(known: Decisions) -> Constraints:
-    result = Constraints()
+    result = Constraints(reviewed=(reading.passage for reading in known.readings))
     result.asked = set(known.asked)
-    result.set_reviewed([reading.passage for reading in known.readings])
     exempt = _exempt_spans(known)
     reviewed = Passages(result.reviewed)
     for span, mark in known.marks.items():

@@ -107,6 +107,8 @@ class Decisions:
         guesses: For a span that nobody has decided, the entity whose id it gives a meaning.
         rivals: For each span, the spans that a pair answer says it does not corefer with.
         asked: Every (proform, candidate) put to an annotator, skipped ones too.
+        dropped: The answers that decide nothing, under the paper's rule.
+        claims: The disputes raised and not ended. Some of them may have come to hold since.
     """
 
     def __init__(self) -> None:
@@ -116,6 +118,7 @@ class Decisions:
         self.readings: list[Reading] = []
         self.rivals: dict[Span, tuple[tuple[Span, Support], ...]] = {}
         self.asked: set[tuple[Span, Span]] = set()
+        self.dropped: list[int] = []
         self.claims: dict[Span, tuple[Dispute, ...]] = {}
         self.merged_into: dict[str, str] = {}
         self._by_start: dict[int, tuple[Span, ...]] = {}
@@ -171,6 +174,9 @@ class Decisions:
         return sorted(
             (d for d in claims if not self.holds(d.claim)), key=lambda d: (d.answer, d.span)
         )
+
+    def is_disputed(self, answer: int) -> bool:
+        return any(dispute.answer == answer for dispute in self.disputes())
 
     def holds(self, claim: Placement | Merge | Naming) -> bool:
         if isinstance(claim, Merge):
