@@ -25,7 +25,7 @@ from corefloop.annotation.decisions.entity_list import (
     owners_in,
     with_later_decisions,
 )
-from corefloop.annotation.decoding import decode
+from corefloop.annotation.decoding import decode, decode_entities
 from corefloop.annotation.recipes import weighted
 from corefloop.corpus.document import Span, sorted_clusters
 from corefloop.corpus.formats.jsonl import from_record, to_record
@@ -229,6 +229,12 @@ def test_a_guess_that_gives_an_id_its_meaning_is_never_confirmed_and_gives_way()
     assert (guessed(known, {1: {0: 0.9}}), disputed(known)) == ([], [])
 
 
+def test_entities_that_the_model_joins_go_by_the_id_that_a_save_gave():
+    known = merge(said(1, 0, "yes"), saved("ana", 1, {4: "A", 5: "A"}, "accepted"))
+    exported = labelled_document(DOCUMENT, known, scored({4: {0: 0.9}, 7: {6: 0.9}}))
+    assert [(e.id, len(e.sources)) for e in exported.entities] == [("A", 4), ("e6-7", 2)]
+
+
 def test_a_merge_takes_along_what_a_colleague_adds_meanwhile():
     first = saved("ana", 0, {0: "A", 1: "B"})
     known = merge(first, saved("ana", 1, {}, merges=(Merge("B", "A"),)), saved("bo", 1, {5: "B"}))
@@ -265,11 +271,11 @@ def test_a_review_of_the_whole_document_without_a_version_is_the_last_word(answe
 def test_the_labels_keep_every_decision_and_pass_validation(answers, scores):
     known = merge(*answers)
     constraints = constraints_of(known)
-    clusters, before = decode(scores, constraints), merge(*answers[: len(answers) // 2])
+    entities, before = decode_entities(scores, constraints), merge(*answers[: len(answers) // 2])
     for owners in (
-        owners_in(known, clusters),
+        owners_in(known, entities),
         with_later_decisions(
-            known, owners_in(before, decode(scores, constraints_of(before))), before
+            known, owners_in(before, decode_entities(scores, constraints_of(before))), before
         ),
     ):
         assert not any(map(constraints.rejects, owners))

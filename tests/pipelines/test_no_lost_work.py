@@ -78,7 +78,7 @@ class Team(RuleBasedStateMachine):
             replace(answer, annotator=who, based_on=self.seen.get(who, 0)),
             next(self.numbers),
         )
-        number = self.log.append_once("live", answer, str(request))
+        [number] = self.log.append_once("live", [(answer, str(request))])
         self.requests.append((answer, str(request), number))
         self.acknowledged[number] = answer
 
@@ -92,7 +92,7 @@ class Team(RuleBasedStateMachine):
     def retry(self, data):
         answer, request, number = data.draw(st.sampled_from(self.requests))
         version = self.state.version
-        assert self.log.append_once("live", answer, request) == number
+        assert self.log.append_once("live", [(answer, request)]) == [number]
         assert self.state.version == version
 
     @precondition(lambda self: self.acknowledged)

@@ -4,8 +4,8 @@ import time
 from dataclasses import dataclass
 from datetime import datetime
 
-from corefloop_pipelines.leading.errors import NotPossible, require_known
 from corefloop_pipelines.leading.figures import TeamFigures
+from corefloop_pipelines.live.checks import NotPossible, require_known
 from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.directives import Directive
 from corefloop_pipelines.store.leases import release_all

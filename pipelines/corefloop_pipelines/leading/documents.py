@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from corefloop.model.starter import training_hashes
 from corefloop_pipelines.leading.annotators import require_annotators
-from corefloop_pipelines.leading.errors import NotPossible, require_known
+from corefloop_pipelines.live.checks import (
+    NotPossible,
+    require_fit_for_dev,
+    require_in_pool,
+    require_known,
+)
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
-from corefloop_pipelines.runs.initial_models import initial_model_of
-from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.store.directives import Directive, Topic
 from corefloop_pipelines.store.document_state import DocumentState
 from corefloop_pipelines.store.documents import Listing, Role
@@ -75,11 +77,11 @@ def direct(pool: PoolDocuments, names: Sequence[str], changes: dict[Topic, Any],
     if changes.get("removed") is False:
         _require_no_twin(chosen, list(listings.values()))
     if any(value for topic, value in changes.items() if topic != "removed"):
-        _require_in_pool(pool, chosen)
+        require_in_pool(pool, chosen)
     if changes.get("assigned"):
         require_annotators(pool.workspace, pool.answers, changes["assigned"])
     if changes.get("held_out"):
-        _require_fit_for_dev(pool, chosen)
+        require_fit_for_dev(pool, chosen)
     pool.workspace.directives.append(
         (
             Directive(topic, entry.id, value if topic == "held_out" else value or None)
@@ -104,32 +106,6 @@ def unassign(pool: PoolDocuments, names: Sequence[str], people: Sequence[str], b
         ),
         by,
     )
-
-
-def require_fit_for_dev(pool: PoolDocuments, name: str) -> None:
-    _require_fit_for_dev(pool, [entry for entry in pool.listings() if entry.id == name])
-
-
-def _require_fit_for_dev(pool: PoolDocuments, chosen: list[Listing]) -> None:
-    initial = initial_model_of(pool.workspace, LIVE, pool.live)
-    learnt = training_hashes(initial) if initial else frozenset()
-    for entry in chosen:
-        if entry.role is not Role.POOL or entry.text_hash in learnt:
-            why = (
-                "came with the corpus" if not entry.added else "trained this project's first model"
-            )
-            raise NotPossible(
-                f"{entry.id!r} {why}, so it cannot score models. Hold out another of your own "
-                "documents. Nothing was changed."
-            )
-
-
-def _require_in_pool(pool: PoolDocuments, chosen: list[Listing]) -> None:
-    lengths = pool.lengths()
-    for entry in chosen:
-        if entry.id not in lengths:
-            why = "is removed. Restore it first" if entry.removed else "is not in the pool"
-            raise NotPossible(f"{entry.id!r} {why}. Nothing was changed.")
 
 
 def _require_no_twin(chosen: list[Listing], listings: list[Listing]) -> None:

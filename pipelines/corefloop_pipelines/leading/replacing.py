@@ -8,7 +8,7 @@ from filelock import FileLock
 from corefloop.common.words import counted
 from corefloop.corpus.formats import Reading
 from corefloop.corpus.language_check import language_warnings
-from corefloop_pipelines.leading.errors import NotPossible, require_known
+from corefloop_pipelines.live.checks import NotPossible, require_known
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.store.directives import Directive
 from corefloop_pipelines.workspace.adding import adding_problem

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.integrations.faults import explained
-from corefloop_pipelines.leading.errors import NotPossible, Unknown
+from corefloop_pipelines.live.checks import NotPossible, Unknown
 from corefloop_pipelines.runs.learnt import learnt_in, set_aside_since
 from corefloop_pipelines.runs.records import Run, Session, chosen_run, read_runs
 from corefloop_pipelines.store.directives import Directive, insert_directives

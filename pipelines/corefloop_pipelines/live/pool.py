@@ -1,7 +1,10 @@
 """The pool of open queries, of every kind."""
 
+import time
 from collections.abc import Collection
+from dataclasses import replace
 
+from corefloop_pipelines.live.checks import NotAllowed, Unknown
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.queries.leasing import Offer, Place, PoolModel
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
@@ -22,7 +25,17 @@ class QueryPool:
         only: str | None = None,
     ) -> list[Offer]:
         """Up to `count` queries, none of which clashes with one that somebody else holds."""
-        return self._queues[kind].lease(model, annotator, count, skipped, only)
+        if only is not None and only not in self.documents.lengths():
+            raise Unknown(f"The pool has no document {only!r}. See GET /documents.")
+        if self.documents.answers.directives().excludes(annotator, time.time()):
+            raise NotAllowed(f"The lead has excluded the work of {annotator!r}. Ask them why.")
+        states = self.documents.answers.states()  # First, so that no version is overstated.
+        return [
+            replace(offer, version=seen.version)
+            if (seen := states.get(offer.document.id)) and not offer.is_second_opinion
+            else offer
+            for offer in self._queues[kind].lease(model, annotator, count, skipped, only)
+        ]
 
     def in_use(self) -> list[str]:
         return [name for queue in self._queues.values() for name in queue.in_use()]

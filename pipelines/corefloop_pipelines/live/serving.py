@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +13,10 @@ from cachetools import LRUCache, cached
 from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions.entity_list import Owners, owners_in, with_later_decisions
-from corefloop.annotation.decoding import decode
+from corefloop.annotation.decoding import decode_entities
+from corefloop.annotation.entities import Entity
 from corefloop.annotation.scores import Scores
-from corefloop.corpus.document import Clusters, Document, Span
+from corefloop.corpus.document import Clusters, Document, Span, sorted_clusters
 from corefloop.model.committee import Committee
 from corefloop_pipelines.live.stateless import StatelessModel, in_turn
 from corefloop_pipelines.queries.leasing import LONG_DOCUMENT, TOKENS_IN_MEMORY, Guesses
@@ -36,11 +37,15 @@ _MOST_LAG = 3
 class _Decoded:
     state: DocumentState
     scores: Scores
-    clusters: Clusters
+    entities: set[Entity]
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return sorted_clusters(entity.members for entity in self.entities)
 
     @cached_property
     def owners(self) -> Owners:
-        return owners_in(self.state.decisions, self.clusters)
+        return owners_in(self.state.decisions, self.entities)
 
     @cached_property
     def sureness(self) -> dict[Span, float]:
@@ -49,17 +54,14 @@ class _Decoded:
 
 
 class ServedModel(StatelessModel):
-    """`registry` may be the folder of a model that is not registered yet."""
+    """`tags` are the registry's. A model that is not registered yet has none."""
 
     def __init__(
-        self, workspace: Workspace, registry: "Registry | Path", name: str, version: int
+        self, workspace: Workspace, folder: Path, name: str, version: int, tags: Mapping[str, str]
     ) -> None:
         self.loaded_at = time.time()
-        if isinstance(registry, Path):
-            folder, self.measured_on, self.dev_f1 = registry, None, None
-        else:
-            folder, tags = registry.folder(version), registry.version(version).tags
-            self.measured_on, self.dev_f1 = tags.get("measured_on"), float(tags["dev_f1"])
+        self.measured_on = tags.get("measured_on")
+        self.dev_f1 = float(tags["dev_f1"]) if tags else None
         self._documents = workspace.documents
         self._for_pool = Committee(folder, workspace.cache)
         super().__init__(folder, name, version)
@@ -107,7 +109,7 @@ class ServedModel(StatelessModel):
             known = self._unaided.get(document_id)
         if known is None:
             scores = self.read(document_id)[1]
-            known = _Decoded(DocumentState(), scores, decode(scores, Constraints()))
+            known = _Decoded(DocumentState(), scores, decode_entities(scores, Constraints()))
             with self._lock:
                 self._unaided[document_id] = known
         return Guesses(known.owners, known.sureness)
@@ -119,7 +121,7 @@ class ServedModel(StatelessModel):
             known = self._decoded.get(document_id)
         if known is None or not will_do(known.state):
             scores = self.read(document_id)[1]
-            known = _Decoded(state, scores, decode(scores, state.constraints()))
+            known = _Decoded(state, scores, decode_entities(scores, state.constraints()))
             with self._lock:
                 self._decoded[document_id] = known
                 if not state.answers:
@@ -144,7 +146,7 @@ class Champion:
     def refresh(self, documents_in_use: Iterable[str] = ()) -> None:
         """Take up a new champion, once it has read the documents that people are working on."""
         if folder := stand_in(self._workspace, self._experiment):
-            self.model = self.model or ServedModel(self._workspace, folder, LIVE, 0)
+            self.model = self.model or ServedModel(self._workspace, folder, LIVE, 0, {})
             return
         # Late, since BentoML's supervisor imports the service too, and has no use for MLflow.
         from corefloop_pipelines.integrations.mlflow.registry import Registry
@@ -152,10 +154,12 @@ class Champion:
         name = chosen_run(self._workspace, self._experiment).experiment
         if name not in self._registries:
             self._registries[name] = Registry(self._workspace, name)
-        version = self._registries[name].require_champion()
+        registry = self._registries[name]
+        version = registry.require_champion()
         if self.model and (self.model.name, self.model.version) == (name, version):
             return
-        successor = ServedModel(self._workspace, self._registries[name], name, version)
+        folder, tags = registry.folder(version), registry.version(version).tags
+        successor = ServedModel(self._workspace, folder, name, version, tags)
         for document_id in documents_in_use:
             successor.read(document_id)
         self.model = successor

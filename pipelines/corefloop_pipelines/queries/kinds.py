@@ -22,7 +22,7 @@ class QueryKind:
         rank: The queries on one document, best first.
         queue: Makes the queue that leases the pool's queries to people.
         simulate: Asks a simulated session's queries, within its budget.
-        show, show_answer: The fields of a reply. The service turns their spans into mentions.
+        show: The fields of a reply. The service turns their spans into mentions.
         id_prefix: What the ids of its queries begin with.
     """
 
@@ -30,18 +30,10 @@ class QueryKind:
     queue: Callable[[PoolDocuments], Queue]
     simulate: Callable[[SimulatedSession], Iterator[AnsweredDocument]]
     show: Callable[[Offer], dict[str, Any]]
-    show_answer: Callable[[Any], dict[str, Any]]
     id_prefix: str
 
 
 QUERY_KINDS = {
-    "pair": QueryKind(pairs.rank, PairQueue, pairs.simulate, pairs.show, pairs.show_answer, ""),
-    "passage": QueryKind(
-        passages.rank,
-        PassageQueue,
-        passages.simulate,
-        passages.show,
-        passages.show_answer,
-        "passage-",
-    ),
+    "pair": QueryKind(pairs.rank, PairQueue, pairs.simulate, pairs.show, ""),
+    "passage": QueryKind(passages.rank, PassageQueue, passages.simulate, passages.show, "passage-"),
 }

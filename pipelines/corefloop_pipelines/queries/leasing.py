@@ -51,6 +51,7 @@ class Offer:
     query: AnyQuery
     suggestions: Any
     is_second_opinion: bool = False
+    version: int = 0  # Of a stored document, as far as the suggestions know it.
 
 
 class Queue(Protocol):

@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from corefloop.annotation.answers import Answer, AnyAnswer, Scope
+from corefloop.annotation.answers import AnyAnswer
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Document
@@ -56,15 +56,4 @@ def show(offer: Offer) -> dict[str, Any]:
         "suggestions_if_yes": offer.suggestions.if_yes,
         "suggestions_if_no": offer.suggestions.if_no,
         "second_opinion": offer.is_second_opinion,
-    }
-
-
-def show_answer(answer: Answer) -> dict[str, Any]:
-    return {
-        "verdict": answer.verdict,
-        "proform": answer.proform,
-        "candidate": answer.candidate,
-        "edited": answer.edited,
-        "mentions": answer.mentions,
-        "exhaustive": answer.scope is Scope.ALL,
     }

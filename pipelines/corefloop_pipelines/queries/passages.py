@@ -80,7 +80,3 @@ def show(offer: Offer) -> dict[str, Any]:
     assert isinstance(query, PassageQuery)
     shown = {"passage": query.passage, "exempt": query.exempt, "suggestions": offer.suggestions}
     return shown | {"second_opinion": offer.is_second_opinion}
-
-
-def show_answer(review: Review) -> dict[str, Any]:
-    return {"passage": review.passage}

@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, Select, select
+from sqlalchemy import Connection, Select, select
 
-from corefloop.annotation.answers import AnyAnswer, answer_from_record, holds_out
+from corefloop.annotation.answers import AnyAnswer, answer_from_record
 from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.directives import DirectiveLog
 from corefloop_pipelines.store.schema import log
@@ -47,12 +47,11 @@ class AnswerLog:
                 for answer in answers
             ]
 
-    def append_once(self, stream: str, answer: AnyAnswer, request_id: str) -> int:
-        """If the annotator has sent this request before, nothing changes, whatever came since."""
-        return self.append_each_once(stream, [(answer, request_id)])[0]
+    def append_once(self, stream: str, requests: Iterable[tuple[AnyAnswer, str]]) -> list[int]:
+        """The same, for answers that each have the id of their request.
 
-    def append_each_once(self, stream: str, requests: Iterable[tuple[AnyAnswer, str]]) -> list[int]:
-        """The same for several answers, each with its request's id: all of them, or none."""
+        If the annotator has sent that request before, nothing changes, whatever came since.
+        """
         ids = []
         with self._database.writing() as connection:
             for answer, request_id in requests:
@@ -91,29 +90,10 @@ class AnswerLog:
                 entry = {"retracts": answer_id, "retracted_by": by, "overruled": overruled}
                 _insert(connection, stream, answer.document_id, **entry)
 
-    def has_been_for_training(self, stream: str, document_id: str) -> bool:
-        """Whether the document has ever had an answer in force without being held out."""
-        in_force: dict[int, AnyAnswer] = {}
-        for entry in self._entries(log.c.stream == stream, log.c.document_id == document_id):
-            if entry.answer:
-                in_force[entry.id] = entry.answer
-            else:
-                del in_force[entry.retracts]
-            if in_force and not holds_out(in_force.values()):
-                return True
-        return False
-
     def entries_after(self, stream: str, entry_id: int) -> list[Entry]:
-        return self._entries(log.c.stream == stream, log.c.id > entry_id)
-
-    def in_force(self, stream: str, document_id: str | None = None) -> dict[int, AnyAnswer]:
-        """The answers not retracted, by id, oldest first. `AnswerIndex` applies exclusions too."""
+        later = select(log).where(log.c.stream == stream, log.c.id > entry_id)
         with self._database.reading() as connection:
-            return _read(connection, _in_force(stream, document_id))
-
-    def _entries(self, *conditions: ColumnElement[bool]) -> list[Entry]:
-        with self._database.reading() as connection:
-            rows = connection.execute(select(log).where(*conditions).order_by(log.c.id))
+            rows = connection.execute(later.order_by(log.c.id))
             return [
                 Entry(
                     row.id,
@@ -126,6 +106,11 @@ class AnswerLog:
                 )
                 for row in rows
             ]
+
+    def in_force(self, stream: str, document_id: str | None = None) -> dict[int, AnyAnswer]:
+        """The answers not retracted, by id, oldest first. `AnswerIndex` applies exclusions too."""
+        with self._database.reading() as connection:
+            return _read(connection, _in_force(stream, document_id))
 
 
 def by_document(answers: Iterable[AnyAnswer]) -> dict[str, list[AnyAnswer]]:

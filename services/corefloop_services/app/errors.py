@@ -9,11 +9,12 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from corefloop.common.errors import CorefloopError
-from corefloop_pipelines.leading.errors import NotPossible, Unknown
+from corefloop_pipelines.live.checks import Invalid, NotAllowed, NotPossible, Unknown
 from corefloop_pipelines.store.disk_faults import disk_fault, disk_message
 from corefloop_services.schemas.refusal import Refusal
 
 _PROBLEMS_SHOWN = 5
+_STATUSES = {NotAllowed: 403, Unknown: 404, Invalid: 422}
 
 
 def shape_errors(api: FastAPI) -> None:
@@ -30,7 +31,7 @@ async def _refused(_request: Request, refusal: Refusal) -> Response:
 
 
 async def _not_possible(_request: Request, error: NotPossible) -> Response:
-    return Refusal(404 if isinstance(error, Unknown) else 409, str(error)).response()
+    return Refusal(_STATUSES.get(type(error), 409), str(error)).response()
 
 
 async def _unavailable(_request: Request, error: CorefloopError) -> Response:

@@ -12,6 +12,7 @@ from corefloop.corpus.tokenising import token_offsets
 from corefloop_pipelines.leading.corrections import CorrectionScorer
 from corefloop_pipelines.leading.figures import TeamFigures
 from corefloop_pipelines.live.pool import QueryPool
+from corefloop_pipelines.live.recording import ClustersShown, Recorder
 from corefloop_pipelines.live.retraining import Retrainer
 from corefloop_pipelines.live.serving import Champion, ServedModel
 from corefloop_pipelines.live.views import Views
@@ -51,6 +52,9 @@ class ServiceState:
             cause = self.problems.get("model", "It is still loading; try again shortly.")
             raise Refusal(503, f"No model is loaded. {cause}")
         return self.champion.model
+
+    def recorder(self, owner: str | None, shown: ClustersShown) -> Recorder:
+        return Recorder(self.documents, self.model, owner, shown)
 
     def start(self) -> None:
         threading.Thread(target=self._keep_fresh, daemon=True).start()

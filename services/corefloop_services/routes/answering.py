@@ -7,21 +7,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
 
-from corefloop.annotation.answers import AnyAnswer
 from corefloop.annotation.answers.save import NO_TEXT
-from corefloop_pipelines.live.settling import settle
+from corefloop.annotation.decisions.state import opposed
+from corefloop_pipelines.live.checks import require_lead
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
-from corefloop_pipelines.settings.experiment import LIVE
-from corefloop_services.app.state import ServiceState
-from corefloop_services.routes.common import (
-    CurrentState,
-    Detail,
-    TokenOwner,
-    annotator,
-    opposed,
-    receipt,
-    require_lead,
-)
+from corefloop_services.routes.common import CurrentState, Detail, TokenOwner, annotator
 from corefloop_services.schemas import (
     disputes,
     limits,
@@ -58,16 +48,14 @@ def answer(
     query = parse_query_id(request.query_id)
     if query is None or not service.documents.takes_answers_on(query.document_id):
         raise unknown
-    model = service.model
-    document, _ = model.read(query.document_id)
+    document, _ = service.model.read(query.document_id)
     if not all(span.start < span.end <= len(document) for span in (query.proform, query.candidate)):
         raise unknown
     given = translation.answer(document, query, request, request.proform)
     timing = request.timing.parts() if request.timing else None
     seconds = sum(timing) if timing and request.seconds is None else request.seconds
     given = replace(given, annotator=name, seconds=seconds, timing=timing)
-    [answer_id] = service.workspace.answers.append(LIVE, [given])
-    return receipt(service, model, document.id, answer_id, clusters)
+    return rendering.receipt(service.recorder(owner, clusters).record(given))
 
 
 @router.delete("/answers/{answer_id}")
@@ -81,15 +69,7 @@ def retract(
     ] = None,
 ) -> replies.Receipt:
     """Undo an answer. The log keeps it, followed by its retraction."""
-    given = _find(service, answer_id)
-    leads = service.workspace.tokens.leads()
-    is_own = (owner or by) == given.annotator or not (owner or leads)
-    if not is_own and owner not in leads:
-        raise Refusal(
-            403, f"Answer {answer_id} is another annotator's. Only they or a lead can undo it."
-        )
-    service.workspace.answers.retract(LIVE, [answer_id], owner or by)
-    return receipt(service, service.model, given.document_id, answer_id, clusters)
+    return rendering.receipt(service.recorder(owner, clusters).undo(answer_id, by))
 
 
 @router.get("/answers")
@@ -161,23 +141,8 @@ def resolve(
     clusters: Detail = "all",
 ) -> replies.Receipt:
     """Settle the disputes of the later answer, or one of them. Other mentions stay as they are."""
-    require_lead(service, owner, "settle disputes")
-    name = _find(service, answer_id).document_id
-    state, model = service.answers.state(name), service.model
-    span = request.mention and translation.span(model.read(name)[0], request.mention)
-    own = [one for one in state.disputes if one.answer == answer_id and span in (None, one.span)]
-    if not own:
-        raise Refusal(409, f"Answer {answer_id} contradicts nothing now. It may have been settled.")
-    by = owner or request.annotator or ""
-    settlement = settle(service.workspace.answers, state, own, request.keep == "later", by)
-    reply = receipt(service, model, name, answer_id, clusters)
-    return reply.model_copy(update={"settlement_id": settlement})
-
-
-def _find(service: ServiceState, answer_id: int) -> AnyAnswer:
-    try:
-        return service.workspace.answers.answer(LIVE, answer_id)
-    except KeyError:
-        raise Refusal(
-            404, f"There is no answer {answer_id}. Use an `answer_id` from /answer."
-        ) from None
+    require_lead(service.workspace, owner, "settle disputes")
+    recorder, by = service.recorder(owner, clusters), request.annotator or ""
+    document, _ = recorder.model.read(recorder.find(answer_id).document_id)
+    span = translation.span(document, request.mention) if request.mention else None
+    return rendering.receipt(recorder.settle(answer_id, span, request.keep == "later", by))

@@ -1,7 +1,5 @@
 """`/predict` and `/select`."""
 
-import time
-
 from fastapi import APIRouter
 
 from corefloop_services.routes import stateless
@@ -31,15 +29,7 @@ def select(request: requests.SelectIn, service: CurrentState, owner: TokenOwner)
             422,
             "`answers` goes with `document`, as does `reviews`. The pool's go to /answer.",
         )
-    if request.document_id is not None and request.document_id not in service.documents.lengths():
-        raise Refusal(404, f"The pool has no document {request.document_id!r}. See GET /documents.")
     name = annotator(owner, request.annotator)
-    if service.answers.directives().excludes(name, time.time()):
-        raise Refusal(403, f"The lead has excluded the work of {name!r}. Ask them why.")
-    states = service.answers.states()  # Before the lease, so that no version is overstated.
     offers = service.pool.lease(model, request.kind, name, count, skipped, request.document_id)
-    found = []
-    for offer in offers:
-        seen = None if offer.is_second_opinion else states.get(offer.document.id)
-        found.append(rendering.offer(offer) | {"version": seen.version if seen else 0})
+    found = [rendering.offer(offer) | {"version": offer.version} for offer in offers]
     return stateless.reply_with(found, model, service.live)

@@ -1,16 +1,16 @@
 """What several routes need."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
-from corefloop.annotation.decisions.state import Dispute
 from corefloop.annotation.scores import Scores
-from corefloop.corpus.document import Clusters, Document
+from corefloop.corpus.document import Document
+from corefloop_pipelines.live.checks import require_lead
+from corefloop_pipelines.live.recording import ClustersShown
 from corefloop_pipelines.live.serving import ServedModel
 from corefloop_services.app.state import ServiceState, service_state
-from corefloop_services.schemas import rendering, replies
+from corefloop_services.schemas import replies
 from corefloop_services.schemas.refusal import Refusal
 from corefloop_services.schemas.requests import Name
 
@@ -26,14 +26,9 @@ async def _token_owner(request: Request) -> str | None:
 CurrentState = Annotated[ServiceState, Depends(_service)]
 TokenOwner = Annotated[str | None, Depends(_token_owner)]
 Detail = Annotated[
-    Literal["all", "confirmed", "none"],
+    ClustersShown,
     Query(description="`confirmed` leaves out the model's guesses, and `none` every cluster."),
 ]
-
-
-def require_lead(service: ServiceState, owner: str | None, to: str) -> None:
-    if not service.workspace.tokens.may_lead(owner):
-        raise Refusal(403, f"Only a lead can {to}. Ask one, or send a lead's token.")
 
 
 def _lead(
@@ -41,7 +36,7 @@ def _lead(
     owner: TokenOwner,
     by: Annotated[Name | None, Query(description="Who asks, if there is no token.")] = None,
 ) -> str:
-    require_lead(service, owner, "do this")
+    require_lead(service.workspace, owner, "do this")
     return owner or by or "someone"
 
 
@@ -63,30 +58,6 @@ def read(model: ServedModel, document_id: str) -> tuple[Document, Scores]:
         return model.read(document_id)
     except KeyError:
         raise Refusal(404, f"There is no document {document_id!r}. See GET /documents.") from None
-
-
-def receipt(
-    service: ServiceState, model: ServedModel, document_id: str, answer_id: int, detail: str
-) -> replies.Receipt:
-    state = service.answers.state(document_id)
-    document, scores = read(model, document_id)
-    shown: Clusters = ()
-    if detail == "confirmed":
-        shown = state.constraints().clusters(singletons=scores.singletons)
-    elif detail == "all":
-        shown = model.clusters(document_id, state)
-    disputes = [dispute for dispute in state.disputes if dispute.answer == answer_id]
-    return replies.Receipt(
-        answer_id=answer_id,
-        clusters=rendering.clusters(document, shown),
-        contradicts=opposed(disputes),
-        disputed=rendering.mentions(document, sorted({dispute.span for dispute in disputes})),
-        version=state.version,
-    )
-
-
-def opposed(disputes: Iterable[Dispute]) -> list[int]:
-    return sorted({support.answer for dispute in disputes for support in dispute.against})
 
 
 def answerable(service: ServiceState, document_id: str) -> Document:

@@ -24,9 +24,7 @@ from corefloop_services.routes.common import (
     annotator,
     answerable,
     read,
-    receipt,
 )
-from corefloop_services.routes.recording import record
 from corefloop_services.schemas import limits, rendering, replies, requests, translation
 from corefloop_services.schemas.refusal import Refusal
 
@@ -70,8 +68,12 @@ def document(document_id: str, service: CurrentState, clusters: Detail = "all") 
     found, scores = read(model, document_id)
     constraints = Constraints() if clusters == "none" else state.constraints()
     confirmed = constraints.clusters(singletons=scores.singletons)
-    shown = model.clusters(document_id, state) if clusters == "all" else confirmed
-    owners = {} if clusters == "none" else owners_in(state.decisions, shown)
+    if clusters == "all":
+        shown = model.clusters(document_id, state)
+        owners = model.entities(document_id, state).owners
+    else:
+        sure = constraints.confirmed(singletons=scores.singletons)
+        shown, owners = confirmed, {} if clusters == "none" else owners_in(state.decisions, sure)
     text, offsets = found.surface
     return replies.Document(
         id=found.id,
@@ -104,8 +106,7 @@ def review(
         raise Refusal(
             422, "Only a whole document can be held out. Leave out `passage` and `exempt`."
         )
-    answer_id = record(service, given, request.request_id, owner)
-    return receipt(service, service.model, found.id, answer_id, clusters)
+    return rendering.receipt(service.recorder(owner, clusters).record(given, request.request_id))
 
 
 @router.get("/export", response_class=Response)

@@ -17,12 +17,9 @@ from corefloop_services.routes.common import (
     TokenOwner,
     annotator,
     answerable,
-    receipt,
 )
-from corefloop_services.routes.recording import record
 from corefloop_services.schemas import disputes, rendering, replies, saves, translation
 from corefloop_services.schemas.query_ids import query_id
-from corefloop_services.schemas.refusal import Refusal
 
 router = APIRouter()
 
@@ -69,10 +66,8 @@ def save(
 ) -> replies.Receipt:
     """Record decisions about mentions and entities. One that clashes is disputed alone."""
     name = annotator(owner, request.annotator)
-    document = answerable(service, request.document_id)
-    _require_known_types(service, request)
-    answer_id = record(service, saves.save(document, request, name), request.request_id, owner)
-    return receipt(service, service.model, document.id, answer_id, clusters)
+    given = saves.save(answerable(service, request.document_id), request, name)
+    return rendering.receipt(service.recorder(owner, clusters).record(given, request.request_id))
 
 
 @router.post("/lease")
@@ -83,15 +78,6 @@ def lease(request: saves.LeaseIn, service: CurrentState, owner: TokenOwner) -> s
     query = PassageQuery(document.id, translation.span(document, request.passage))
     holder = move_lease(service.documents, name, query, request.second_opinion)
     return saves.Lease(held_by=holder, version=service.answers.state(document.id).version)
-
-
-def _require_known_types(service: ServiceState, request: saves.SaveIn) -> None:
-    """A type that the document has already stays possible when the setting changes."""
-    if request.names and (allowed := service.settings.entity_types):
-        entities = service.answers.state(request.document_id).decisions.entities.values()
-        known = {"", *allowed, *(record.type for record in entities)}
-        for kind in {naming.type.strip() for naming in request.names} - known:
-            raise Refusal(422, f"There is no type {kind!r}. Choose from {', '.join(allowed)}.")
 
 
 def _passages(

@@ -11,11 +11,12 @@ from fastapi import APIRouter
 from corefloop.annotation.answers import AnyAnswer, Review
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import Reading
+from corefloop_pipelines.live.checks import require_lead
 from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.adding import NothingAdded, add_documents
 from corefloop_services.app.state import ServiceState
-from corefloop_services.routes.common import CurrentState, TokenOwner, annotator, require_lead
+from corefloop_services.routes.common import CurrentState, TokenOwner, annotator
 from corefloop_services.routes.matching import ANSWERABLE, find, laid_over
 from corefloop_services.schemas import limits, replies, requests, translation
 from corefloop_services.schemas.refusal import Refusal
@@ -37,7 +38,7 @@ def hand_over(
     placed = [_placed(service, one, document) for one, document in zip(sent, read, strict=True)]
     answers = [_answers(one, d, name) for one, (d, _) in zip(sent, placed, strict=True)]
     notes = _add(service, [document for document, is_new in placed if is_new], owner)
-    ids = iter(service.workspace.answers.append_each_once(LIVE, chain(*map(_keyed, answers))))
+    ids = iter(service.workspace.answers.append_once(LIVE, chain(*map(_keyed, answers))))
     documents = [
         replies.HandedOver(id=document.id, is_new=is_new, answer_ids=list(islice(ids, len(given))))
         for (document, is_new), given in zip(placed, answers, strict=True)
@@ -90,7 +91,7 @@ def _keyed(answers: list[AnyAnswer]) -> list[tuple[AnyAnswer, str]]:
 def _add(service: ServiceState, new: list[Document], owner: str | None) -> list[str]:
     if not new:
         return []
-    require_lead(service, owner, "add documents")
+    require_lead(service.workspace, owner, "add documents")
     reading = Reading(tuple(new), (Path("The request"),) * len(new))
     try:
         added = add_documents(service.workspace, reading, Role.POOL)

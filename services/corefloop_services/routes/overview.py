@@ -6,13 +6,14 @@ from fastapi import APIRouter
 
 from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.leading.progress import project_progress
+from corefloop_pipelines.live.checks import require_lead
 from corefloop_pipelines.live.serving import ServedModel
 from corefloop_pipelines.runs.activity import activity
 from corefloop_pipelines.runs.plan import is_own_dev
 from corefloop_pipelines.runs.records import Session, read_runs
 from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.workspace.folder import Workspace
-from corefloop_services.routes.common import CurrentState, TokenOwner, identify, require_lead
+from corefloop_services.routes.common import CurrentState, TokenOwner, identify
 from corefloop_services.schemas import leading, replies
 from corefloop_services.schemas.refusal import Refusal
 
@@ -95,7 +96,7 @@ def retrain(service: CurrentState, owner: TokenOwner = None) -> replies.Retraini
 
     While `corefloop up` is starting, the request is kept, and carried out once that is ready.
     """
-    require_lead(service, owner, "retrain")
+    require_lead(service.workspace, owner, "retrain")
     try:
         flow_run = service.retrainer.request(service.answers.count())
     except CorefloopError as error:

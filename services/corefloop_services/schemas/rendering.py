@@ -5,8 +5,9 @@ from typing import Any
 
 from corefloop.annotation.answers import Answer, AnyAnswer, Scope
 from corefloop.annotation.decisions.entity_list import Owners, by_entity, name_of, source_of
-from corefloop.annotation.decisions.state import Decisions
+from corefloop.annotation.decisions.state import Decisions, opposed
 from corefloop.corpus.document import Document, Span
+from corefloop_pipelines.live.recording import Receipt
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.queries.leasing import Offer
 from corefloop_services.schemas import replies
@@ -43,6 +44,17 @@ def entities(document: Document, known: Decisions, owners: Owners) -> list[repli
             replies.Entity(id=entity, name=name, type=kind, mentions=shown, sources=sources)
         )
     return found
+
+
+def receipt(given: Receipt) -> replies.Receipt:
+    return replies.Receipt(
+        answer_id=given.answer_id,
+        clusters=clusters(given.document, given.clusters),
+        contradicts=opposed(given.disputes),
+        disputed=mentions(given.document, sorted({dispute.span for dispute in given.disputes})),
+        version=given.version,
+        settlement_id=given.settlement_id,
+    )
 
 
 def offer(made: Offer) -> dict[str, Any]:

@@ -2,11 +2,11 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from corefloop.annotation.answers.save import Source
-from corefloop.annotation.entities import END, START, Entities
+from corefloop.annotation.entities import END, START, Entities, Entity
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
 from corefloop.corpus.passages import Passages
 
@@ -60,14 +60,16 @@ class Constraints:
             and (entity.first < span or span <= entity.closed_before or span in self.placed)
         )
 
-    def clusters(self, *, singletons: bool = False) -> Clusters:
-        """The confirmed entities."""
+    def confirmed(self, *, singletons: bool = False) -> Iterator[Entity]:
+        """The entities that people have vouched for, without the guesses among their members."""
         lone = self.affirmed | self.marked if singletons else set()
-        return sorted_clusters(
-            [s for s in entity.members if s not in self.assumed] if self.assumed else entity.members
-            for entity in self.entities
-            if len(entity.members) > 1 or (entity.first in lone and not self.rejects(entity.first))
-        )
+        for entity in self.entities:
+            if len(entity.members) > 1 or (entity.first in lone and not self.rejects(entity.first)):
+                sure = [span for span in entity.members if span not in self.assumed]
+                yield Entity(sure, entity.first, identity=entity.identity)
+
+    def clusters(self, *, singletons: bool = False) -> Clusters:
+        return sorted_clusters(entity.members for entity in self.confirmed(singletons=singletons))
 
     def to_record(self) -> dict[str, Any]:
         """A readable, canonical form. An entity is named by its first mention."""

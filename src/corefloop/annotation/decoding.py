@@ -15,12 +15,16 @@ _NEGLIGIBLE = 1e-3
 
 
 def decode(scores: Scores, constraints: Constraints | None = None) -> Clusters:
+    entities = decode_entities(scores, constraints or Constraints())
+    return sorted_clusters(entity.members for entity in entities)
+
+
+def decode_entities(scores: Scores, constraints: Constraints) -> set[Entity]:
     """Start from the confirmed entities and add the model's links, best first.
 
     A span joins the likeliest entity that is allowed and beats "no antecedent". An entity is as
     likely as the sum of the span's links to its mentions.
     """
-    constraints = constraints or Constraints()
     entities = constraints.entities.copy()
     confirmed = constraints.clusters(singletons=scores.singletons)
     assumed = (s for s in constraints.assumed if len(entities.of(s).members) > 1)
@@ -48,7 +52,7 @@ def decode(scores: Scores, constraints: Constraints | None = None) -> Clusters:
             span = scores.spans[index]
             if not constraints.rejects(span) and mentions.fit([span]):
                 mentions.add([span])
-    return sorted_clusters(e.members for e in {entities.of(span) for span in mentions.spans})
+    return {entities.of(span) for span in mentions.spans}
 
 
 def _spans_best_first(scores: Scores) -> Iterator[tuple[Span, float, list[tuple[Span, float]]]]:

@@ -2,11 +2,20 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from corefloop.corpus.document import Span
 
 START = Span(-1, -1)  # Before every span,
 END = Span(2**31 - 1, 0)  # and after.
+
+
+class Identity(NamedTuple):
+    """An entity's id in the log. Of two that the model joins, the lesser gives the id."""
+
+    is_unsaved: bool
+    since: int
+    id: str
 
 
 @dataclass(eq=False)
@@ -18,6 +27,7 @@ class Entity:
     closed_before: Span = START
     rivals: set["Entity"] = field(default_factory=set)  # Cannot-links, kept symmetric.
     reviews: frozenset[int] = frozenset()  # Two entities of one review cannot link either.
+    identity: Identity | None = None
 
 
 class Entities:
@@ -59,6 +69,7 @@ class Entities:
             largest.members += entity.members
             largest.first = min(largest.first, entity.first)
             largest.closed_before = max(largest.closed_before, entity.closed_before)
+            largest.identity = min(filter(None, (largest.identity, entity.identity)), default=None)
             largest.reviews |= entity.reviews
             largest.rivals |= entity.rivals
             for rival in entity.rivals:

@@ -6,7 +6,7 @@ from itertools import chain
 from corefloop.annotation.answers.save import Source
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions.state import PAIR_ROLES, Decisions, Role
-from corefloop.annotation.entities import START
+from corefloop.annotation.entities import START, Identity
 from corefloop.corpus.document import Span
 from corefloop.corpus.passages import Passages
 
@@ -62,6 +62,9 @@ def _add_entities(result: Constraints, known: Decisions, guesses: dict[str, list
         if not (members := [*record.members, *guesses.get(name, ())]):
             continue
         entity = result.entities.add(members)
+        is_known = name in guesses or known.is_confirmed(name)
+        if own := name if is_known else known.guesses.get(entity.first):
+            entity.identity = _identity(known, known.find(own))
         firsts[name], reviews = entity.first, listed_in.get(name, set())
         for support in record.supports:
             if support.role is Role.TIED and support.answer in numbers:
@@ -77,3 +80,8 @@ def _add_entities(result: Constraints, known: Decisions, guesses: dict[str, list
     for pair in rivals:
         if not result.must_link(*pair):
             result.entities.separate(*pair)
+
+
+def _identity(known: Decisions, entity: str) -> Identity:
+    record = known.entities[entity]
+    return Identity(not record.saves, record.since, entity)

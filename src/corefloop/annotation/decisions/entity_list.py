@@ -7,9 +7,10 @@ from typing import NamedTuple
 from corefloop.annotation.answers.save import Source
 from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.decisions.state import Decisions
-from corefloop.annotation.decoding import decode
+from corefloop.annotation.decoding import decode_entities
+from corefloop.annotation.entities import Entity
 from corefloop.annotation.scores import Scores
-from corefloop.corpus.document import Cluster, Clusters, Document, EntityLabel, Span
+from corefloop.corpus.document import Cluster, Document, EntityLabel, Span
 from corefloop.corpus.entity_names import QUOTES, naming_span
 
 _LONGEST_NAME = 80
@@ -26,16 +27,12 @@ class EntityName(NamedTuple):
     span: Span
 
 
-def owners_in(known: Decisions, clusters: Clusters) -> Owners:
-    """For clusters that were decoded under the decisions. A mention marked alone is added."""
+def owners_in(known: Decisions, entities: Iterable[Entity]) -> Owners:
+    """For entities that were decoded under the decisions. A mention marked alone is added."""
     owners = _decided(known)
-    for cluster in clusters:
-        ids = {owners[span] for span in cluster if span in owners}
-        ids |= {
-            known.find(known.guesses[s]) for s in cluster if s in known.guesses and s not in owners
-        }
-        entity = min(ids, key=lambda one: _seniority(known, one), default=None)
-        owners.update(dict.fromkeys(cluster, entity or known.unused_id(cluster[0])))
+    for entity in entities:
+        own = entity.identity.id if entity.identity else known.unused_id(entity.first)
+        owners.update(dict.fromkeys(entity.members, own))
     return owners
 
 
@@ -84,7 +81,7 @@ def name_of(document: Document, known: Decisions, entity: str, mentions: Cluster
 def labelled_document(document: Document, known: Decisions, scores: Scores) -> Document:
     """With each entity's name and each mention's source, and with the mentions marked alone."""
     constraints = constraints_of(known)
-    entities = by_entity(owners_in(known, decode(scores, constraints)))
+    entities = by_entity(owners_in(known, decode_entities(scores, constraints)))
     labels = tuple(
         EntityLabel(entity, *name_of(document, known, entity, spans)[:2], _sources(known, spans))
         for entity, spans in entities.items()
@@ -108,13 +105,5 @@ def _sources(known: Decisions, spans: Iterable[Span]) -> tuple[str, ...]:
 
 
 def _decided(known: Decisions) -> Owners:
-    owners: Owners = {}
-    for entity, record in known.entities.items():
-        if len(record.members) > 1 or any(map(known.stands_alone, record.members)):
-            owners.update(dict.fromkeys(record.members, entity))
-    return owners
-
-
-def _seniority(known: Decisions, entity: str) -> tuple[bool, int, str]:
-    record = known.entities[entity]
-    return not record.saves, record.since, entity
+    confirmed = filter(known.is_confirmed, known.entities)
+    return {span: entity for entity in confirmed for span in known.entities[entity].members}

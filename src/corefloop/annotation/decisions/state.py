@@ -78,6 +78,11 @@ class Dispute(NamedTuple):
     against: tuple[Support, ...]
 
 
+def opposed(disputes: Iterable[Dispute]) -> list[int]:
+    """The answers that hold instead."""
+    return sorted({support.answer for dispute in disputes for support in dispute.against})
+
+
 @dataclass
 class EntityRecord:
     """`since` is the answer that made it. `supports` counts those of its marks.
@@ -156,10 +161,14 @@ class Decisions:
             return mark.supports if mark.entity is None else ()
         return tuple(reading.support for reading in self.readings if reading.covers(span))
 
-    def stands_alone(self, span: Span) -> bool:
-        """Whether someone marked it as a mention, and did not just answer a question about it."""
-        is_only_asked = all(support.role in PAIR_ROLES for support in self.marks[span].supports)
-        return not is_only_asked or any(reading.covers(span) for reading in self.readings)
+    def is_confirmed(self, entity: str) -> bool:
+        """Whether someone linked or marked its mentions, and did not just answer about one."""
+        members = self.entities[entity].members
+        return len(members) > 1 or any(
+            any(support.role not in PAIR_ROLES for support in self.marks[span].supports)
+            or any(reading.covers(span) for reading in self.readings)
+            for span in members
+        )
 
     def unused_id(self, first: Span) -> str:
         """Made of an entity's first mention, so that people who see one guess see one id."""
