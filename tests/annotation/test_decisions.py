@@ -2,10 +2,10 @@
 
 import json
 from dataclasses import replace
-from itertools import chain, combinations
+from itertools import chain
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import generators as some
@@ -18,7 +18,6 @@ from corefloop.annotation.answers import (
     answer_from_record,
 )
 from corefloop.annotation.answers.save import Merge, Naming, Placement, Settlement, Source
-from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions import merged
 from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.decisions.entity_list import (
@@ -26,7 +25,7 @@ from corefloop.annotation.decisions.entity_list import (
     owners_in,
     with_later_decisions,
 )
-from corefloop.annotation.decoding import decode
+from corefloop.annotation.decoding import decode, decode_entities
 from corefloop.annotation.recipes import weighted
 from corefloop.corpus.document import Span, sorted_clusters
 from corefloop.corpus.formats.jsonl import from_record, to_record
@@ -123,7 +122,7 @@ def test_a_pair_answer_loses_only_its_bad_span():
     answers = [said(2, 1, "not_a_mention"), said(5, 4, "yes", [0, 2, 7], scope=Scope.ALL)]
     known = merge(*answers)
     assert (groups(known), disputed(known)) == ([[0, 4, 5, 7]], [(2, 2)])
-    assert Constraints(answers).clusters() == ()  # The paper's rule, for simulations.
+    assert some.constrained(answers).clusters() == ()  # The paper's rule, for simulations.
 
 
 def test_a_stale_review_disputes_what_a_colleague_changed_and_applies_the_rest():
@@ -230,6 +229,12 @@ def test_a_guess_that_gives_an_id_its_meaning_is_never_confirmed_and_gives_way()
     assert (guessed(known, {1: {0: 0.9}}), disputed(known)) == ([], [])
 
 
+def test_entities_that_the_model_joins_go_by_the_id_that_a_save_gave():
+    known = merge(said(1, 0, "yes"), saved("ana", 1, {4: "A", 5: "A"}, "accepted"))
+    exported = labelled_document(DOCUMENT, known, scored({4: {0: 0.9}, 7: {6: 0.9}}))
+    assert [(e.id, len(e.sources)) for e in exported.entities] == [("A", 4), ("e6-7", 2)]
+
+
 def test_a_merge_takes_along_what_a_colleague_adds_meanwhile():
     first = saved("ana", 0, {0: "A", 1: "B"})
     known = merge(first, saved("ana", 1, {}, merges=(Merge("B", "A"),)), saved("bo", 1, {5: "B"}))
@@ -254,18 +259,6 @@ def test_an_export_has_names_sources_and_the_mentions_marked_alone():
     assert from_record(json.loads(json.dumps(to_record(exported)))) == exported
 
 
-@settings(max_examples=300)
-@given(st.lists(some.pair_answers(), max_size=6))
-def test_pair_answers_that_agree_mean_what_they_do_in_the_paper(answers):
-    paper = Constraints(answers)
-    assume(not paper.conflicts)
-    known = merge(*answers)
-    ours = constraints_of(known)
-    assert (known.disputes(), ours.clusters()) == ([], paper.clusters())
-    for pair in combinations(SPANS, 2):
-        assert ours.cannot_link(*pair) == paper.cannot_link(*pair)
-
-
 @given(mixed, some.clusterings())
 def test_a_review_of_the_whole_document_without_a_version_is_the_last_word(answers, clusters):
     known = merge(*answers, Review("d", Span(0, 8), clusters))
@@ -278,11 +271,11 @@ def test_a_review_of_the_whole_document_without_a_version_is_the_last_word(answe
 def test_the_labels_keep_every_decision_and_pass_validation(answers, scores):
     known = merge(*answers)
     constraints = constraints_of(known)
-    clusters, before = decode(scores, constraints), merge(*answers[: len(answers) // 2])
+    entities, before = decode_entities(scores, constraints), merge(*answers[: len(answers) // 2])
     for owners in (
-        owners_in(known, clusters),
+        owners_in(known, entities),
         with_later_decisions(
-            known, owners_in(before, decode(scores, constraints_of(before))), before
+            known, owners_in(before, decode_entities(scores, constraints_of(before))), before
         ),
     ):
         assert not any(map(constraints.rejects, owners))

@@ -1,12 +1,21 @@
 """Union-find over spans that refuses unions which would break a constraint."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from corefloop.corpus.document import Span
 
 START = Span(-1, -1)  # Before every span,
 END = Span(2**31 - 1, 0)  # and after.
+
+
+class Identity(NamedTuple):
+    """An entity's id in the log. Of two that the model joins, the lesser gives the id."""
+
+    is_unsaved: bool
+    since: int
+    id: str
 
 
 @dataclass(eq=False)
@@ -18,6 +27,7 @@ class Entity:
     closed_before: Span = START
     rivals: set["Entity"] = field(default_factory=set)  # Cannot-links, kept symmetric.
     reviews: frozenset[int] = frozenset()  # Two entities of one review cannot link either.
+    identity: Identity | None = None
 
 
 class Entities:
@@ -43,7 +53,7 @@ class Entities:
         return entity
 
     def can_join(self, spans: Collection[Span]) -> bool:
-        entities = {self.of(span) for span in spans}
+        entities = {self.get(span) or Entity([span], span) for span in spans}
         return not any(
             one in other.rivals or one.first < other.closed_before or one.reviews & other.reviews
             for one in entities
@@ -59,6 +69,7 @@ class Entities:
             largest.members += entity.members
             largest.first = min(largest.first, entity.first)
             largest.closed_before = max(largest.closed_before, entity.closed_before)
+            largest.identity = min(filter(None, (largest.identity, entity.identity)), default=None)
             largest.reviews |= entity.reviews
             largest.rivals |= entity.rivals
             for rival in entity.rivals:
@@ -70,17 +81,10 @@ class Entities:
         self.of(one).rivals.add(self.of(other))
         self.of(other).rivals.add(self.of(one))
 
-    def copy(self, without: Span = START, spared: Collection[Span] = ()) -> "Entities":
-        """The spans inside `without`, but for the `spared`, leave their entities."""
-        twins = {}
-        for old in self:
-            if members := [s for s in old.members if not s.within(without) or s in spared]:
-                bound = old.closed_before
-                if bound != END and bound.within(without) and bound not in spared:
-                    bound = max((span for span in members if span < bound), default=START)
-                twins[old] = Entity(members, min(members), bound, reviews=old.reviews)
+    def copy(self) -> "Entities":
+        twins = {old: replace(old, members=list(old.members)) for old in self}
         result = Entities()
-        for old, new in twins.items():
-            new.rivals = {twins[rival] for rival in old.rivals if rival in twins}
-            result._owner.update(dict.fromkeys(new.members, new))
+        for twin in twins.values():
+            twin.rivals = {twins[rival] for rival in twin.rivals}
+            result._owner.update(dict.fromkeys(twin.members, twin))
         return result

@@ -78,6 +78,11 @@ class Dispute(NamedTuple):
     against: tuple[Support, ...]
 
 
+def opposed(disputes: Iterable[Dispute]) -> list[int]:
+    """The answers that hold instead."""
+    return sorted({support.answer for dispute in disputes for support in dispute.against})
+
+
 @dataclass
 class EntityRecord:
     """`since` is the answer that made it. `supports` counts those of its marks.
@@ -107,6 +112,8 @@ class Decisions:
         guesses: For a span that nobody has decided, the entity whose id it gives a meaning.
         rivals: For each span, the spans that a pair answer says it does not corefer with.
         asked: Every (proform, candidate) put to an annotator, skipped ones too.
+        dropped: The answers that decide nothing, under the paper's rule.
+        claims: The disputes raised and not ended. Some of them may have come to hold since.
     """
 
     def __init__(self) -> None:
@@ -116,6 +123,7 @@ class Decisions:
         self.readings: list[Reading] = []
         self.rivals: dict[Span, tuple[tuple[Span, Support], ...]] = {}
         self.asked: set[tuple[Span, Span]] = set()
+        self.dropped: list[int] = []
         self.claims: dict[Span, tuple[Dispute, ...]] = {}
         self.merged_into: dict[str, str] = {}
         self._by_start: dict[int, tuple[Span, ...]] = {}
@@ -153,10 +161,14 @@ class Decisions:
             return mark.supports if mark.entity is None else ()
         return tuple(reading.support for reading in self.readings if reading.covers(span))
 
-    def stands_alone(self, span: Span) -> bool:
-        """Whether someone marked it as a mention, and did not just answer a question about it."""
-        is_only_asked = all(support.role in PAIR_ROLES for support in self.marks[span].supports)
-        return not is_only_asked or any(reading.covers(span) for reading in self.readings)
+    def is_confirmed(self, entity: str) -> bool:
+        """Whether someone linked or marked its mentions, and did not just answer about one."""
+        members = self.entities[entity].members
+        return len(members) > 1 or any(
+            any(support.role not in PAIR_ROLES for support in self.marks[span].supports)
+            or any(reading.covers(span) for reading in self.readings)
+            for span in members
+        )
 
     def unused_id(self, first: Span) -> str:
         """Made of an entity's first mention, so that people who see one guess see one id."""
@@ -171,6 +183,9 @@ class Decisions:
         return sorted(
             (d for d in claims if not self.holds(d.claim)), key=lambda d: (d.answer, d.span)
         )
+
+    def is_disputed(self, answer: int) -> bool:
+        return any(dispute.answer == answer for dispute in self.disputes())
 
     def holds(self, claim: Placement | Merge | Naming) -> bool:
         if isinstance(claim, Merge):
