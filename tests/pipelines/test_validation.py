@@ -1,12 +1,11 @@
 import pytest
 
 from corefloop.annotation.answers import Scope
-from corefloop.annotation.constraints import Constraints
 from corefloop_pipelines.integrations.great_expectations.validation import (
     ValidationFailure,
     validate,
 )
-from generators import reviewed, said
+from generators import constrained, reviewed, said
 
 SOUND = {
     "doc_key": "d",
@@ -17,7 +16,7 @@ SOUND = {
 
 def test_sound_data_passes_with_a_report():
     report = validate(
-        {"train": [SOUND]}, [{"doc_key": "d", **Constraints([said(1, 0, "yes")]).to_record()}]
+        {"train": [SOUND]}, [{"doc_key": "d", **constrained([said(1, 0, "yes")]).to_record()}]
     )
     assert {check["table"] for check in report} >= {
         "documents",
@@ -65,4 +64,4 @@ def test_an_empty_training_set_does_not_pass():
 )
 def test_labels_that_break_a_constraint_fail(answer, kind):
     with pytest.raises(ValidationFailure, match=f"constraint: {kind},"):
-        validate({"train": [SOUND]}, [{"doc_key": "d", **Constraints([answer]).to_record()}])
+        validate({"train": [SOUND]}, [{"doc_key": "d", **constrained([answer]).to_record()}])

@@ -6,10 +6,10 @@ from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.admin.outputs import export_model, newer_version_notes
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.leading import annotators
-from corefloop_pipelines.leading.errors import NotPossible, Unknown
 from corefloop_pipelines.leading.history import history
 from corefloop_pipelines.leading.progress import project_progress
 from corefloop_pipelines.leading.versions import list_versions, use_version
+from corefloop_pipelines.live.checks import NotPossible, Unknown
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.store.answer_index import AnswerIndex
 from helpers import copy_workspace

@@ -233,7 +233,8 @@ def test_a_held_out_document_stays_held_out(served, client):
     first = ok(client.post("/review", json=review))
     assert hook(client, event("Ida lost her key", ["Ida", "her"]))["document_id"] == "kept"
     ok(client.delete(f"/answers/{first['answer_id']}"))
-    assert not served.workspace.answers.has_been_for_training("live", "kept")
+    [left] = served.workspace.answers.in_force("live", "kept").values()
+    assert left.held_out
 
 
 def test_utf_16_offsets_are_told_by_the_words_quoted(served, client):

@@ -62,11 +62,10 @@ def advance(
 ) -> None:
     from corefloop_cli.processes.tools import prefect_in_use
     from corefloop_pipelines.runs.records import read_runs
-    from corefloop_pipelines.session.schedule import choose_run
-    from corefloop_pipelines.session.sources import answer_source
+    from corefloop_pipelines.session.schedule import choose_run, settings_of
 
     # Bad settings need no server; nor does a finished run, unless a killed one left work behind.
-    settings = answer_source(experiment).settings_of(workspace, experiment, model)
+    settings = settings_of(workspace, experiment, model)
     chosen = choose_run(workspace, experiment, settings, seed, same_model=model is not None)
     done: object = []
     if not chosen.finished or any(workspace.scratch("").glob("*.flow-run")):

@@ -20,16 +20,6 @@ def f1_by_epoch(run: Run) -> Points:
     return [(n, e.dev_f1) for n, e in enumerate(epochs, start=1) if e.dev_f1 is not None]
 
 
-def labels_by_session(run: Run) -> Points:
-    """The total so far. A session of `live` counts all answers in force, not just its own."""
-    points, total = [], 0.0
-    for session in run.sessions:
-        labels = session.measures.get("labels", 0)
-        total = labels if run.is_open_ended else total + labels
-        points += [] if session.afresh else [(float(session.number), total)]
-    return points
-
-
 def labels_a_document(run: Run) -> Points:
     """The paper's Figure 3: a session's labels, for each document of its share."""
     sessions = zip(run.sessions[1:], run.plan.batches, strict=False)

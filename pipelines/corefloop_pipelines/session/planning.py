@@ -14,10 +14,10 @@ from corefloop.model.resolver import read_description
 from corefloop.model.training import TrainingPlan
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs import labelled_set
+from corefloop_pipelines.runs.initial_models import initial_model_of
 from corefloop_pipelines.runs.learnt import learnt_in, seen_among
 from corefloop_pipelines.runs.records import Learnt, read_runs
 from corefloop_pipelines.session.draft import Draft
-from corefloop_pipelines.session.sources import answer_source
 
 logger = logging.getLogger(__name__)
 FEWEST_MENTIONS = 60  # To judge by, and to be left to train on.
@@ -81,7 +81,7 @@ def for_member(draft: Draft, plan: TrainingPlan, member: int) -> TrainingPlan:
 
 
 def initial_model(draft: Draft) -> Path | None:
-    return answer_source(draft.run.experiment).initial_model(draft.workspace, draft.run.settings)
+    return initial_model_of(draft.workspace, draft.run.experiment, draft.run.settings)
 
 
 def mentions_in(examples: Sequence[Example]) -> int:

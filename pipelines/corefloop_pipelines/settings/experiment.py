@@ -1,7 +1,5 @@
 """What `corefloop.yaml` and an experiment's file may say."""
 
-from typing import Literal
-
 from pydantic import (
     Field,
     NonNegativeInt,
@@ -82,11 +80,6 @@ class Experiment(Settings):
 
 class WorkspaceSettings(Experiment):
     service: ServiceSettings = ServiceSettings()
-
-
-def answer_source_name(experiment: str) -> Literal["people", "simulated"]:
-    """Who answers the experiment's queries."""
-    return "people" if experiment == LIVE else "simulated"
 
 
 def require_runnable(experiment: Experiment, source: object) -> None:
