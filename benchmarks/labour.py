@@ -1,4 +1,4 @@
-"""The actions that bring the starter's guesses to gold, in today's page and in the released one.
+"""The actions that bring the starter's guesses to gold on the page.
 
 python benchmarks/labour.py CORPORA [dev|test]
 
@@ -93,29 +93,25 @@ def measure(name: str, gold: Sequence[Document], scratch: Path) -> str:
         sign_in(page, service.url, view="")
         for document, script in Random(0).sample(list(zip(gold, scripts, strict=True)), PLAYED):
             open_document(page, document.id)
-            for action in script["current"]:
+            for action in script:
                 play(page, action)
             confirm(page)
             entities = team.ok(get(f"/documents/{document.id}"))["entities"]
             saved = ([(m["token_start"], m["token_end"]) for m in e["mentions"]] for e in entities)
             assert sorted_clusters(saved) == document.clusters, f"{document.id} is not at its gold"
-            played += len(script["current"])
+            played += len(script)
     mentions = sum(len(cluster) for document in gold for cluster in document.clusters or ())
-    before, now = (
-        100 * sum(len(script[page]) for script in scripts) / mentions
-        for page in ("released", "current")
-    )
     starter = load_resolver(STARTER, workspace.cache, quantised=False)
     guessed = (decode(starter.score(document.unlabelled())) for document in gold)
     estimate = sum(
         page_actions(d.tokens, g, d.clusters or ()) for d, g in zip(gold, guessed, strict=True)
     )
-    figures = f"{before:.1f} | {now:.1f} | {now / before:.2f} | {100 * estimate / mentions:.1f}"
+    figures = f"{100 * sum(map(len, scripts)) / mentions:.1f} | {100 * estimate / mentions:.1f}"
     return f"| {name} | {mentions:,} | {figures} | {played:,} |"
 
 
 def main(folder: Path, split: str, scratch: Path) -> None:
-    print("| Corpus | Mentions | Released | Now | Ratio | Estimate | Played |\n|---|" + "---:|" * 6)
+    print("| Corpus | Mentions | Actions | Estimate | Played |\n|---|" + "---:|" * 4)
     for name in ("ontogum", "litbank"):
         gold = corpora.read(name, folder / name).splits[split]
         print(measure(name, gold, scratch / name), flush=True)

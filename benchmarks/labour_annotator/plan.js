@@ -1,4 +1,4 @@
-// What to correct, which is the same for both pages: one gold entity after another, then the rest.
+// What to correct: one gold entity after another, then the rest.
 
 import assert from "node:assert/strict";
 
