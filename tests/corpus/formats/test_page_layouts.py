@@ -30,11 +30,21 @@ def test_a_web_page_is_the_text_that_it_shows(read, name):
 
 @pytest.mark.parametrize(
     ("declared", "text", "encoding"),
-    [("windows-1251", "Она ушла.", "cp1251"), ("ISO-8859-1", "“She” left.", "cp1252")],
+    [
+        ("windows-1251", "Она ушла.", "cp1251"),
+        ("windows-1251", "Она ушла.", "utf-8"),  # Saved again by an editor.
+        ("ISO-8859-1", "“She” left.", "cp1252"),
+        ("gb2312", "她走了。", "gb2312"),
+        ("Shift_JIS", "彼女は去った。", "shift_jis"),
+    ],
 )
 def test_a_pages_own_encoding_is_used(read, declared, text, encoding):
     content = f'<meta charset="{declared}"><p>{text}'.encode(encoding)
     assert read("a.html", content).documents[0].text == text
+
+
+def test_a_declared_encoding_that_no_browser_knows_is_passed_over(read):
+    assert read("a.html", '<meta charset="rot13"><p>Zoë').documents[0].text == "Zoë"
 
 
 def test_tags_that_are_never_closed_lose_no_text(read):

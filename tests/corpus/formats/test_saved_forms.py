@@ -67,6 +67,33 @@ def test_any_windows_1252_text_is_read(read, text):
     assert read("a.txt", text.encode("cp1252")).documents[0].text == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize(
+    "cell", ["“Buyer” pays.", "See § 4.", "She paid £5.", "It costs €20.", "Zoë zag één café."]
+)
+def test_a_short_table_from_a_spreadsheet_is_read(read, cell, encoding):
+    reading = read("a.csv", f"id,text\r\n1,{cell}\r\n".encode(encoding))
+    assert reading.documents[0].text == cell
+    assert len(reading.notes) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"])
+def test_utf_16_and_32_may_begin_with_a_curly_quote(read, encoding):
+    text = "“Buyer” means Zoë."
+    assert read("a.txt", text.encode(encoding)).documents[0].text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_end_of_a_long_file_counts(save, encoding):
+    text = "She left. " * 50_000 + "Zoë’s"
+    assert read_text(save("a.txt", text.encode(encoding))) == text
+
+
+def test_a_stray_byte_after_a_byte_order_mark_is_refused_with_its_line(refusal):
+    said = refusal("a.txt", "Zoë\npaid ".encode("utf-8-sig") + b"\xa35")
+    assert "line 2: It is not a text in utf-8 (at the byte 0xa3)" in said
+
+
 @pytest.mark.parametrize(
     ("content", "shown"),
     [("Zoë\npaid ".encode() + b"\xa35", "'ZoÃ«'"), ("Привет".encode("cp1251"), "'Ïðèâåò'")],

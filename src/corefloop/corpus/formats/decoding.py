@@ -1,23 +1,20 @@
-"""Bytes to text: in the encoding chosen, else Unicode, else Windows-1252."""
+"""Bytes to text: in the encoding chosen, or else in the one that chardet names."""
 
-import codecs
-import json
-import logging
 import re
 import stat
+from codecs import BOM_UTF8
 from dataclasses import replace
 from pathlib import Path
 
-from bs4 import UnicodeDammit
+import chardet
 
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import limits
 from corefloop.corpus.formats.source import Malformed, Source, quoted
 
 _NOT_ASCII = re.compile(r"\w{0,12}[^\x00-\x7f]\S{0,12}")
-_DEFAULT = "cp1252"
-
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # `decode` reports its failures.
+_UNICODE = "ascii utf-8 utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be"
+_WINDOWS = "cp1252"
 
 
 def read_text(path: Path, beside: Source | None = None) -> str:
@@ -45,27 +42,40 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes, source: Source, declared: str | None = None) -> str:
     """`declared` is the encoding that the file itself names, as a web page may."""
     chosen = source.choices.encoding
-    known = [chosen] if chosen else [json.detect_encoding(data), declared or _DEFAULT]
-    decoded = UnicodeDammit(data, known)
-    text = (decoded.unicode_markup or "").removeprefix("\ufeff")
-    used = codecs.lookup(decoded.original_encoding or known[0]).name
-    is_known = used in [codecs.lookup(name).name for name in known]
-    if text and (decoded.contains_replacement_characters or not is_known):
-        raise CorefloopError(
-            f"It is not a text in {chosen or 'UTF-8, UTF-16 or Windows-1252'}, nor a Word (.docx) "
-            "or PDF file. Name its encoding with --encoding, or save it again as UTF-8."
-        )
+    encoding = chosen or _detected(data, declared or _WINDOWS)
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise Malformed(
+            error.object.count(b"\n", 0, error.start) + 1,
+            f"It is not a text in {encoding} (at the byte {error.object[error.start]:#04x}), nor a "
+            "Word (.docx) or PDF file. Correct that line, or name the encoding with --encoding.",
+        ) from None
     if (at := text.find("\x00")) >= 0:
         raise Malformed(
             text.count("\n", 0, at) + 1,
             "It has a NUL character, so it is not a text, or is damaged. Remove that from a text.",
         )
-    if used == _DEFAULT and not chosen and (word := _NOT_ASCII.search(text)):
+    if encoding == _WINDOWS and not chosen and (word := _NOT_ASCII.search(text)):
         source.note(
             "Files that are not UTF-8, read as Windows-1252 (--encoding names another)",
             f"which has {quoted(word[0])}",
         )
     return text
+
+
+def _detected(data: bytes, code_page: str) -> str:
+    """Only one code page is offered: given several, chardet misreads short files."""
+    if data.startswith(BOM_UTF8):
+        return "utf-8"  # With a stray byte, chardet would overrule the mark.
+    found = chardet.detect(
+        data,
+        include_encodings=[*_UNICODE.split(), code_page],
+        no_match_encoding=code_page,
+        max_bytes=len(data) + 1,
+        compat_names=False,
+    )
+    return found["encoding"] or "utf-8"  # It names none if there are many control characters.
 
 
 def unix_lines(text: str) -> str:

@@ -1,9 +1,9 @@
 """A saved web page, as the text that a browser shows. Style sheets are not applied."""
 
-import codecs
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+
+from chardet.registry import lookup_encoding
 
 from corefloop.common.errors import CorefloopError
 from corefloop.common.words import word_set
@@ -34,10 +34,8 @@ def declared_encoding(data: bytes) -> str | None:
     """Browsers read a page that declares Latin-1 or ASCII as Windows-1252, our own default."""
     from bs4.dammit import EncodingDetector
 
-    with suppress(LookupError, ValueError):
-        name = codecs.lookup(EncodingDetector.find_declared_encoding(data, True) or "").name
-        return None if name in ("iso8859-1", "ascii") or name.startswith("utf") else name
-    return None
+    name = lookup_encoding(EncodingDetector.find_declared_encoding(data, True) or "")
+    return None if name in (None, "iso8859-1", "ascii") or str(name).startswith("utf") else name
 
 
 def parse(source: Source) -> Iterator[Document]:
