@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from corefloop.common.errors import CorefloopError
-from corefloop.model.hub import require_hub
+from corefloop.model.hub import is_downloaded, require_encoder
 from corefloop.model.settings import EncoderSettings
 
 logger = logging.getLogger(__name__)
@@ -19,10 +19,14 @@ def load_pretrained(settings: EncoderSettings, source: Path | None) -> tuple[Any
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    name, revision = (str(source), None) if source else (settings.name, settings.revision)
-
-    def load(local_files_only: bool) -> tuple[Any, Any]:
-        where: dict[str, Any] = {"revision": revision, "local_files_only": local_files_only}
+    if source:
+        settings = settings.model_copy(update={"name": str(source), "revision": None})
+    require_encoder(settings)
+    name, is_local = settings.name, is_downloaded(settings)
+    if not is_local:
+        logger.info("Downloading the encoder %s. This happens once.", name)
+    where: dict[str, Any] = {"revision": settings.revision, "local_files_only": is_local}
+    try:
         config = transformers.AutoConfig.from_pretrained(name, **where)
         text_encoder = _text_encoder(name, config)
         depth = max(*settings.layers, 1)
@@ -35,6 +39,10 @@ def load_pretrained(settings: EncoderSettings, source: Path | None) -> tuple[Any
         config.attention_probs_dropout_prob = 0.0  # With any, a CPU has no fused attention.
         if getattr(config, "layer_types", None):
             config.layer_types = config.layer_types[:depth]
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **where)
+        # In place of what a folder or a cache lacks, transformers makes blanks.
+        if len(tokenizer) < config.vocab_size / 2:
+            raise OSError("its tokenizer's files are missing.")
         transformer, loaded = text_encoder.from_pretrained(
             name,
             config=config,
@@ -44,27 +52,15 @@ def load_pretrained(settings: EncoderSettings, source: Path | None) -> tuple[Any
             output_loading_info=True,
             **where,
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **where)
-        # In place of what a folder or a broken-off download lacks, transformers makes blanks.
-        if len(tokenizer) < config.vocab_size / 2:
-            raise OSError("its tokenizer's files are missing.")
         if missing := [key for key in loaded["missing_keys"] if "pooler" not in key]:
             raise OSError(f"its weights lack {min(missing)}.")
-        return tokenizer, transformer
-
-    try:
-        try:
-            return load(local_files_only=True)  # The hub is asked only for what is missing.
-        except (OSError, ValueError):
-            if not Path(name).is_dir():
-                require_hub(name, revision)
-                logger.info("Downloading the encoder %s. This happens once.", name)
-            return load(local_files_only=False)
     except (OSError, ValueError) as error:
         raise CorefloopError(
             f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]}\nSet "
-            "model.encoder.name to a Hugging Face id or a folder with safetensors weights."
+            "model.encoder.name to a Hugging Face id or a folder with safetensors weights. If a "
+            "download broke off, finish it with `hf download`."
         ) from None
+    return tokenizer, transformer
 
 
 def _text_encoder(name: str, config: Any) -> Any:
