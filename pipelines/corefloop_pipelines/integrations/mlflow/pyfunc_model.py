@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from mlflow.models import set_model
-from mlflow.pyfunc.model import PythonModel
+from mlflow.pyfunc import PythonModel
 from pydantic import BaseModel
 
 from corefloop.annotation.decoding import decode

@@ -6,11 +6,12 @@ from contextlib import suppress
 from functools import partial
 from importlib.metadata import version as installed
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import mlflow
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.exceptions import MlflowException
-from mlflow.utils.file_utils import local_file_uri_to_path
 
 from corefloop.common.errors import CorefloopError
 from corefloop.model.interface import Resolver
@@ -120,7 +121,7 @@ class Registry:
         address = self.client.get_model_version_download_uri(self._name, str(number))
         team = self._workspace.team
         if not team.storage:
-            return Path(local_file_uri_to_path(address), "artifacts", RESOLVER)
+            return Path(url2pathname(urlsplit(address).path), "artifacts", RESOLVER)
         remote = f"{address.removeprefix(storage.address(team, ''))}/artifacts/{RESOLVER}"
         copy = self._workspace.cache / "models" / str(version.model_id or version.run_id)
         return cached_folder(copy, partial(storage.download, team, remote))

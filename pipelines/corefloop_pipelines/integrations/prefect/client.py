@@ -62,11 +62,14 @@ def is_waiting(api: str, flow_run: str) -> bool:
 
 
 def flush_logs() -> None:
-    """Prefect sends a run's log and events in the background: wait, while its server is there."""
-    from prefect.events.worker import EventsWorker
-    from prefect.logging.handlers import APILogWorker
+    """Prefect sends a run's log and events in the background: wait, while its server is there.
 
-    APILogWorker.drain_all(timeout=10)
+    It has no public way to wait for the events.
+    """
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogHandler
+
+    APILogHandler().flush()
     EventsWorker.drain_all(timeout=10)
 
 

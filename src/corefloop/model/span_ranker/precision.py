@@ -14,7 +14,7 @@ def usable_precision(wanted: str, device: str) -> str:
         return wanted
     if wanted in ("float32", "bfloat16"):
         return wanted
-    native = has_bfloat16_gpu() if device == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    native = has_bfloat16_gpu() if device == "cuda" else _cpu_has("avx512_bf16")
     return "bfloat16" if native else "float32"
 
 
@@ -28,8 +28,15 @@ def lower_precision(module: nn.Module, precision: str) -> None:
                     setattr(parent, name, _Int8Linear(child))
 
 
+def _cpu_has(instructions: str) -> bool:
+    return bool(torch.cpu.get_capabilities().get(instructions))
+
+
 class _Int8Linear(nn.Module):
-    """Scales each token by itself. With one scale for all, a few large tokens blur the rest."""
+    """Scales each token by itself. With one scale for all, a few large tokens blur the rest.
+
+    It calls torch's undocumented operators, as torch's own layer always drops to seven bits.
+    """
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
@@ -40,7 +47,7 @@ class _Int8Linear(nn.Module):
             rounded = torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8)
         self._packed = torch.ops.quantized.linear_prepack(rounded, None)
         self._bias = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach()
-        self._seven_bits = not torch.cpu._is_vnni_supported()  # Else its sums can overflow.
+        self._seven_bits = not _cpu_has("avx512_vnni")  # Else its sums can overflow.
 
     def forward(self, values: Tensor) -> Tensor:
         scales = values.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-6)
