@@ -16,6 +16,7 @@ from corefloop.corpus.splits import SPLITS, Corpus
 from corefloop.model.locating import language_of
 from corefloop_pipelines.admin import initial_model
 from corefloop_pipelines.integrations.prefect.server import write_prefect_toml
+from corefloop_pipelines.settings.yaml_files import RECOMMENDED
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.folder import FORMAT, MARKER, TEMPLATE, Workspace
 
@@ -79,18 +80,14 @@ def create_workspace(
             {split: list(map(to_record, docs)) for split, docs in corpus.splits.items()}
         )
     with drafted_folder(folder.resolve()) as root:
-        shutil.copytree(
-            TEMPLATE,
-            root,
-            copy_function=shutil.copyfile,
-            dirs_exist_ok=True,
-        )
+        shutil.copytree(TEMPLATE, root, copy_function=shutil.copyfile, dirs_exist_ok=True)
         facts = {
             "format": FORMAT,
             "corpus": corpus.name,
             "singletons": corpus.singletons,
             "id": uuid.uuid4().hex,
             "language": language,
+            "defaults": RECOMMENDED,
         }
         (root / MARKER).write_text(json.dumps(facts, indent=1) + "\n")
         (root / ".gitignore").write_text("\n".join(_NOT_IN_GIT) + "\n")

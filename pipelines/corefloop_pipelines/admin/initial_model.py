@@ -2,17 +2,16 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from corefloop.common.errors import CorefloopError
-from corefloop.common.settings import merged
 from corefloop.corpus.splits import Corpus
 from corefloop.model.committee import copy_first_member
 from corefloop.model.locating import model_folder
 from corefloop.model.resolver import load_resolver, read_description
 from corefloop_pipelines.settings.experiment import LIVE
-from corefloop_pipelines.settings.yaml_files import read_yaml
 from corefloop_pipelines.workspace.folder import Workspace
 
 
@@ -31,15 +30,15 @@ def fitted_corpus(corpus: Corpus, model: Path) -> Corpus:
 def take_in(workspace: Workspace, model: Path) -> None:
     """`live` gets the model's settings, since training can go on only under those.
 
-    It keeps its own way of learning from few answers.
+    It keeps the workspace's language, and its own way of learning from few answers.
     """
     copy_first_member(model_folder(model), workspace.initial_model)
-    settings = read_description(workspace.initial_model)[0].model_dump(mode="json")
-    settings.pop("language", None)  # The workspace's holds.
+    saved = read_description(workspace.initial_model)[0]
+    ours: dict[str, Any] = {"language": True, "optimiser": {"part_tokens", "restart_average"}}
+    settings = {**saved.model_dump(mode="json", exclude=ours), "rules": saved.rules}
     live = workspace.experiments / f"{LIVE}.yaml"
-    settings = merged(settings, {"optimiser": read_yaml(live)["model"]["optimiser"]})
     live.write_text(
         live.read_text().partition("starter:")[0]
         + "# Those of initial-model/. With another encoder or network, training starts afresh.\n"
-        + yaml.safe_dump({"model": settings}, sort_keys=False)
+        + yaml.safe_dump({"starter": False, "model": settings}, sort_keys=False)
     )

@@ -33,7 +33,7 @@ def scored(
 
 
 def score_batch(
-    model: PackedFolder, documents: list[Document], cached: bool, quantised: bool = False
+    model: PackedFolder, documents: list[Document], cached: bool, quantised: bool
 ) -> tuple[list[Scores], PackedFolder]:
     """A worker's job. It gives the scores, and the word vectors if they are to be `cached`."""
     with unpacked(model) as folder, unpacked({}) as cache:

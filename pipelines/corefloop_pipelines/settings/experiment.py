@@ -1,8 +1,9 @@
 """What `corefloop.yaml` and an experiment's file may say."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    BeforeValidator,
     Field,
     NonNegativeInt,
     PositiveFloat,
@@ -15,19 +16,34 @@ from corefloop.annotation.cost import Times
 from corefloop.annotation.protocol import Protocol
 from corefloop.annotation.recipes import RECIPES
 from corefloop.common.errors import CorefloopError
-from corefloop.common.settings import Settings, added_later
+from corefloop.common.settings import Settings, merged
 from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.selection.passages import PassageSettings
 from corefloop.selection.selectors import COMMITTEE, selector_names
 from corefloop_pipelines.settings.service import ServiceSettings
+from corefloop_pipelines.settings.yaml_files import PAPER, RECOMMENDED
 
 FULL = "full"
-
-
 LIVE = "live"
-
-
 NAME = "[A-Za-z0-9][A-Za-z0-9_-]*"
+
+# For a model that begins trained and learns from few answers. A model's own defaults lack these,
+# since a saved model leaves them out while they are off.
+_MODEL: dict[str, Any] = {"rules": True, "optimiser": {"part_tokens": 500, "restart_average": True}}
+# Changes to the defaults below. What a stored run or an older workspace leaves out is the paper's,
+# so whoever changes a default puts its old value there.
+_DEFAULTS: dict[str, dict[str, Any]] = {
+    RECOMMENDED: {"model": _MODEL},
+    PAPER: {
+        "query": "pair",
+        "passage": {"tokens": 1500, "context": None},
+        "protocol": {"forward": False, "label_all": False, "edit": False},
+        "recipe": "corrected",
+        "self_training": {"epochs": 0},
+        "starter": False,
+        "model": {},  # Or a file that says nothing of the model would get the recommended one.
+    },
+}
 
 
 class Schedule(Settings):
@@ -51,22 +67,35 @@ class SelfTraining(Settings):
     It then trains on the answers alone, so that it does not end on its parent's mistakes.
     """
 
-    epochs: NonNegativeInt = 0
+    epochs: NonNegativeInt = 6
     tokens: PositiveInt = 200_000
 
 
 class Experiment(Settings):
-    query: QueryKindName = "pair"
+    """The defaults are the recipe that we recommend."""
+
+    query: QueryKindName = "passage"
     passage: PassageSettings = PassageSettings()
     protocol: Protocol = Protocol()
     selector: str = "entropy"
-    recipe: str = "corrected"
+    recipe: str = "weighted"
     self_training: SelfTraining = SelfTraining()
     schedule: Schedule = Schedule()
-    starter: bool = added_later(False)
-    model: ModelSettings = ModelSettings()
+    starter: bool = Field(default=True, exclude_if=lambda on: not on)  # Stored hashes hold.
+    model: ModelSettings = ModelSettings(**_MODEL)
     stopping: Stopping = Stopping()
     times: Times = Times()
+
+    @classmethod
+    def parse(cls, values: Any, source: object) -> Self:
+        """`values` may name the `defaults` that lie under them."""
+        values = dict(values)
+        if (name := values.pop("defaults", RECOMMENDED)) not in (RECOMMENDED, PAPER):
+            raise CorefloopError(
+                f"{source}: the setting 'defaults' cannot be {name!r}. "
+                f"Choose {RECOMMENDED} or {PAPER}."
+            )
+        return super().parse(merged(_DEFAULTS[name], values), source)
 
     @field_validator("recipe")
     @classmethod
@@ -82,6 +111,13 @@ class Experiment(Settings):
 
 class WorkspaceSettings(Experiment):
     service: ServiceSettings = ServiceSettings()
+
+
+def _as_stored(values: object) -> object:
+    return merged(_DEFAULTS[PAPER], values) if isinstance(values, dict) else values
+
+
+StoredExperiment = Annotated[Experiment, BeforeValidator(_as_stored)]
 
 
 def answer_source_name(experiment: str) -> Literal["people", "simulated"]:

@@ -8,6 +8,8 @@ import yaml
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import read_text
 
+RECOMMENDED, PAPER = "recommended", "paper"  # What a file's `defaults` may be.
+
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """A settings file's values. An empty file has none."""

@@ -36,19 +36,19 @@ def load_experiment(
 ) -> Experiment:
     """`model` names a preset to use in place of the one in the settings.
 
-    `over` names another experiment, whose file gives what this one's leaves out.
+    `over` names another experiment, whose file and defaults give what this one's file leaves out.
     """
     require_experiment(workspace, name)
     path = workspace.experiments / f"{name}.yaml"
     workspace_settings(workspace)  # Alone first, so that an error names the right file.
-    shared = {
-        k: v for k, v in read_yaml(workspace.settings_file).items() if k in Experiment.model_fields
-    }
-    shared = merged({"model": {"language": workspace.language}}, shared)
+    shared = {k: v for k, v in read_yaml(workspace.settings_file).items() if k != "service"}
+    base = {"defaults": workspace.defaults, "model": {"language": workspace.language}}
+    shared, own = merged(base, shared), read_yaml(path)
     if over:
         load_experiment(workspace, over)
         shared = merged(shared, read_yaml(workspace.experiments / f"{over}.yaml"))
-    values = merged(shared, read_yaml(path))
+        own.pop("defaults", None)
+    values = merged(shared, own)
     experiment = Experiment.parse(values, path)
     if model is not None:
         experiment = Experiment.parse(merged(values, {"model": {"preset": model}}), "--model")

@@ -9,6 +9,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.common.files import write_atomically
 from corefloop.corpus.languages import ENGLISH
 from corefloop_pipelines.settings.team import TeamSettings, read_team
+from corefloop_pipelines.settings.yaml_files import PAPER, RECOMMENDED
 from corefloop_pipelines.store.answers import AnswerLog
 from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.directives import DirectiveLog
@@ -16,12 +17,12 @@ from corefloop_pipelines.store.documents import DocumentStore
 from corefloop_pipelines.store.flags import FlagStore
 from corefloop_pipelines.store.tokens import TokenStore
 
-FORMAT = 2
+FORMAT = 3
 MARKER = "workspace.json"
 DATABASE = "corefloop.db"
 CHECKS = "gx"
 GUIDELINES = "guidelines.md"
-TEMPLATE = Path(__file__).parents[1] / "template"  # Where released code has read the presets.
+TEMPLATE = Path(__file__).parents[1] / "template"
 _PRESETS_OF_FORMAT_2 = (
     "best",
     "exp0-qbc",
@@ -34,13 +35,18 @@ _PRESETS_OF_FORMAT_2 = (
 
 @dataclass(frozen=True)
 class Workspace:
-    """`singletons` says whether its labelling scheme marks, and scores, entities of one mention."""
+    """
+    Attributes:
+        singletons: Whether its labelling scheme marks, and scores, entities of one mention.
+        defaults: Those of a settings file that names none.
+    """
 
     root: Path
     corpus: str
     singletons: bool
     id: str
     language: str = ENGLISH
+    defaults: str = RECOMMENDED
 
     @classmethod
     def open(cls, folder: Path | str) -> "Workspace":
@@ -63,6 +69,7 @@ class Workspace:
                 facts["singletons"],
                 facts["id"],
                 facts.get("language", ENGLISH),
+                facts.get("defaults", PAPER),  # Before format 3, there were no others.
             )
         except (ValueError, KeyError, TypeError):
             raise CorefloopError(
@@ -135,13 +142,12 @@ class Workspace:
         return folder / name
 
     def _upgrade(self, facts: dict) -> None:
-        """From format 1. It only adds, and can be repeated. The database migrates on first use.
+        """It only adds, and can be repeated. The database migrates on first use.
 
-        The marker keeps out older releases, which would read a review's exempt spans as denied.
+        The marker keeps out older releases, which would misread reviews and settings.
         """
-        for name in _PRESETS_OF_FORMAT_2:
+        for name in _PRESETS_OF_FORMAT_2 if facts["format"] < 2 else ():
             if not (path := self.experiments / f"{name}.yaml").exists():
                 write_atomically(path, (TEMPLATE / "experiments" / path.name).read_bytes())
-        write_atomically(
-            self.root / MARKER, json.dumps({**facts, "format": FORMAT}, indent=1) + "\n"
-        )
+        upgraded = {**facts, "format": FORMAT, "defaults": self.defaults}
+        write_atomically(self.root / MARKER, json.dumps(upgraded, indent=1) + "\n")

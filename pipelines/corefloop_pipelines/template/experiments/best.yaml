@@ -1,4 +1,5 @@
 # Short passages, where the model expects the most corrections for each mention paid for.
+defaults: paper
 query: passage
 passage:
   tokens: 250

@@ -1,4 +1,5 @@
 # As exp0, asking where three models disagree: the paper's baseline.
+defaults: paper
 protocol:
   follow_up: true
   forward: false

@@ -1,4 +1,5 @@
 # As exp0, asking about spans at random.
+defaults: paper
 protocol:
   follow_up: true
   forward: false

@@ -1,4 +1,5 @@
 # Discrete annotation (Li et al., 2020): after "no", the first mention of the entity.
+defaults: paper
 protocol:
   follow_up: true
   forward: false

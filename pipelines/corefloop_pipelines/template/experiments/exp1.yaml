@@ -1,4 +1,5 @@
 # As exp0; if nothing precedes the proform, the nearest mention that follows it.
+defaults: paper
 protocol:
   follow_up: true
   forward: true

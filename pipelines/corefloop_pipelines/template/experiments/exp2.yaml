@@ -1,4 +1,5 @@
 # All preceding mentions, after either verdict.
+defaults: paper
 protocol:
   follow_up: true
   forward: false

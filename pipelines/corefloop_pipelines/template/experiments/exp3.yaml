@@ -1,4 +1,5 @@
 # As exp0, after correcting a proform with wrong boundaries.
+defaults: paper
 protocol:
   follow_up: true
   forward: false

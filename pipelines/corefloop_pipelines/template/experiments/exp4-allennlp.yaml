@@ -1,4 +1,5 @@
 # As exp4, with the paper's own model. It needs `make allennlp`.
+defaults: paper
 protocol:
   follow_up: true
   forward: true

@@ -1,4 +1,5 @@
 # All mentions of the entity, before and after.
+defaults: paper
 protocol:
   follow_up: true
   forward: true

@@ -1,4 +1,5 @@
 # As exp4, with one mention in ten replaced by a random span.
+defaults: paper
 protocol:
   follow_up: true
   forward: true

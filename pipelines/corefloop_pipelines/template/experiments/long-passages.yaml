@@ -1,4 +1,5 @@
 # As `best`, with passages of 1,500 tokens, and training on the guesses around them too.
+defaults: paper
 query: passage
 passage:
   tokens: 1500

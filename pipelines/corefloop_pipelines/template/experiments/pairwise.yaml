@@ -1,4 +1,5 @@
 # Yes or no, and nothing more, on the pair in most doubt.
+defaults: paper
 protocol:
   follow_up: false
   forward: false

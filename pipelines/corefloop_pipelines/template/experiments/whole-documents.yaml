@@ -1,4 +1,5 @@
 # The control: label documents completely, in random order, until the time is spent.
+defaults: paper
 query: passage
 passage:
   tokens: null
