@@ -1,4 +1,4 @@
-# The published studies. docs/studies.md explains this file.
+# The published studies. docs/experiments.md explains this file.
 adaptation:
   corpus: litbank
   settings: &from-the-starter

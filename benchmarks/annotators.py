@@ -72,7 +72,7 @@ def main(folder: Path, scratch: Path) -> None:
     pool, words = copies(train), corpora.joined(train).tokens
     workspace = team.workspace(scratch, pool)
     live = workspace.experiments / "live.yaml"  # A session that self-trains would only last longer.
-    live.write_text(live.read_text().replace("epochs: 6", "epochs: 0"))
+    live.write_text(live.read_text() + "self_training: {epochs: 0}\n")
     with team.running("up", workspace, *team.ports()) as service:
         client, load = service.client, Load(service.url, {d.id: d for d in pool})
         [bento] = [

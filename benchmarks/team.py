@@ -54,7 +54,7 @@ def as_long_passages(workspace: Workspace, tokens: int) -> Workspace:
     path = workspace.experiments / "live.yaml"
     live = yaml.safe_load(path.read_text())
     live["passage"] |= {"tokens": tokens, "context": None}
-    del live["model"]["optimiser"]
+    live["model"] = {"optimiser": {"part_tokens": None, "restart_average": False}}
     path.write_text(yaml.safe_dump(live))
     return workspace
 

@@ -38,7 +38,7 @@ PAIRS = ("pairwise", "exp0", "exp0-qbc", "exp0-random", "exp1", "exp2", "exp3", 
 # How many sessions each runs. None is all of them, with the training afresh.
 EXPERIMENTS = dict.fromkeys((*PAIRS, "whole-documents", "hours", "live"), 1)
 EXPERIMENTS |= {"exp4": None, "best": None, "long-passages": None}
-HOURS = {"selector": "score", "recipe": "weighted", "schedule": {"hours": 0.2}}
+HOURS = {"defaults": "paper", "selector": "score", "recipe": "weighted", "schedule": {"hours": 0.2}}
 
 
 def make_workspace(folder):

@@ -14,10 +14,10 @@ from corefloop_pipelines.queries import simulation
 from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.session import fitting
+from corefloop_pipelines.settings.experiment import Experiment
 from corefloop_pipelines.settings.yaml_files import read_yaml
 from corefloop_pipelines.study import grid
 from corefloop_pipelines.workspace.experiments import load_experiment
-from corefloop_pipelines.workspace.folder import TEMPLATE
 from helpers import CHECKOUT, advance, problems
 
 
@@ -40,8 +40,8 @@ def test_live_is_the_preset_best_with_the_starter_and_the_rules(workspace):
 
 def test_live_trains_as_the_adaptation_study_does():
     studied = grid.read_studies(CHECKOUT / "params.yaml")["adaptation"].settings
-    live = read_yaml(TEMPLATE / "experiments/live.yaml")
-    assert live["model"]["optimiser"] == studied["model"]["optimiser"]
+    live = Experiment().model.optimiser
+    assert live.model_dump(exclude_unset=True) == studied["model"]["optimiser"]
 
 
 @pytest.mark.slow
@@ -94,7 +94,7 @@ def test_a_committee_of_three_scores_one_list_of_spans(workspace, sample):
 
 
 def test_a_package_can_offer_a_selector(workspace, tmp_path, monkeypatch):
-    (workspace.experiments / "mine.yaml").write_text("selector: last\n")
+    (workspace.experiments / "mine.yaml").write_text("defaults: paper\nselector: last\n")
     with pytest.raises(CorefloopError, match=r"mine\.yaml.*'last'.*install"):
         advance(workspace, "mine")
     (tmp_path / "mine.py").write_text("def last(beliefs, rng):\n    return beliefs.scores.keys\n")

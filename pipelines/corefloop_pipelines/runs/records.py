@@ -12,7 +12,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.common.files import write_atomically
 from corefloop.model.training import Epoch
 from corefloop_pipelines.runs.plan import Plan
-from corefloop_pipelines.settings.experiment import LIVE, Experiment
+from corefloop_pipelines.settings.experiment import LIVE, StoredExperiment
 from corefloop_pipelines.workspace.experiments import require_experiment
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -99,7 +99,7 @@ class Session(BaseModel):
 class Run(BaseModel):
     experiment: str
     seed: int
-    settings: Experiment
+    settings: StoredExperiment
     plan: Plan
     sessions: list[Session] = []
 

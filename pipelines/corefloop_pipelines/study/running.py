@@ -118,7 +118,7 @@ def _run(cell: Cell, corpus: Corpus, key: str, work: Path) -> records.Record:
     (work / "cache").mkdir(exist_ok=True)
     workspace.cache.unlink(missing_ok=True)
     workspace.cache.symlink_to(Path("..", "..", "cache"))  # One for all runs.
-    settings = yaml.safe_dump(cell.settings.model_dump(mode="json"))
+    settings = yaml.safe_dump({"defaults": "paper", **cell.settings.model_dump(mode="json")})
     write_atomically(workspace.experiments / f"{cell.experiment}.yaml", settings)
     for _ in sessions_due(workspace, cell.experiment, cell.seed, None):
         for step in STEPS:

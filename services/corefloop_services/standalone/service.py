@@ -29,7 +29,7 @@ from corefloop_services.schemas.refusal import Refusal
 def make_service(facts_file: Path) -> Any:
     """`facts_file` is what `build_bento` wrote of the version and its settings."""
     facts = json.loads(facts_file.read_bytes())
-    settings = Experiment.parse(facts["settings"], facts_file)
+    settings = Experiment.parse({"defaults": "paper", **facts["settings"]}, facts_file)
     stored = bentoml.models.BentoModel(facts["model"])
     router = APIRouter()
 

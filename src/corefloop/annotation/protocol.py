@@ -20,10 +20,10 @@ class Protocol(Settings):
     """
 
     follow_up: bool = True
-    forward: bool = False
-    label_all: bool = False
+    forward: bool = True
+    label_all: bool = True
     error_rate: float = Field(default=0.0, ge=0, le=1)
-    edit: bool = False
+    edit: bool = True
     oversight_rate: Annotated[float, Field(ge=0, le=1)] = added_later(0.0)
 
     def scope(self, *, said_yes: bool) -> Scope:

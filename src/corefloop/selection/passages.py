@@ -14,7 +14,7 @@ from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.scores import Scores
-from corefloop.common.settings import Settings, added_later
+from corefloop.common.settings import Settings
 from corefloop.corpus.document import Clusters, Document, Span
 
 _LONG_SENTENCE = 250
@@ -31,10 +31,10 @@ class PassageSettings(Settings):
             tokens before each passage.
     """
 
-    tokens: int | None = Field(default=1500, ge=10)
+    tokens: int | None = Field(default=250, ge=10)
     exempt_above: float = Field(default=0.97, gt=0.5, le=1)
     order: Literal["corrections", "random"] = "corrections"
-    context: NonNegativeInt | None = added_later(None)
+    context: NonNegativeInt | None = Field(default=100, exclude_if=lambda tokens: tokens is None)
 
 
 def passage_queries(
