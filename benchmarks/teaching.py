@@ -8,6 +8,7 @@ starter's other guesses. The exported model is then tried on other contracts.
 `time`: `corefloop run live` is timed on 25 passages, from 6 contracts and from 25 long ones.
 """
 
+import subprocess
 import sys
 import tempfile
 import time
@@ -134,7 +135,8 @@ def timing(folder: Path, _split: str) -> None:
             reviews = [review_under(rule, d, unread[d.id].pop(), ()) for d in documents]
             workspace.answers.append("live", reviews)
             start = time.perf_counter()
-            corefloop("run", "live", "-w", workspace.root)
+            line = [team.BIN / "corefloop", "run", "live", "-w", workspace.root]
+            subprocess.run(line, check=True, stdout=sys.stderr)
             print(f"| {len(own)} | {sum(map(len, own)):,} | {time.perf_counter() - start:.0f} |")
 
 

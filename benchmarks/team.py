@@ -21,6 +21,7 @@ from house_rules import Always, Never, Same, review_under
 from texts import as_range, from_gold, review_from_gold, span_of
 
 __all__ = [
+    "BIN",
     "Always",
     "Never",
     "Same",

@@ -57,7 +57,12 @@ def test_it_takes_many_more_mistakes_to_be_clearly_worse(documents, is_clear):
 
 @pytest.mark.parametrize(
     ("scores", "best"),
-    [((50, 55, 60, 63, 65), 1), ((66, 67, 67.5, 67, 65), 0.5), ((99, 98, 96, 93, 90), 0)],
+    [
+        ((50, 55, 60, 63, 65), 1),
+        ((66, 67, 67.5, 67, 65), 0.5),
+        ((66, 66.5, 67, 67.5, 68), 0.5),
+        ((99, 98, 96, 93, 90), 0),
+    ],
 )
 def test_the_share_follows_the_judge(scores, best):
     class Both:

@@ -41,6 +41,8 @@ class Resolver(Protocol):
 class Adaptable(Resolver, Protocol):
     """A resolver that can be taken to a team's labels without losing what it knew."""
 
+    pace: float  # It multiplies the learning rate, and is not saved.
+
     def add_habits(self, habits: Habits) -> None:
         """Give each a bias of its own, which training then adjusts."""
 

@@ -16,7 +16,9 @@ from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.wordings import find_habits
 
 SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
-CAUTIOUS_SHARE = 0.25
+CAUTIOUS_SHARE = 0.5
+_GENTLE = 0.27  # Of the learning rate. The full rate makes a model forget what it knew.
+_CLEAR_GAIN = 2.0  # In a judge's score. On a few passages, less is mostly chance.
 _ADAPTING_TOKENS, _ADAPTING_EPOCHS = 100_000, range(3, 9)
 
 
@@ -68,18 +70,8 @@ def train(plan: TrainingPlan, seed: int, cache: Path | None = None) -> tuple[Res
     resolver = _begin(plan, cache)
     if not plan.examples:
         return resolver, Outcome([])
-    everything, share = [*plan.examples, *plan.kept_back], None
     if plan.adapts and isinstance(resolver, Adaptable):
-        epochs = _adapt(resolver, plan.examples, plan.stopping, seed)
-        share = _best_share(resolver, plan.judge) if plan.judge else CAUTIOUS_SHARE
-        resolver.mix(share)
-        marking = _marking(resolver, plan.judge)
-        if plan.kept_back:
-            resolver = _begin(plan, cache)
-            assert isinstance(resolver, Adaptable)
-            epochs = _adapt(resolver, everything, plan.stopping, seed)
-            resolver.mix(share)
-        return resolver, Outcome(epochs, resolver.device, share, marking)
+        return _adapted(resolver, plan, seed, cache)
     if plan.warm_up:
         _for_epochs(resolver, plan.warm_up, plan.warm_up_epochs, seed, "Self-training")
     if plan.judge:
@@ -89,8 +81,9 @@ def train(plan: TrainingPlan, seed: int, cache: Path | None = None) -> tuple[Res
         epochs = _for_epochs(resolver, plan.examples, count, seed)
     marking = _marking(resolver, plan.judge)
     if plan.kept_back:  # Beginning again would take too long, so it goes on for a while.
+        everything = [*plan.examples, *plan.kept_back]
         epochs += _for_epochs(resolver, everything, max(1, len(epochs) // 2), seed)
-    return resolver, Outcome(epochs, resolver.device, share, marking)
+    return resolver, Outcome(epochs, resolver.device, marking=marking)
 
 
 def _begin(plan: TrainingPlan, cache: Path | None) -> Resolver:
@@ -99,12 +92,30 @@ def _begin(plan: TrainingPlan, cache: Path | None) -> Resolver:
     return new_resolver(plan.model, plan.singletons, cache)
 
 
+def _adapted(
+    first: Adaptable, plan: TrainingPlan, seed: int, cache: Path | None
+) -> tuple[Resolver, Outcome]:
+    """Gently at first. If it needs all that it has learnt so, it is trained at the full rate."""
+    epochs = _adapt(first, plan.examples, plan.stopping, seed, _GENTLE)
+    share = _best_share(first, plan.judge) if plan.judge else CAUTIOUS_SHARE
+    first.mix(share)
+    final: Resolver = first
+    if plan.kept_back or share == 1:
+        final, everything = _begin(plan, cache), [*plan.examples, *plan.kept_back]
+        assert isinstance(final, Adaptable)
+        epochs = _adapt(final, everything, plan.stopping, seed, 1 if share == 1 else _GENTLE)
+        final.mix(share)
+    marking = _marking(first if plan.kept_back else final, plan.judge)
+    return final, Outcome(epochs, final.device, share, marking)
+
+
 def _adapt(
-    resolver: Adaptable, examples: Sequence[Example], stopping: Stopping, seed: int
+    resolver: Adaptable, examples: Sequence[Example], stopping: Stopping, seed: int, pace: float
 ) -> list[Epoch]:
     """The habits come first, so that one wording's corrections need not bend the whole network."""
     scores = [resolver.score(e.document.unlabelled()) for e in track(examples, "Scoring")]
     resolver.add_habits(find_habits(examples, scores))
+    resolver.pace = pace
     usual = round(_ADAPTING_TOKENS / _tokens(examples))
     usual = min(max(usual, _ADAPTING_EPOCHS[0]), _ADAPTING_EPOCHS[-1], stopping.max_epochs)
     return _for_epochs(resolver, examples, _epochs_for(examples, stopping) or usual, seed)
@@ -117,7 +128,8 @@ def _best_share(resolver: Adaptable, judge: Judge) -> float:
         resolver.mix(share)
         scores.append(judge.score(resolver))
     smoothed = np.polyval(np.polyfit(SHARES, scores, 2), SHARES)
-    return SHARES[int(smoothed.round(6).argmax())]
+    smoothed[SHARES.index(CAUTIOUS_SHARE)] += _CLEAR_GAIN
+    return SHARES[int(smoothed.argmax())]
 
 
 def _to_the_best_epoch(

@@ -31,9 +31,10 @@ class Optimiser:
         encoder: nn.Module | None,
         settings: OptimiserSettings,
         epoch_length: int,
+        pace: float,
     ) -> None:
         own = [weight for name, weight in network.named_parameters() if not in_lexicon(name)]
-        groups = [{"params": own, "lr": settings.learning_rate}]
+        groups = [{"params": own, "lr": pace * settings.learning_rate}]
         warm_ups = [_WARM_UP]
         if biases := [w for name, w in network.named_parameters() if in_lexicon(name) and len(w)]:
             groups.append({"params": biases, "lr": _LEXICON_RATE, "weight_decay": 0.0})

@@ -42,6 +42,7 @@ _WITHOUT_EVIDENCE = 0.2  # The share of steps. It misses much, so the network mu
 
 class SpanRanker:
     device: str
+    pace = 1.0
     _trained: nn.ModuleList
 
     def __init__(self, settings: ModelSettings, singletons: bool, cache: Path | None) -> None:
@@ -121,7 +122,9 @@ class SpanRanker:
             self._build(self.network.centre.shape[1])  # Again, now that there is a seed.
             self._calibrate(rng.sample(examples, min(len(examples), _CALIBRATION_DOCUMENTS)))
         tuned = self._encoder_to_tune()
-        optimiser = Optimiser(self.network, tuned, self.settings.optimiser, len(examples))
+        optimiser = Optimiser(
+            self.network, tuned, self.settings.optimiser, len(examples), self.pace
+        )
         tokens = sum(len(example.document) for example in examples)
         described = [(e, self._words(e.document), self._advice(e.document)) for e in examples]
         self._before, self._after = self._weights(), dict[str, Tensor]()
