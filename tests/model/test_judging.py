@@ -72,7 +72,7 @@ def test_the_share_follows_the_judge(scores, best):
         def score(self, resolver):
             return scores[training.SHARES.index(resolver.share)]
 
-    assert training._best_share(Both(), Both()) == best
+    assert training._best_share(Both(), Both(), 0.5) == best
 
 
 def test_the_differences_are_counted_and_shown_in_context():

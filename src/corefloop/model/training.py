@@ -16,7 +16,7 @@ from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.wordings import find_habits
 
 SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
-CAUTIOUS_SHARE = 0.5
+_MOSTLY_RIGHT = 80  # Of 100 mentions. Such labels hold little but the model's own guesses.
 _GENTLE = 0.27  # Of the learning rate. The full rate makes a model forget what it knew.
 _CLEAR_GAIN = 2.0  # In a judge's score. On a few passages, less is mostly chance.
 _ADAPTING_TOKENS, _ADAPTING_EPOCHS = 100_000, range(3, 9)
@@ -97,7 +97,10 @@ def _adapted(
 ) -> tuple[Resolver, Outcome]:
     """Gently at first. If it needs all that it has learnt so, it is trained at the full rate."""
     epochs = _adapt(first, plan.examples, plan.stopping, seed, _GENTLE)
-    share = _best_share(first, plan.judge) if plan.judge else CAUTIOUS_SHARE
+    first.mix(0)
+    is_close = ByMistakes(plan.examples, plan.singletons).score(first) > _MOSTLY_RIGHT
+    cautious = 0.25 if is_close else 0.5
+    share = _best_share(first, plan.judge, cautious) if plan.judge else cautious
     first.mix(share)
     final: Resolver = first
     if plan.kept_back or share == 1:
@@ -121,14 +124,14 @@ def _adapt(
     return _for_epochs(resolver, examples, _epochs_for(examples, stopping) or usual, seed)
 
 
-def _best_share(resolver: Adaptable, judge: Judge) -> float:
+def _best_share(resolver: Adaptable, judge: Judge, cautious: float) -> float:
     """A few passages give noisy scores, so a parabola is laid through them."""
     scores = []
     for share in SHARES:
         resolver.mix(share)
         scores.append(judge.score(resolver))
     smoothed = np.polyval(np.polyfit(SHARES, scores, 2), SHARES)
-    smoothed[SHARES.index(CAUTIOUS_SHARE)] += _CLEAR_GAIN
+    smoothed[SHARES.index(cautious)] += _CLEAR_GAIN
     return SHARES[int(smoothed.argmax())]
 
 
