@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import corefloop_pipelines.integrations.prefect
 import corefloop_pipelines.integrations.s3  # noqa: F401
 from helpers import make_tiny_encoder
 
+gc.set_threshold(50_000)  # By default, collecting takes a fifth of the time of the imports.
 pytest_plugins = ["workspaces"]
 settings.register_profile(
     "seeded",

@@ -1,7 +1,6 @@
 """Running sessions in a process that dies, or finds the disk full, at a chosen moment."""
 
 import itertools
-import multiprocessing
 import os
 import resource
 import signal
@@ -14,25 +13,9 @@ from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.session.steps import STEPS
 from corefloop_pipelines.workspace.folder import Workspace
+from forks import PROCESSES, fork
 
 _CHANGES = ("os.rename", "os.remove", "os.link", "shutil.rmtree", "subprocess.Popen")
-_processes = multiprocessing.get_context("forkserver")
-# Imported once, not by each process. The fork server cannot find this module itself.
-_processes.set_forkserver_preload(
-    [
-        "corefloop_pipelines.session.steps",
-        "corefloop.model.span_ranker.ranker",
-        "dvc.repo",
-        "great_expectations",
-        "mlflow.pyfunc",
-        "mlflow.store.model_registry.sqlalchemy_store",
-        "mlflow.store.tracking.sqlalchemy_store",
-        "torch._dynamo",
-        "transformers.models.bert.modeling_bert",
-        "transformers.models.auto.modeling_auto",
-        "transformers.models.auto.tokenization_auto",
-    ]
-)
 
 
 def attempt(workspace, experiment, sessions, step, *, die_at=None, largest_file=None):
@@ -40,10 +23,9 @@ def attempt(workspace, experiment, sessions, step, *, die_at=None, largest_file=
 
     The process is killed at the step's change number `die_at`: of a file, or of a database.
     """
-    reader, writer = _processes.Pipe(duplex=False)
+    reader, writer = PROCESSES.Pipe(duplex=False)
     arguments = (workspace.root, experiment, sessions, step, die_at, largest_file, writer)
-    process = _processes.Process(target=_run, args=arguments)
-    process.start()
+    process = fork(_run, *arguments)
     process.join()
     if process.exitcode == -signal.SIGKILL:
         return "killed"

@@ -1,19 +1,26 @@
 """What tests in several folders do: run sessions, commands and servers."""
 
+import io
+import logging
 import os
 import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
+from multiprocessing.process import BaseProcess
 from pathlib import Path
+from unittest import mock
 
 import httpx
 import psutil
 import yaml
+
+from forks import fork
 
 BIN = Path(sys.executable).parent
 CHECKOUT = Path(__file__).parents[1]
@@ -80,12 +87,56 @@ def problems(workspace):
     return [problem for finding in examine(workspace) for problem in finding.problems]
 
 
-def corefloop(*arguments, succeeds=True, program=BIN / "corefloop", **options):
-    command = [program, *map(str, arguments)]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
+def corefloop(*arguments, succeeds=True, program=None, own_process=False, cwd=".", **options):
+    """Run a command. In a test it runs in this process, where the imports have been paid for.
+
+    It gets a new interpreter if it is given a `program` or an `env`, or is to run a flow, since
+    Prefect's settings cannot be changed once they are read. A benchmark's command always does.
+    """
+    words = list(map(str, arguments))
+    runs_a_flow = succeeds and {"run", "train"} & set(words)
+    in_a_test = "PYTEST_CURRENT_TEST" in os.environ
+    if own_process or program or options or runs_a_flow or not in_a_test:
+        line = [program or BIN / "corefloop", *words]
+        result = subprocess.run(
+            line, capture_output=True, text=True, timeout=900, cwd=cwd, **options
+        )
+    else:
+        result = in_this_process(*words, cwd=cwd)
     assert (result.returncode == 0) == succeeds, result.stderr
     assert "Traceback" not in result.stderr, result.stderr
     return result
+
+
+def in_this_process(*arguments, cwd="."):
+    """The command's `main`. What it sets for the whole process is then put back."""
+    from corefloop_cli.main import main
+
+    line, output, errors = ["corefloop", *map(str, arguments)], io.StringIO(), io.StringIO()
+    with ExitStack() as stack:
+        for name in ("corefloop", "corefloop_pipelines"):
+            logger = logging.getLogger(name)
+            stack.enter_context(mock.patch.multiple(logger, handlers=[], propagate=True))
+            stack.callback(logger.setLevel, logger.level)
+        stack.enter_context(mock.patch.object(sys, "argv", line))
+        with chdir(cwd), redirect_stdout(output), redirect_stderr(errors):
+            try:
+                main()
+            except SystemExit as ending:
+                status = ending.code
+    return subprocess.CompletedProcess(line, status, output.getvalue(), errors.getvalue())
+
+
+def forked_command(*arguments):
+    """Start a command in a process of its own, without the wait for its imports."""
+    return fork(_command, list(map(str, arguments)))
+
+
+def _command(words):
+    from corefloop_cli.main import main
+
+    sys.argv = ["corefloop", *words]
+    main()
 
 
 def with_rule_model():
@@ -99,7 +150,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(condition, seconds=240, pause=0.2):
+def eventually(condition, seconds=240, pause=0.05):
     """The first true value of `condition`. The limit only keeps a failure from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -110,9 +161,10 @@ def eventually(condition, seconds=240, pause=0.2):
 
 @dataclass
 class Running:
-    process: subprocess.Popen
+    process: subprocess.Popen | BaseProcess
     url: str
     client: httpx.Client
+    workspace: object
 
     def family(self):
         parent = psutil.Process(self.process.pid)
@@ -123,12 +175,21 @@ class Running:
         for process in reversed(family):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
-        self.process.wait()
+        eventually(lambda: not any(map(_is_alive, family)))
+
+
+def _is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 @contextmanager
 def running(command, workspace, *arguments, port=None, env=None):
-    """`corefloop serve` or `corefloop up` on loopback, ready; stopped as by Ctrl-C."""
+    """`corefloop serve` or `corefloop up` on loopback, ready; stopped as by Ctrl-C.
+
+    Where the command is not the subject, `serving` is far quicker.
+    """
     port = port or free_port()
     line = [BIN / "corefloop", command, "-w", workspace.root, "--port", port, *arguments]
     url = f"http://127.0.0.1:{port}"
@@ -140,9 +201,43 @@ def running(command, workspace, *arguments, port=None, env=None):
     ):
         try:
             assert any("Ctrl-C" in said for said in process.stdout), f"{command} did not start"
-            yield Running(process, url, client)
+            yield Running(process, url, client, workspace)
         finally:
             process.send_signal(signal.SIGINT)
+
+
+@contextmanager
+def serving(workspace):
+    """The service on loopback, ready: BentoML's whole application, without its supervisor."""
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        tempfile.TemporaryDirectory() as home,
+    ):
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        process = fork(_serve, workspace.root, listener, home)
+        listener.close()  # Requests then fail, and do not wait, once the service has ended.
+        try:
+            with httpx.Client(base_url=url, timeout=300, trust_env=False) as client:
+                eventually(lambda: client.get("/readyz").is_success)
+                yield Running(process, url, client, workspace)
+        finally:
+            process.kill()
+            process.join()
+
+
+def _serve(root, listener, home):
+    import uvicorn
+
+    from corefloop_services.service import Corefloop
+
+    os.environ.update(
+        BENTOML_HOME=home,
+        COREFLOOP_HOST="127.0.0.1",
+        COREFLOOP_WORKSPACE=str(root),
+        PREFECT_HOME=str(root / ".prefect"),
+        PROMETHEUS_MULTIPROC_DIR=home,
+    )
+    uvicorn.Server(uvicorn.Config(Corefloop.to_asgi(), log_config=None)).run([listener])
 
 
 def ok(response):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import ExitStack
 from dataclasses import replace
 from unittest import mock
 
@@ -13,7 +14,7 @@ from corefloop_pipelines.admin.creation import create_workspace
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
-from helpers import add, advance, copy_workspace, running, with_rule_model, without_starter
+from helpers import add, advance, copy_workspace, serving, without_starter
 from texts import DIFFERENCE, contracts, review_of
 
 
@@ -94,8 +95,9 @@ def rule_served(rule_workspace, tmp_path_factory, sample):
     """A service whose replies are the same on every processor."""
     workspace = copy_workspace(rule_workspace, tmp_path_factory.mktemp("rules") / "w")
     add(workspace, [document.unlabelled() for document in contracts(sample)])
-    with running("serve", workspace, env=with_rule_model()) as service:
-        service.workspace = workspace
+    with ExitStack() as stack:
+        with mock.patch.dict(BACK_ENDS, fast="rule_model:RuleModel"):
+            service = stack.enter_context(serving(workspace))
         yield service
 
 
@@ -139,8 +141,7 @@ def team(trained_workspace, tmp_path_factory, sample):
 def served(team):
     """One service for a file's tests, with its workspace."""
     workspace = team()
-    with running("serve", workspace) as service:
-        service.workspace = workspace
+    with serving(workspace) as service:
         yield service
 
 

@@ -5,21 +5,19 @@ import sys
 
 import pytest
 
-from corefloop_cli.main import main
 from corpus.formats.format_samples import CONLL, CONLLU
+from helpers import in_this_process
 
 
 @pytest.fixture
-def corefloop(capsys, monkeypatch, tmp_path):
+def corefloop(monkeypatch, tmp_path):
     """Runs the command in a folder that holds rent.conll. Gives its status, output and errors."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "rent.conll").write_text(CONLL, "utf-8")
 
     def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["corefloop", *map(str, arguments)])
-        with pytest.raises(SystemExit) as caught:
-            main()
-        return caught.value.code, *capsys.readouterr()
+        result = in_this_process(*arguments)
+        return result.returncode, result.stdout, result.stderr
 
     return run
 
@@ -86,6 +84,6 @@ def test_score_agrees_with_the_reference_scorer(corefloop, test_data):
 
 
 def test_importing_the_commands_loads_nothing_heavy():
-    script = "import sys, corefloop_cli.file_commands; print(*sys.modules)"
+    script = "import sys, corefloop_cli.commands.files; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"spacy", "pypdf", "scipy", "numpy", "torch"} & set(loaded)

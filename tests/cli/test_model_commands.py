@@ -2,12 +2,10 @@ import json
 from functools import partial
 
 import pytest
-from typer.testing import CliRunner
 
 import corefloop as api
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import read_documents
-from corefloop_cli.main import app
 from corefloop_pipelines.admin.backup import create_backup, restore_backup
 from corefloop_pipelines.admin.creation import create_workspace, load_corpus
 from corefloop_pipelines.admin.outputs import export_model, newer_version_notes
@@ -16,7 +14,7 @@ from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.experiments import load_experiment
 from corefloop_pipelines.workspace.folder import Workspace
 from corefloop_pipelines.workspace.packing import digest, pack
-from helpers import add, advance, copy_workspace, corefloop, problems, with_rule_model
+from helpers import add, advance, copy_workspace, corefloop, problems
 from texts import DIFFERENCE, contracts, review_of
 
 LEASE = "Mara Quill signed the lease. She read it twice."
@@ -24,9 +22,9 @@ RESOLVED = "Mara Quill signed the lease. Mara Quill read the lease twice."
 
 
 @pytest.fixture
-def command(tmp_path):
+def command(rule_model, tmp_path):
     (tmp_path / "lease.txt").write_text(LEASE)
-    return partial(corefloop, cwd=tmp_path, env=with_rule_model())
+    return partial(corefloop, cwd=tmp_path)
 
 
 def test_predict_writes_clusters_and_never_overwrites_its_input(command, rule_workspace, tmp_path):
@@ -55,15 +53,10 @@ def test_an_exported_model_writes_resolved_text_with_no_workspace(
 
 
 def test_a_newer_version_is_pointed_out_listed_exported_and_used(
-    rule_model, retrained_workspace, tmp_path, monkeypatch
+    command, retrained_workspace, tmp_path
 ):
     workspace = copy_workspace(retrained_workspace, tmp_path / "w")
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "lease.txt").write_text(LEASE)
-
-    def run(*arguments):
-        line = list(map(str, ["-w", workspace.root, *arguments]))
-        return CliRunner().invoke(app, line, catch_exceptions=False)
+    run = partial(command, "-w", workspace.root)
 
     said = run("predict", "lease.txt", "-o", "out.jsonl").stderr
     assert "Version 2 is newer, but is not in use" in said

@@ -19,9 +19,8 @@ def files(folder):
 
 
 def test_status_has_the_documented_shape(finished):
-    status = json.loads(
-        corefloop("status", "--json", env={"COREFLOOP_WORKSPACE": finished.root}).stdout
-    )
+    named = {"COREFLOOP_WORKSPACE": finished.root}  # And a real process, so all output is seen.
+    status = json.loads(corefloop("status", "--json", env=named).stdout)
     run = status["experiments"]["exp4"]
     assert [session["session"] for session in run["sessions"]] == [0, 1, 2]
     assert run["sessions"][1].keys() >= {"dev_f1", "labels_per_query", "model_version", "data_hash"}

@@ -1,4 +1,3 @@
-import logging
 import subprocess
 from pathlib import Path
 
@@ -48,7 +47,6 @@ def test_a_session_runs_with_it_and_registers_its_versions(openings, tmp_path, c
     workspace.settings_file.write_text("model: {preset: allennlp}\nstopping: {max_epochs: 1}\n")
     add(workspace, openings[:4])
     add(workspace, openings[4:5], "dev")
-    logging.getLogger("corefloop").propagate = True
     assert advance(workspace, "exp4") == ["session 0", "session 1"]
     assert "learns its embeddings" in caplog.text
     assert chosen_run(workspace, "exp4").sessions[1].measures["queries"] > 0

@@ -4,7 +4,7 @@ from browser import LAPTOP, chromium, chromium_path, open_document, press, sign_
 from corefloop.corpus.document import Span
 from corefloop.corpus.tokenising import tokenise
 from corefloop_pipelines.store.answer_index import AnswerIndex
-from helpers import running
+from helpers import serving
 
 TEXT = (
     "👩‍👧😀 <script>window.ran=1</script> <img src=x onerror=window.ran=1>\n\n"
@@ -41,8 +41,7 @@ def served(team, document, sample):
     )
     live = workspace.experiments / "live.yaml"
     live.write_text(live.read_text().replace("tokens: 250", "tokens: 300"))
-    with running("serve", workspace) as service:
-        service.workspace = workspace
+    with serving(workspace) as service:
         yield service
 
 

@@ -11,7 +11,7 @@ from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.integrations.prefect.server import starting_lock
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.store.answer_index import AnswerIndex
-from helpers import eventually, ok, running
+from helpers import eventually, ok, serving
 from texts import DIFFERENCE
 
 
@@ -30,8 +30,7 @@ def served(team, document):
     workspace = team([document], overlap=1, entity_types=["party", "thing"])
     register_again(workspace)
     (workspace.root / "guidelines.md").write_text("# Ours\nMark <img src=x> parties.")
-    with running("serve", workspace) as service:
-        service.workspace = workspace
+    with serving(workspace) as service:
         yield service
 
 

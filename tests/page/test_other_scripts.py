@@ -9,7 +9,7 @@ from browser import confirm, press, select, token
 from corefloop.annotation.answers import Review
 from corefloop.corpus.document import Span
 from corefloop_pipelines.admin.creation import create_workspace
-from helpers import advance, copy_workspace, ok, running
+from helpers import advance, copy_workspace, ok, serving
 
 # The text, the tokens of a name that it has twice, those of a pronoun, and its direction.
 CASES = {
@@ -30,8 +30,7 @@ def served(request, tmp_path_factory, sample, quick):
     made = create_workspace(folder / "new", sample, language=request.param)
     workspace = copy_workspace(made.root, folder / "w", **quick)
     advance(workspace, "live")
-    with running("serve", workspace) as service:
-        service.workspace = workspace
+    with serving(workspace) as service:
         yield service
 
 

@@ -9,7 +9,7 @@ from corefloop.corpus.document import Span
 from corefloop.selection.suggestions import Suggestions
 from corefloop_pipelines.queries.leasing import Offer
 from corefloop_services.schemas import rendering
-from helpers import running
+from helpers import serving
 
 
 @pytest.fixture
@@ -205,7 +205,7 @@ def test_the_page_follows_the_protocol_and_signs_in_by_token(team, blank, docume
         (workspace.experiments / "exp0.yaml").read_text()
     )
     secret = workspace.tokens.create("bo")
-    with running("serve", workspace) as service:
+    with serving(workspace) as service:
         sign_in(blank, service.url, secret, label="Token")
         expect(blank.get_by_role("button", name="boundaries")).to_have_count(0)
         press(blank, "y", "n")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from browser import LAPTOP, confirm, open_document, press, sign_in
 from corefloop.corpus.formats import read_documents
-from helpers import ok, running
+from helpers import ok, serving
 
 NAME = "contract-64720a98"
 PARTIES = {"Supplier": "Ferrer", "CUTANEA": "Cutanea"}  # A term, and the name that it stands for.
@@ -16,7 +16,7 @@ PARTIES = {"Supplier": "Ferrer", "CUTANEA": "Cutanea"}  # A term, and the name t
 @pytest.mark.slow
 def test_the_export_has_each_party_as_one_named_entity(test_data, team, browser):
     documents = read_documents([test_data / f"corpora/cuad/txt/{NAME}.txt"]).documents
-    with running("serve", team(documents)) as service:
+    with serving(team(documents)) as service:
         ana, bo = pages = [browser.new_page(viewport=LAPTOP) for _ in range(2)]
         for page, name in zip(pages, ("ana", "bo"), strict=True):
             sign_in(page, service.url, name, view="")

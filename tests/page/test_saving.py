@@ -7,7 +7,7 @@ from browser import confirm, mark, open_document, press, read_to_the_end, settle
 from corefloop_pipelines.runs.plan import live_plan
 from corefloop_pipelines.settings.experiment import Schedule
 from corefloop_pipelines.store.leases import held_by
-from helpers import eventually, ok, running
+from helpers import eventually, ok, serving
 
 NORREL = (4, 7)  # The first mention in the document "terms".
 
@@ -175,7 +175,7 @@ def test_work_waits_for_its_own_authors_token_and_editing_renews_the_lease(team,
         with workspace.database.reading() as connection:
             return connection.exec_driver_sql("SELECT expires FROM leases").scalar()
 
-    with running("serve", workspace) as service:
+    with serving(workspace) as service:
         sign_in(blank, service.url, ana, label="Token", view="")
         blank.wait_for_timeout(1000)
         first = lease_ends()

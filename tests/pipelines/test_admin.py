@@ -53,7 +53,7 @@ def test_a_backup_taken_while_answers_arrive_restores_whole(copy, tmp_path):
     copy.guidelines.write_text("Mark parties only.")
     (annotator := threading.Thread(target=annotate)).start()
     try:
-        corefloop("backup", "create", tmp_path / "backup.zip", "-w", copy.root)
+        corefloop("backup", "create", tmp_path / "backup.zip", "-w", copy.root, own_process=True)
     finally:
         stop.set()
         annotator.join()

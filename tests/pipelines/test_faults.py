@@ -15,7 +15,7 @@ from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.session.steps import STEPS
 from corefloop_pipelines.store.documents import Role
 from faults import attempt
-from helpers import BIN, advance, copy_workspace, eventually, outcome, problems
+from helpers import advance, copy_workspace, eventually, forked_command, outcome, problems
 
 pytestmark = pytest.mark.slow
 
@@ -104,17 +104,15 @@ def test_runs_take_turns_and_a_killed_one_is_marked_as_crashed(
     workspace = copy_workspace(sample_workspace, tmp_path / "shared", **quick)
 
     def start(experiment):
-        command = [BIN / "corefloop", "run", experiment, "--seed", "0", "-w", workspace.root]
-        return subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-        )
+        return forked_command("run", experiment, "--seed", 0, "-w", workspace.root)
 
-    with start("exp4") as killed:
-        eventually(lambda: (workspace.runs / "exp4" / "seed-0" / "data.dvc").exists())
-        killed.kill()
+    killed = start("exp4")
+    eventually((workspace.runs / "exp4" / "seed-0" / "data.dvc").exists)
+    killed.kill()
+    killed.join()
     for run in [start("exp4"), start("exp4"), start("exp0")]:
-        errors = run.communicate(timeout=900)[1]
-        assert run.returncode == 0, errors
+        run.join()
+        assert run.exitcode == 0
     assert outcome(workspace, "exp4") == outcome(finished, "exp4")
     assert len(chosen_run(workspace, "exp0").sessions) == 2
     with closing(sqlite3.connect(workspace.root / ".prefect" / "prefect.db")) as prefect:

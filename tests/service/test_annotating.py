@@ -6,7 +6,7 @@ import pytest
 
 from corefloop.corpus.document import Span
 from corefloop.corpus.tokenising import tokenise
-from helpers import ok, running
+from helpers import ok, serving
 from texts import as_range, contracts, from_gold, review_from_gold, span_of
 
 
@@ -129,7 +129,7 @@ def test_no_route_shows_a_documents_gold(served, sample):
 def test_leases_expire_second_opinions_are_asked_and_the_pool_runs_out(team):
     text = "Mara Quill signed the lease. She read it twice, and her lawyer kept it."
     document = tokenise("a/b é?", text).labelled(((Span(0, 2), Span(6, 7), Span(12, 13)),))
-    with running("serve", team([document], overlap=1, lease_seconds=3)) as service:
+    with serving(team([document], overlap=1, lease_seconds=3)) as service:
         client = service.client
         held = ask(client, "ana", count=100)
         assert ask(client, "bo") == []

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from helpers import eventually, ok, running
+from helpers import eventually, ok, running, serving
 
 
 def test_sigkill_under_load_loses_no_acknowledged_answer_and_doubles_none(team):
@@ -26,7 +26,7 @@ def test_sigkill_under_load_loses_no_acknowledged_answer_and_doubles_none(team):
         assert {annotator.result() for annotator in annotators} == {"cut off"}
 
     assert acknowledged.keys() <= workspace.answers.in_force("live").keys()
-    with running("serve", workspace) as service:
+    with serving(workspace) as service:
         for number, body in acknowledged.items():
             assert ok(service.client.post("/answer", json=body))["answer_id"] == number
         for body in unacknowledged:  # Issued before the restart, and perhaps stored already.

@@ -7,7 +7,7 @@ import pytest
 
 from corefloop.corpus.tokenising import tokenise
 from corefloop_services.schemas import limits
-from helpers import ok, running
+from helpers import ok, serving
 
 TEXT = "Mara Quill signed the lease. She read it twice. Tom Reed kept it, and Quill thanked him."
 LONG = "".join(
@@ -19,8 +19,7 @@ REQUESTS = count()
 @pytest.fixture(scope="module")
 def served(team):
     workspace = team([tokenise("lease", TEXT), tokenise("long", LONG)])
-    with running("serve", workspace) as service:
-        service.workspace = workspace
+    with serving(workspace) as service:
         yield service
 
 

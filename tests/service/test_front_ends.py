@@ -7,7 +7,7 @@ import bentoml
 import pytest
 
 from corefloop_pipelines.runs.records import chosen_run
-from helpers import CHECKOUT, advance, copy_workspace, ok, running, with_rule_model
+from helpers import CHECKOUT, advance, copy_workspace, ok, serving
 from texts import contracts
 
 TEXT = "Mara Quill signed the lease. She read it twice, and Tom Ash kept it for her."
@@ -89,10 +89,10 @@ def test_the_description_has_a_version_and_a_way_to_sign_in(rule_served):
     assert {"/answers", "/api/predict", "/readyz"} <= spec["paths"].keys()
 
 
-def test_select_says_when_it_has_no_committee(rule_workspace, tmp_path):
+def test_select_says_when_it_has_no_committee(rule_model, rule_workspace, tmp_path):
     workspace = copy_workspace(rule_workspace, tmp_path / "w")
     live = workspace.experiments / "live.yaml"
     live.write_text(live.read_text() + "\nselector: qbc\n")
-    with running("serve", workspace, env=with_rule_model()) as service:
+    with serving(workspace) as service:
         reply = ok(service.client.post("/select", json={"document": {"text": TEXT}}))
     assert "no committee, so entropy" in reply["notes"][0]

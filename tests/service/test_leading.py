@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import pytest
 
 from corefloop.corpus.tokenising import tokenise
-from helpers import eventually, ok, running
+from helpers import eventually, ok, serving
 
 TEXT = "Mara Quill signed the lease. She read it twice. Tom Reed kept it, and Quill thanked him."
 OTHERS = {
@@ -24,8 +24,7 @@ WRONG = (("Mara Quill", "him"), ("the lease", "She", "it"))
 def served(team):
     pool = [tokenise(name, text) for name, text in {"lease": TEXT, **OTHERS}.items()]
     workspace = team(pool, overlap=1, entity_types=["party"])
-    with running("serve", workspace) as service:
-        service.workspace = workspace
+    with serving(workspace) as service:
         yield service
 
 

@@ -222,4 +222,5 @@ def test_every_server_listens_on_loopback_alone(up):
 
 
 def test_a_second_up_is_refused(up):
-    assert "is running" in corefloop("up", "-w", up.workspace.root, succeeds=False).stderr
+    second = corefloop("up", "-w", up.workspace.root, succeeds=False, own_process=True)
+    assert "is running" in second.stderr

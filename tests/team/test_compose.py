@@ -192,7 +192,7 @@ def test_predictions_and_a_grid_run_on_the_cluster(suite, sample, quick, tmp_pat
     texts = [document.unlabelled() for document in sample.splits["test"]]
     write_documents(texts, tmp_path / "in.jsonl")
     options = ("-o", tmp_path / "out.jsonl", "--experiment", "exp4", "-w", suite.team.root)
-    corefloop("predict", tmp_path / "in.jsonl", *options)
+    corefloop("predict", tmp_path / "in.jsonl", *options, own_process=True)
     write_documents(outputs.predict(suite.twin, texts, "exp4"), tmp_path / "twin.jsonl")
     assert (tmp_path / "out.jsonl").read_text() == (tmp_path / "twin.jsonl").read_text()
 
@@ -240,7 +240,8 @@ def test_a_backup_of_the_running_suite_restores_as_an_embedded_workspace(suite, 
     assert restored.answers.entries_after("live", 0) == suite.team.answers.entries_after("live", 0)
     assert problems(restored) == []
     services = [part for port in (3001, 3002) for part in ("--service", suite.stack.url(port))]
-    report = json.loads(corefloop("doctor", "--json", *services, "-w", suite.team.root).stdout)
+    said = corefloop("doctor", "--json", *services, "-w", suite.team.root, own_process=True)
+    report = json.loads(said.stdout)
     assert {"Prefect", "Dask", "S3 storage"} <= {check["check"] for check in report["checks"]}
 
 
