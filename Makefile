@@ -4,7 +4,7 @@ DEMO := demo
 # A test that hangs ends its worker (see pyproject.toml). A new worker would only run it again.
 SIDE_BY_SIDE := --numprocesses 2 --dist loadfile --no-loadscope-reorder --max-worker-restart 0
 
-.PHONY: install demo up test test-quick test-cuda check-gpu test-lowest golden lint check-page allennlp vectors servers data study starter bento
+.PHONY: install demo up test test-environments test-quick test-cuda check-gpu test-lowest golden lint check-page allennlp vectors servers data study starter bento
 
 install: .venv/installed
 
@@ -29,10 +29,14 @@ up: $(DEMO)/workspace.json
 	exec $(BIN)/corefloop up -w $(DEMO)
 
 test: install
-	$(BIN)/pytest $(SIDE_BY_SIDE) -m 'not cuda' $(TESTS)
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m 'not cuda and not environment' $(TESTS)
+
+# The tests that build or need another environment: AllenNLP, a team's servers, the wheel, the bento.
+test-environments: install allennlp servers
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m 'not cuda and environment' $(TESTS)
 
 test-quick: install
-	$(BIN)/pytest $(SIDE_BY_SIDE) -m 'not cuda and not slow' \
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m 'not cuda and not environment and not slow' \
 	  $(addprefix --ignore tests/,cli page service team)
 
 golden: install
@@ -66,8 +70,11 @@ node_modules/installed: package-lock.json
 	npm ci
 	touch $@
 
-allennlp:
+allennlp: .venv-allennlp/installed
+
+.venv-allennlp/installed: infra/allennlp/build.sh $(wildcard infra/allennlp/*.txt)
 	infra/allennlp/build.sh .venv-allennlp
+	touch $@
 
 vectors: .venv-allennlp/vectors.txt
 

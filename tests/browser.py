@@ -31,6 +31,12 @@ _BRING_UP = """async (number) => {
   find().scrollIntoView({block: "center"});
   await drawn();
 }"""
+# Moves the page's clock on, and waits until what has come up is painted.
+_SKIP = """(milliseconds) => {
+  const now = performance.now.bind(performance);
+  performance.now = () => now() + milliseconds;
+  return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+}"""
 expect.set_options(timeout=30_000)
 
 
@@ -84,9 +90,15 @@ def read_to_the_end(page):
         page.keyboard.press("c")
 
 
+def let_time_pass(page, seconds):
+    """For the page, which measures how long things have been on show. Nobody waits."""
+    page.evaluate(_SKIP, 1000 * seconds)
+
+
 def confirm(page):
     """Press C on a passage or a main entity as a reader would: not at once, nor before its end."""
-    page.wait_for_timeout(1550)
+    settled(page)
+    let_time_pass(page, 1.55)
     read_to_the_end(page)
     press(page, "c")
 

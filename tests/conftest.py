@@ -27,6 +27,12 @@ for name in ("COREFLOOP_WORKSPACE", "PREFECT_API_URL"):
     os.environ.pop(name, None)
 
 
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "environment: builds or needs another one; run by `make test-environments`"
+    )
+
+
 def pytest_collection_modifyitems(items):
     """Files that start servers or run sessions go first, so that the workers end together."""
     places = {"team": 0, "service": 1, "pipelines": 2, "page": 3, "cli": 4}

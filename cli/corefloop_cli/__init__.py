@@ -1,3 +1,1 @@
 """Commands: parse, call, print."""
-
-import corefloop  # noqa: F401 - keeps released names working

@@ -1,5 +1,6 @@
 """The `corefloop` command. Commands import what they need when they run, so that it starts fast."""
 
+import gc
 import logging
 import sys
 
@@ -68,6 +69,9 @@ def corefloop(context: typer.Context, workspace: WorkspaceOption = None) -> None
 
 
 def main() -> None:
+    # The tools make a million objects as they are imported. At the default of 700, looking for
+    # garbage among them takes a fifth of the time.
+    gc.set_threshold(50_000)
     for package in ("corefloop", "corefloop_pipelines"):
         logger = logging.getLogger(package)
         logger.setLevel(logging.INFO)

@@ -15,6 +15,8 @@ import yaml
 
 from helpers import BIN, CHECKOUT, corefloop
 
+pytestmark = pytest.mark.environment
+
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):

@@ -18,9 +18,11 @@ from helpers import add, advance
 
 pytestmark = pytest.mark.slow
 
-needs_allennlp = pytest.mark.skipif(
-    not environment().exists(), reason="AllenNLP's environment is absent: `make allennlp`"
-)
+
+def needs_allennlp(test):
+    reason = "AllenNLP's environment is absent: `make allennlp`"
+    skipped = pytest.mark.skipif(not environment().exists(), reason=reason)
+    return pytest.mark.environment(skipped(test))
 
 
 @pytest.fixture

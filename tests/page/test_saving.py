@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser import confirm, mark, open_document, press, read_to_the_end, settled, sign_in
+from browser import confirm, let_time_pass, mark, open_document, press, read_to_the_end, settled, sign_in
 from corefloop_pipelines.runs.plan import live_plan
 from corefloop_pipelines.settings.experiment import Schedule
 from corefloop_pipelines.store.leases import held_by
@@ -32,7 +32,7 @@ def test_c_twice_does_not_save_the_next_passage_unread(working_on, log):
 
 def test_c_reads_on_until_the_end_of_the_passage_has_been_on_the_screen(working_on, log):
     page = working_on("terms")
-    page.wait_for_timeout(1600)
+    let_time_pass(page, 1.6)
     press(page, "c")
     assert log() == []
     read_to_the_end(page)
@@ -179,7 +179,8 @@ def test_work_waits_for_its_own_authors_token_and_editing_renews_the_lease(team,
         sign_in(blank, service.url, ana, label="Token", view="")
         blank.wait_for_timeout(1000)
         first = lease_ends()
-        eventually(lambda: press(blank, "j") or lease_ends() > first, pause=1)
+        let_time_pass(blank, 6)
+        eventually(lambda: press(blank, "j") or lease_ends() > first, pause=0.5)
         press(blank, "n")
         workspace.tokens.revoke("ana")
         blank.keyboard.press("Control+s")

@@ -65,6 +65,7 @@ def own_settings(tmp_path, monkeypatch):
     return tmp_path / "shared"
 
 
+@pytest.mark.environment
 @pytest.mark.skipif(
     not (SERVERS / "git").exists(), reason="Reftable needs the git of `make servers`"
 )

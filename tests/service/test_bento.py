@@ -14,6 +14,8 @@ import pytest
 
 from helpers import corefloop, eventually, free_port, ok
 
+pytestmark = pytest.mark.environment
+
 TEXT = "Mara Quill signed the lease. She read it twice."
 
 

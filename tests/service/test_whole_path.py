@@ -1,4 +1,7 @@
-"""From a folder of raw text to a served model, with every tool running as `corefloop up` has it."""
+"""From a folder of raw text to a served model, with every tool running as `corefloop up` has it.
+
+The model is the rule model, so which version is put in use does not turn on how a training goes.
+"""
 
 import json
 import os
@@ -20,7 +23,7 @@ from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.integrations.probing import responds
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
-from helpers import BIN, corefloop, eventually, free_port, ok, running, without_starter
+from helpers import BIN, corefloop, eventually, free_port, ok, running, with_rule_model, without_starter
 from texts import contracts, from_gold
 
 
@@ -35,14 +38,14 @@ def up(tmp_path_factory, sample):
     workspace = without_starter(Workspace.open(folder / "w"))
     settings = {
         "schedule": {"queries_per_document": 6},
-        "stopping": {"max_epochs": 2},  # The first model is far from done, so the next is better.
+        "stopping": {"max_epochs": 2},
         "service": {"retrain_every": 30, "retrain_cron": "0 2 29 2 *"},
     }
     workspace.settings_file.write_text(yaml.safe_dump(settings))
     ports = {"--mlflow-port": free_port(), "--prefect-port": free_port()}
     flags = (part for pair in ports.items() for part in pair)
     # Under this setting, Prefect refuses a request for a session that is not its own client's.
-    protected = {**os.environ, "PREFECT_SERVER_API_CSRF_PROTECTION_ENABLED": "true"}
+    protected = {**with_rule_model(), "PREFECT_SERVER_API_CSRF_PROTECTION_ENABLED": "true"}
     port, early = free_port(), {}
     threading.Thread(target=retrain_at_once, args=(port, early), daemon=True).start()
     with running("up", workspace, *flags, port=port, env=protected) as service:

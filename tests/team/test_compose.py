@@ -28,7 +28,10 @@ from older_mlflow import as_an_older_mlflow_left_it
 from stack import MLFLOW_NAME, SERVERS, compose, composed
 from texts import contracts, review_from_gold
 
-pytestmark = pytest.mark.skipif(not SERVERS.is_dir(), reason="`make servers` has not been run")
+pytestmark = [
+    pytest.mark.environment,
+    pytest.mark.skipif(not SERVERS.is_dir(), reason="`make servers` has not been run"),
+]
 
 
 @pytest.fixture(scope="module")
