@@ -34,9 +34,11 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
-    """Files that start servers or run sessions go first, so that the workers end together."""
-    places = {"team": 0, "service": 1, "pipelines": 2, "page": 3, "cli": 4}
-    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+    """The longest files go first, and the library's last, so that the workers end together."""
+    order = ("test_compose.py", "test_faults.py", "test_whole_path.py", "test_study.py")
+    order += ("pipelines", "page", "service", "model", "cli")
+    places = {name: place for place, name in enumerate(order)}
+    items.sort(key=lambda i: places.get(i.path.name, places.get(i.path.parent.name, len(order))))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -255,6 +255,16 @@ def schema_changes(workspace):
         return compare_metadata(MigrationContext.configure(connection), metadata)
 
 
+def change_live(workspace, **changes):
+    """Set these in the experiment `live`. The other settings of a section stay."""
+    path = workspace.experiments / "live.yaml"
+    settings = yaml.safe_load(path.read_text()) or {}
+    for name, value in changes.items():
+        settings[name] = {**settings.get(name, {}), **value} if isinstance(value, dict) else value
+    path.write_text(yaml.safe_dump(settings))
+    return workspace
+
+
 def without_starter(workspace):
     """Let `live` train its first model from the seed."""
     live = workspace.experiments / "live.yaml"

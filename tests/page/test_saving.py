@@ -3,7 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser import confirm, let_time_pass, mark, open_document, press, read_to_the_end, settled, sign_in
+from browser import (
+    confirm,
+    let_time_pass,
+    mark,
+    open_document,
+    press,
+    read_to_the_end,
+    settled,
+    sign_in,
+)
 from corefloop_pipelines.runs.plan import live_plan
 from corefloop_pipelines.settings.experiment import Schedule
 from corefloop_pipelines.store.leases import held_by

@@ -70,7 +70,7 @@ def test_a_full_disk_in_any_step_is_a_clear_error(workspace, finished):
     assert_undisturbed(workspace, finished, 2)
 
 
-def test_live_finishes_registering_before_it_takes_newer_answers(workspace):
+def test_live_finishes_registering_before_it_takes_newer_answers(rule_model, workspace):
     def answer(number):
         name = workspace.documents.listings(Role.TRAIN)[0].id
         given = Answer(name, Span(number, number + 1), Span(0, 1), Verdict.NO)

@@ -8,6 +8,7 @@ from filelock import FileLock
 from corefloop.common.progress import track
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats import read_documents, write_documents
+from corefloop.corpus.tokenising import tokenise
 from corefloop.evaluation.intervals import Difference
 from corefloop.model.starter import training_hashes
 from corefloop_pipelines.admin import outputs
@@ -23,7 +24,7 @@ from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.session import promotion
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.adding import add_documents
-from helpers import add, advance, copy_workspace
+from helpers import add, advance, change_live, copy_workspace
 from texts import contracts, review_of
 
 
@@ -34,7 +35,9 @@ def own(sample):
 
 @pytest.fixture
 def pool(rule_model, rule_workspace, own, tmp_path):
+    """Self-training is off, as it is with the starter. It would learn every text of the pool."""
     workspace = copy_workspace(rule_workspace, tmp_path / "team")
+    change_live(workspace, self_training={"epochs": 0})
     add(workspace, [document.unlabelled() for document in own])
     return PoolDocuments.of(workspace)
 
@@ -121,7 +124,8 @@ def test_the_advice_follows_the_interval(gain, hours, says):
 
 def test_a_large_dev_set_of_labelled_files_decides_by_its_f1(pool, own, sample, monkeypatch):
     monkeypatch.setattr(plan, "FEWEST_TOKENS", 1000)
-    dev = [replace(d, id=f"dev-{n}") for n, d in enumerate(contracts(sample)[8:13])]
+    originals = sample.splits["dev"][:5]
+    dev = [tokenise(f"new-{d.id}", f"{d.text}\nEnd.").labelled(d.clusters) for d in originals]
     add(pool.workspace, dev, "dev")
     label(pool, "ana", own[:1])
     registry, first = Registry(pool.workspace, "live"), session(pool).model_version

@@ -108,7 +108,7 @@ def test_live_needs_no_dev_set_and_says_what_it_was_scored_on(sample, quick, tmp
 
 @pytest.mark.slow
 def test_live_trains_on_answers_in_force_and_scores_on_held_out_reviews(
-    workspace, sample, tmp_path
+    rule_model, workspace, sample, tmp_path
 ):
     own = [
         replace(

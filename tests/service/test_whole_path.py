@@ -23,7 +23,16 @@ from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.integrations.probing import responds
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
-from helpers import BIN, corefloop, eventually, free_port, ok, running, with_rule_model, without_starter
+from helpers import (
+    BIN,
+    corefloop,
+    eventually,
+    free_port,
+    ok,
+    running,
+    with_rule_model,
+    without_starter,
+)
 from texts import contracts, from_gold
 
 
