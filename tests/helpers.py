@@ -150,12 +150,16 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(condition, seconds=240, pause=0.05):
-    """The first true value of `condition`. The limit only keeps a failure from hanging."""
-    deadline = time.monotonic() + seconds
+def eventually(condition, seconds=240, pause=None):
+    """The first true value of `condition`. The limit only keeps a failure from hanging.
+
+    By default it looks less often the longer it has waited, since looking takes time from the work.
+    """
+    start = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(pause)
+        waited = time.monotonic() - start
+        assert waited < seconds, "It never happened."
+        time.sleep(pause or min(0.02 + waited / 10, 0.5))
     return value
 
 

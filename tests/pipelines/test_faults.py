@@ -107,7 +107,7 @@ def test_runs_take_turns_and_a_killed_one_is_marked_as_crashed(
         return forked_command("run", experiment, "--seed", 0, "-w", workspace.root)
 
     killed = start("exp4")
-    eventually((workspace.runs / "exp4" / "seed-0" / "data.dvc").exists)
+    eventually((workspace.runs / "exp4" / "seed-0" / "data.dvc").exists, pause=0.05)
     killed.kill()
     killed.join()
     for run in [start("exp4"), start("exp4"), start("exp0")]:

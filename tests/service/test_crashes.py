@@ -21,7 +21,7 @@ def test_sigkill_under_load_loses_no_acknowledged_answer_and_doubles_none(team):
 
     with running("serve", workspace) as service, ThreadPoolExecutor(8) as pool:
         annotators = [pool.submit(annotate, service.client, f"person {n}") for n in range(8)]
-        eventually(lambda: len(acknowledged) >= 40)
+        eventually(lambda: len(acknowledged) >= 40, pause=0.05)
         service.kill()
         assert {annotator.result() for annotator in annotators} == {"cut off"}
 

@@ -122,7 +122,7 @@ def test_a_retraining_asked_for_while_up_is_starting_is_carried_out(up):
         assert "NothingToDo" in [run.state_name for run in client.read_flow_runs()]
 
 
-def test_answers_train_a_version_that_is_served_and_can_be_rolled_back(up, tmp_path):
+def test_answers_train_a_version_that_is_served_and_can_be_rolled_back(up, rule_model, tmp_path):
     client = up.client
 
     def next_answer():
