@@ -8,6 +8,17 @@ from playwright.sync_api import expect, sync_playwright
 
 LAPTOP = {"width": 1366, "height": 768}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Chromium loads two pages of its own for each window's address bar, which takes most of a second.
+# This list replaces Playwright's, so the rest of it repeats those that concern a test.
+_UNWANTED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess,"
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "ThirdPartyStoragePartitioning"
+)
+LIGHT = ["--disable-gpu", f"--disable-features={_UNWANTED}"]
 # Milliseconds from now until what comes next has been painted.
 UNTIL_PAINTED = """(key) => new Promise((done) => {
   const start = key ? performance.now() : 0;
@@ -48,7 +59,7 @@ def chromium_path():
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET + LIGHT)
         yield browser
         browser.close()
 

@@ -24,6 +24,7 @@ from forks import fork
 
 BIN = Path(sys.executable).parent
 CHECKOUT = Path(__file__).parents[1]
+_RUN_FLOWS = ({"run"}, {"train"}, {"init", "--model"})
 
 
 def copy_workspace(source, target, **settings):
@@ -94,7 +95,7 @@ def corefloop(*arguments, succeeds=True, program=None, own_process=False, cwd=".
     Prefect's settings cannot be changed once they are read. A benchmark's command always does.
     """
     words = list(map(str, arguments))
-    runs_a_flow = succeeds and {"run", "train"} & set(words)
+    runs_a_flow = succeeds and any(command <= set(words) for command in _RUN_FLOWS)
     in_a_test = "PYTEST_CURRENT_TEST" in os.environ
     if own_process or program or options or runs_a_flow or not in_a_test:
         line = [program or BIN / "corefloop", *words]
@@ -111,6 +112,7 @@ def corefloop(*arguments, succeeds=True, program=None, own_process=False, cwd=".
 def in_this_process(*arguments, cwd="."):
     """The command's `main`. What it sets for the whole process is then put back."""
     from corefloop_cli.main import main
+    from corefloop_cli.processes import tools
 
     line, output, errors = ["corefloop", *map(str, arguments)], io.StringIO(), io.StringIO()
     with ExitStack() as stack:
@@ -119,6 +121,8 @@ def in_this_process(*arguments, cwd="."):
             stack.enter_context(mock.patch.multiple(logger, handlers=[], propagate=True))
             stack.callback(logger.setLevel, logger.level)
         stack.enter_context(mock.patch.object(sys, "argv", line))
+        refusal = AssertionError("This command uses Prefect. Give it `own_process=True`.")
+        stack.enter_context(mock.patch.object(tools, "prefect_in_use", side_effect=refusal))
         with chdir(cwd), redirect_stdout(output), redirect_stderr(errors):
             try:
                 main()

@@ -80,7 +80,7 @@ def test_a_newer_version_is_pointed_out_listed_exported_and_used(
     [
         ("predict lease.txt -o out.txt --model .", "is not a model"),
         ("predict lease.txt -o out.jsonl --every-mention --model .", "End the output in .txt"),
-        ("predict lease.txt -o out.pdf --model .", ".html, .txt"),
+        ("predict lease.txt -o out.pdf --model .", ".html, .marked.txt, .txt"),
         ("convert lease.txt -o out.txt", "Cannot tell which format"),
         ("init new --model lease.txt", "is not a model"),
     ],

@@ -1,6 +1,7 @@
 """Correcting mentions and entities, in Chromium, against the real service."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -160,7 +161,8 @@ def test_the_overview_settles_a_contradiction_and_exports(working_on, served, lo
     page.keyboard.press("o")
     expect(page.locator(".card", has_text="Agreement")).to_contain_text("0%")
     expect(page.locator(".card", has_text="Model in use").first).to_contain_text("live v1")
-    expect(page.locator("#overview")).not_to_contain_text("F1 ")  # It would be the sample's.
+    any_f1 = re.compile("F1 (?!to follow)")  # It would be the sample's.
+    expect(page.locator("#overview")).not_to_contain_text(any_f1)
     expect(page.get_by_role("button", name="Retrain")).to_be_disabled()
     page.keyboard.press("2")
     expect(page.locator(".dispute")).to_contain_text("<i>no</i>: does not refer to “her”")
@@ -188,7 +190,7 @@ def test_nothing_overflows(working_on, width, views):
     for key in views:
         page.keyboard.press(key)
         expect(
-            page.locator("section:visible :is(aside[aria-busy=false], .verdict)")
+            page.locator("section:visible :is(aside[aria-busy=false], .verdict)").first
         ).to_be_visible()
         assert page.evaluate(OVERFLOWING) == []
     for key, heading in zip(

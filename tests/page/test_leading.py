@@ -2,12 +2,14 @@
 
 from zipfile import ZipFile
 
+import mlflow
 import pytest
 from playwright.sync_api import expect
 
 from browser import confirm, mark, press, settled, sign_in, tag
 from corefloop.corpus.tokenising import tokenise
 from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.integrations.mlflow.tracking_store import tracking_uri
 from corefloop_pipelines.integrations.prefect.server import starting_lock
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.store.answer_index import AnswerIndex
@@ -19,6 +21,7 @@ def register_again(workspace):
     """The first model as a version 2 that is not in use, without the wait for a training."""
     registry, run = Registry(workspace, "live"), chosen_run(workspace, "live")
     first = registry.version(1)
+    mlflow.set_tracking_uri(tracking_uri(workspace))  # A client looks for the source there.
     registry.client.create_model_version("live", first.source, tags=first.tags)
     changes = {"number": 1, "model_version": 2, "differences": [DIFFERENCE]}
     run.sessions.append(run.sessions[0].model_copy(update=changes))

@@ -163,7 +163,7 @@ def test_a_held_out_document_scores_models_once_it_is_read(working_on, served):
     page = working_on("kept")
     page.keyboard.press("h")
     press(page, "Enter")
-    says(page, "Held out. You have no dev set of your own yet")
+    says(page, "Held out. You have no dev set of your own, so new versions are tested on")
     assert "kept" not in live_plan(served.workspace, Schedule()).dev
     confirm(page)
     assert live_plan(served.workspace, Schedule()).dev == ["kept"]
