@@ -245,7 +245,9 @@ def _serve(root, listener, home):
         PREFECT_HOME=str(root / ".prefect"),
         PROMETHEUS_MULTIPROC_DIR=home,
     )
-    uvicorn.Server(uvicorn.Config(Corefloop.to_asgi(), log_config=None)).run([listener])
+    # On a busy machine, an idle connection would be closed just as the next request is sent on it.
+    config = uvicorn.Config(Corefloop.to_asgi(), log_config=None, timeout_keep_alive=3600)
+    uvicorn.Server(config).run([listener])
 
 
 def ok(response):
