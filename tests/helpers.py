@@ -19,6 +19,7 @@ from unittest import mock
 import httpx
 import psutil
 import yaml
+from sqlalchemy import Engine, event
 
 from forks import fork
 
@@ -123,6 +124,12 @@ def in_this_process(*arguments, cwd="."):
         stack.enter_context(mock.patch.object(sys, "argv", line))
         refusal = AssertionError("This command uses Prefect. Give it `own_process=True`.")
         stack.enter_context(mock.patch.object(tools, "prefect_in_use", side_effect=refusal))
+
+        def close_afterwards(connection):  # SQLite tidies its files as the last connection closes.
+            stack.callback(connection.engine.dispose)
+
+        event.listen(Engine, "engine_connect", close_afterwards)
+        stack.callback(event.remove, Engine, "engine_connect", close_afterwards)
         with chdir(cwd), redirect_stdout(output), redirect_stderr(errors):
             try:
                 main()

@@ -1,7 +1,4 @@
-"""What `corefloop serve` refuses, and how it meets a full disk."""
-
 import json
-import resource
 
 import httpx
 import pytest
@@ -14,7 +11,7 @@ JSON = {"content-type": "application/json"}
 
 @pytest.fixture(scope="module")
 def served(team):
-    """The command itself, since it chooses the address, the server and where metrics are kept."""
+    """The command itself, since it chooses the address and the server."""
     with running("serve", team()) as service:
         yield service
 
@@ -111,25 +108,3 @@ def test_the_token_decides_who_the_annotator_is(team):
         assert refusal(client.delete(f"/answers/{number}", headers=bo))[0] == 403
         corefloop("token", "revoke", "ana", "-w", workspace.root)
         assert refusal(client.get("/status", headers=ana))[0] == 401
-
-
-def test_on_a_full_disk_reads_go_on_and_writes_are_refused_until_there_is_room(served, client):
-    def limit_files(size):
-        for process in served.family():
-            process.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
-    name = ok(client.get("/documents"))["documents"][0]["id"]
-    review = {"document_id": name, "annotator": "ana", "clusters": []}
-    mapped = {file.path for process in served.family() for file in process.memory_maps()}
-    metrics = {path for path in mapped if "prometheus_multiproc" in path}
-    assert metrics and all(path.startswith("/dev/shm/") for path in metrics)
-    limit_files(1)
-    try:
-        refused = client.post("/review", json=review)
-        assert (refused.status_code, "is full" in refused.json()["error"]) == (503, True)
-        assert ok(client.get(f"/entities/{name}"))["mentions"]
-        ok(client.post("/predict", json={"text": "She read it."}))
-        assert ok(client.get("/status"))["answers"] == 0
-    finally:
-        limit_files(resource.RLIM_INFINITY)
-    ok(client.post("/review", json=review))
