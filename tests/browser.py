@@ -8,6 +8,17 @@ from playwright.sync_api import expect, sync_playwright
 
 LAPTOP = {"width": 1366, "height": 768}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Chromium loads two pages of its own for each window's address bar, which takes most of a second.
+# This list replaces Playwright's, so the rest of it repeats those that concern a test.
+_UNWANTED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess,"
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "ThirdPartyStoragePartitioning"
+)
+LIGHT = ["--disable-gpu", f"--disable-features={_UNWANTED}"]
 # Milliseconds from now until what comes next has been painted.
 UNTIL_PAINTED = """(key) => new Promise((done) => {
   const start = key ? performance.now() : 0;
@@ -31,6 +42,12 @@ _BRING_UP = """async (number) => {
   find().scrollIntoView({block: "center"});
   await drawn();
 }"""
+# Moves the page's clock on, and waits until what has come up is painted.
+_SKIP = """(milliseconds) => {
+  const now = performance.now.bind(performance);
+  performance.now = () => now() + milliseconds;
+  return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+}"""
 expect.set_options(timeout=30_000)
 
 
@@ -42,7 +59,7 @@ def chromium_path():
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET + LIGHT)
         yield browser
         browser.close()
 
@@ -84,9 +101,15 @@ def read_to_the_end(page):
         page.keyboard.press("c")
 
 
+def let_time_pass(page, seconds):
+    """For the page, which measures how long things have been on show. Nobody waits."""
+    page.evaluate(_SKIP, 1000 * seconds)
+
+
 def confirm(page):
     """Press C on a passage or a main entity as a reader would: not at once, nor before its end."""
-    page.wait_for_timeout(1550)
+    settled(page)
+    let_time_pass(page, 1.55)
     read_to_the_end(page)
     press(page, "c")
 

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import corefloop_pipelines.integrations.prefect
 import corefloop_pipelines.integrations.s3  # noqa: F401
 from helpers import make_tiny_encoder
 
+gc.set_threshold(50_000)  # By default, collecting takes a fifth of the time of the imports.
 pytest_plugins = ["workspaces"]
 settings.register_profile(
     "seeded",
@@ -25,10 +27,18 @@ for name in ("COREFLOOP_WORKSPACE", "PREFECT_API_URL"):
     os.environ.pop(name, None)
 
 
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "environment: builds or needs another one; run by `make test-environments`"
+    )
+
+
 def pytest_collection_modifyitems(items):
-    """Files that start servers or run sessions go first, so that the workers end together."""
-    places = {"team": 0, "service": 1, "pipelines": 2, "page": 3, "cli": 4}
-    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+    """The longest files go first, and the library's last, so that the workers end together."""
+    order = ("test_compose.py", "test_faults.py", "test_whole_path.py", "test_study.py")
+    order += ("pipelines", "page", "service", "model", "cli")
+    places = {name: place for place, name in enumerate(order)}
+    items.sort(key=lambda i: places.get(i.path.name, places.get(i.path.parent.name, len(order))))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,4 +1,3 @@
-import logging
 import subprocess
 from pathlib import Path
 
@@ -19,9 +18,11 @@ from helpers import add, advance
 
 pytestmark = pytest.mark.slow
 
-needs_allennlp = pytest.mark.skipif(
-    not environment().exists(), reason="AllenNLP's environment is absent: `make allennlp`"
-)
+
+def needs_allennlp(test):
+    reason = "AllenNLP's environment is absent: `make allennlp`"
+    skipped = pytest.mark.skipif(not environment().exists(), reason=reason)
+    return pytest.mark.environment(skipped(test))
 
 
 @pytest.fixture
@@ -48,7 +49,6 @@ def test_a_session_runs_with_it_and_registers_its_versions(openings, tmp_path, c
     workspace.settings_file.write_text("model: {preset: allennlp}\nstopping: {max_epochs: 1}\n")
     add(workspace, openings[:4])
     add(workspace, openings[4:5], "dev")
-    logging.getLogger("corefloop").propagate = True
     assert advance(workspace, "exp4") == ["session 0", "session 1"]
     assert "learns its embeddings" in caplog.text
     assert chosen_run(workspace, "exp4").sessions[1].measures["queries"] > 0

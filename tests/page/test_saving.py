@@ -3,11 +3,20 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser import confirm, mark, open_document, press, read_to_the_end, settled, sign_in
+from browser import (
+    confirm,
+    let_time_pass,
+    mark,
+    open_document,
+    press,
+    read_to_the_end,
+    settled,
+    sign_in,
+)
 from corefloop_pipelines.runs.plan import live_plan
 from corefloop_pipelines.settings.experiment import Schedule
 from corefloop_pipelines.store.leases import held_by
-from helpers import eventually, ok, running
+from helpers import eventually, ok, serving
 
 NORREL = (4, 7)  # The first mention in the document "terms".
 
@@ -32,7 +41,7 @@ def test_c_twice_does_not_save_the_next_passage_unread(working_on, log):
 
 def test_c_reads_on_until_the_end_of_the_passage_has_been_on_the_screen(working_on, log):
     page = working_on("terms")
-    page.wait_for_timeout(1600)
+    let_time_pass(page, 1.6)
     press(page, "c")
     assert log() == []
     read_to_the_end(page)
@@ -154,7 +163,7 @@ def test_a_held_out_document_scores_models_once_it_is_read(working_on, served):
     page = working_on("kept")
     page.keyboard.press("h")
     press(page, "Enter")
-    says(page, "Held out. You have no dev set of your own yet")
+    says(page, "Held out. You have no dev set of your own, so new versions are tested on")
     assert "kept" not in live_plan(served.workspace, Schedule()).dev
     confirm(page)
     assert live_plan(served.workspace, Schedule()).dev == ["kept"]
@@ -175,11 +184,12 @@ def test_work_waits_for_its_own_authors_token_and_editing_renews_the_lease(team,
         with workspace.database.reading() as connection:
             return connection.exec_driver_sql("SELECT expires FROM leases").scalar()
 
-    with running("serve", workspace) as service:
+    with serving(workspace) as service:
         sign_in(blank, service.url, ana, label="Token", view="")
         blank.wait_for_timeout(1000)
         first = lease_ends()
-        eventually(lambda: press(blank, "j") or lease_ends() > first, pause=1)
+        let_time_pass(blank, 6)
+        eventually(lambda: press(blank, "j") or lease_ends() > first, pause=0.5)
         press(blank, "n")
         workspace.tokens.revoke("ana")
         blank.keyboard.press("Control+s")

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from helpers import eventually, ok, running
+from helpers import eventually, ok, running, serving
 
 
 def test_sigkill_under_load_loses_no_acknowledged_answer_and_doubles_none(team):
@@ -21,12 +21,12 @@ def test_sigkill_under_load_loses_no_acknowledged_answer_and_doubles_none(team):
 
     with running("serve", workspace) as service, ThreadPoolExecutor(8) as pool:
         annotators = [pool.submit(annotate, service.client, f"person {n}") for n in range(8)]
-        eventually(lambda: len(acknowledged) >= 40)
+        eventually(lambda: len(acknowledged) >= 40, pause=0.05)
         service.kill()
         assert {annotator.result() for annotator in annotators} == {"cut off"}
 
     assert acknowledged.keys() <= workspace.answers.in_force("live").keys()
-    with running("serve", workspace) as service:
+    with serving(workspace) as service:
         for number, body in acknowledged.items():
             assert ok(service.client.post("/answer", json=body))["answer_id"] == number
         for body in unacknowledged:  # Issued before the restart, and perhaps stored already.

@@ -2,7 +2,19 @@
 
 import resource
 
-from helpers import ok
+import pytest
+
+from helpers import ok, running
+
+
+@pytest.fixture(scope="module")
+def served(team):
+    """The command itself, since it chooses where metrics are kept.
+
+    No other test may share it: the limit on files would also stop the metrics' file from growing.
+    """
+    with running("serve", team()) as service:
+        yield service
 
 
 def test_reads_go_on_and_writes_are_refused_until_there_is_room(served, client):

@@ -4,9 +4,16 @@ import httpx
 import pytest
 
 from corefloop_services.schemas import limits
-from helpers import corefloop, free_port, ok, running
+from helpers import corefloop, free_port, ok, running, serving
 
 JSON = {"content-type": "application/json"}
+
+
+@pytest.fixture(scope="module")
+def served(team):
+    """The command itself, since it chooses the address and the server."""
+    with running("serve", team()) as service:
+        yield service
 
 
 def refusal(reply):
@@ -83,7 +90,7 @@ def test_the_token_decides_who_the_annotator_is(team):
     }
     ana, bo = ({"authorization": f"Bearer {token}"} for token in tokens.values())
     assert not any(tokens["ana"].encode() in f.read_bytes() for f in workspace.root.glob("*.db*"))
-    with running("serve", workspace) as service:
+    with serving(workspace) as service:
         client = service.client
         for path in ("/status", "/documents", "/documents/own-0", "/export", "/metrics"):
             assert refusal(client.get(path))[0] == 401
