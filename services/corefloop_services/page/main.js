@@ -3,6 +3,7 @@
 import { actionFor } from "./actions.js";
 import { actAs, askForToken, call } from "./api.js";
 import { ask, showGuide, showGuidelines } from "./dialogs.js";
+import { Drafts } from "./documents/drafts.js";
 import { DocumentsView } from "./documents/view.js";
 import { Overview } from "./lead/overview.js";
 import { Memory } from "./memory.js";
@@ -20,9 +21,11 @@ const status = await call("GET", "status").catch((error) => {
 if (!status.annotator && !browser.get("name")) await askForName();
 const annotator = status.annotator ?? browser.get("name");
 actAs(annotator);
+const memory = new Memory(status.workspace, annotator);
 const setting = {
   annotator,
-  memory: new Memory(status.workspace, annotator),
+  memory,
+  drafts: new Drafts(memory),
   protocol: status.protocol,
   mayLead: status.may_lead,
   entityTypes: status.entity_types,

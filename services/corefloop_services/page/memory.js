@@ -18,6 +18,13 @@ export class Memory {
     }
   }
 
+  names() {
+    const start = `${JSON.stringify(this.scope).slice(0, -1)},`;
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(start))
+      .map((key) => JSON.parse(key).at(-1));
+  }
+
   #key(name) {
     return JSON.stringify([...this.scope, name]);
   }

@@ -88,6 +88,7 @@ interface Mark {
 interface Setting {
   annotator: string;
   memory: import("./memory.js").Memory;
+  drafts: import("./documents/drafts.js").Drafts;
   protocol: Protocol;
   mayLead: boolean;
   entityTypes: string[];

@@ -11,35 +11,37 @@ export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).joi
 export class Work {
   isStale = false; // A save has gone through that `saved` does not show yet.
   #numbers = new Map();
-  #key;
+  #drafts;
 
   /**
    * For a second opinion, `blindAt` is the first token of its passage.
    * @param {Setting} setting
    */
   static async open(id, setting, blindAt = null) {
-    const [stored, view] = await Promise.all([
+    const subject = blindAt === null ? `draft ${id}` : `second ${blindAt} ${id}`;
+    const [stored, view, left] = await Promise.all([
       call("GET", documentPath(id, "none")),
       call("GET", entitiesPath(id) + (blindAt === null ? "" : "?guesses=unaided")),
+      setting.drafts.leftBehind(subject),
     ]);
     const cuts = view.passages.map(({ token_start }) => token_start);
-    return new Work(new Text(stored, cuts), new Saved().update(view), setting, blindAt);
+    const draft = setting.drafts.takeOver(subject, left);
+    return new Work(new Text(stored, cuts), new Saved().update(view), draft, setting, blindAt);
   }
 
   /**
    * @param {Text} text
    * @param {Saved} saved
+   * @param {Draft} draft
    * @param {Setting} setting
    */
-  constructor(text, saved, { annotator, memory }, blindAt = null) {
+  constructor(text, saved, draft, { annotator, drafts }, blindAt = null) {
     this.isBlind = blindAt !== null;
-    this.#key = this.isBlind ? `second ${blindAt} ${text.id}` : `draft ${text.id}`;
+    this.#drafts = drafts;
     this.text = text;
     this.saved = saved;
     this.annotator = annotator;
-    this.memory = memory;
-    /** @type {Draft} */
-    this.draft = memory.get(this.#key) ?? { steps: [], undone: [] };
+    this.draft = draft;
     this.#relabel();
     for (const entity of this.bySize()) this.number(entity);
   }
@@ -138,9 +140,7 @@ export class Work {
 
   /** @param {Draft} draft */
   #keep(draft) {
-    this.draft = draft;
-    const isEmpty = !draft.steps.length && !draft.undone.length && !draft.sending;
-    this.memory.set(this.#key, isEmpty ? null : draft);
+    this.draft = this.#drafts.keep(draft);
   }
 
   #relabel() {
