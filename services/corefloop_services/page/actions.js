@@ -4,6 +4,25 @@
 import { h } from "./dom.js";
 
 const ALIASES = { Z: "U" }; // With Ctrl.
+const DOUBLE_TAP_MILLISECONDS = 500;
+
+/** Where an action brings up the next item, the second half of a double tap would land on that. */
+export class DoubleTap {
+  #since = -Infinity;
+
+  get isLikely() {
+    return performance.now() - this.#since < DOUBLE_TAP_MILLISECONDS;
+  }
+
+  /** The next item is on the screen. */
+  watch() {
+    this.#since = performance.now();
+  }
+
+  forget() {
+    this.#since = -Infinity;
+  }
+}
 
 /** @param {Action} action */
 export function button({ key, label, run, title = "", enabled = true, style = "" }) {

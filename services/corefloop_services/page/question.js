@@ -1,5 +1,6 @@
 // The question view: ask, follow up, send, undo. `question_card.js` draws its side panel.
 
+import { DoubleTap } from "./actions.js";
 import { call, documentPath } from "./api.js";
 import { counted, fill, h } from "./dom.js";
 import { numbered } from "./numbering.js";
@@ -24,6 +25,8 @@ export class QuestionView extends DocumentView {
   /** @type {Entity[]} The confirmed ones. */
   entities = [];
   answered = 0;
+  #doubleTap = new DoubleTap();
+  #clickedIn = null;
 
   constructor(element, setting) {
     super(element, setting);
@@ -39,6 +42,7 @@ export class QuestionView extends DocumentView {
     this.stopwatch.seconds = this.reply?.seconds ?? 0;
     addEventListener("pagehide", () => element.hidden || this.#remember());
     addEventListener("resize", () => element.hidden || this.#showPair());
+    element.querySelector("aside").addEventListener("click", (e) => this.#screen(e), true);
   }
 
   enter() {
@@ -73,6 +77,10 @@ export class QuestionView extends DocumentView {
   /** @param {Verdict} verdict */
   judge(verdict) {
     const { reply, protocol } = this;
+    if (this.#doubleTap.isLikely) {
+      this.notice = "This question has only just come up. Read it first.";
+      return this.#drawCard();
+    }
     reply.timing = [reply.timing.reduce((a, b) => a + b, this.stopwatch.lap())];
     Object.assign(reply, { verdict, scope: scopeAfter(verdict, protocol), accepted: [] });
     if (reply.scope === "none") return this.save(false);
@@ -139,7 +147,7 @@ export class QuestionView extends DocumentView {
     this.#changed(reply.offered[reply.current]);
   }
 
-  save(complete) {
+  async save(complete) {
     const { reply } = this;
     if (reply.step === "mentions") {
       const last = reply.timing.length > 1 ? reply.timing.pop() : 0;
@@ -151,10 +159,12 @@ export class QuestionView extends DocumentView {
     };
     reply.touched = true;
     this.#remember();
-    return this.waiting(() => this.#send());
+    await this.waiting(() => this.#send());
+    this.#doubleTap.watch();
   }
 
   undo() {
+    this.#doubleTap.forget();
     return this.waiting(async () => {
       const { answer, query } = this.history.at(-1);
       const receipt = await call(
@@ -207,6 +217,13 @@ export class QuestionView extends DocumentView {
   #accept(span, accepted) {
     setAccepted(this.reply, span, accepted);
     if (accepted) this.reply.timing.push(this.stopwatch.lap());
+  }
+
+  /** A double click on Yes would end on whichever button the next step has in its place. */
+  #screen(click) {
+    if (click.detail < 2) this.#clickedIn = this.reply?.step;
+    else if (this.#clickedIn === "verdict" && this.reply?.step !== "verdict")
+      click.stopPropagation();
   }
 
   #click(token, spans) {

@@ -1,7 +1,7 @@
 // Mentions in dispute, each settled with one key.
 
 /** @import { Overview } from "./overview.js" */
-import { button } from "../actions.js";
+import { button, DoubleTap } from "../actions.js";
 import { call, Refused } from "../api.js";
 import { counted, fill, h } from "../dom.js";
 import { spanOf } from "../text.js";
@@ -18,6 +18,7 @@ export class Adjudication {
   #settlements = [];
   #reopened = null;
   #inSight = null;
+  #doubleTap = new DoubleTap();
 
   /** @param {Overview} overview */
   constructor(overview) {
@@ -96,9 +97,10 @@ export class Adjudication {
   }
 
   /** @param {Dispute} dispute */
-  #settle({ answer_id, mention, ...sides }, keep) {
+  async #settle({ answer_id, mention, ...sides }, keep) {
+    if (this.#doubleTap.isLikely) return;
     const body = { keep, mention, annotator: this.overview.annotator };
-    return this.overview.act(async () => {
+    await this.overview.act(async () => {
       const { settlement_id: id } = await call(
         "POST",
         `contradictions/${answer_id}?clusters=none`,
@@ -111,9 +113,11 @@ export class Adjudication {
         : [];
       return `Settled: “${mention.text}” ${sides[keep].says}.`;
     });
+    this.#doubleTap.watch();
   }
 
   #undo() {
+    this.#doubleTap.forget();
     return this.overview.act(async () => {
       const by = encodeURIComponent(this.overview.annotator);
       await call("DELETE", `answers/${this.#settlements.at(-1).id}?clusters=none&annotator=${by}`);

@@ -1,5 +1,6 @@
 // Annotators' notes for the lead.
 
+import { DoubleTap } from "../actions.js";
 import { call } from "../api.js";
 import { counted, fill, h } from "../dom.js";
 import { card, inContext, more } from "./parts.js";
@@ -9,6 +10,7 @@ const MOST = 30;
 
 export class Flags {
   element = h("div.cards", { hidden: true });
+  #doubleTap = new DoubleTap();
 
   /** @param {import("./overview.js").Overview} overview */
   constructor(overview) {
@@ -25,8 +27,11 @@ export class Flags {
 
   draw({ flags, total }) {
     const { overview } = this;
-    const close = ({ id }) =>
-      overview.act(async () => void (await overview.direct("DELETE", `flags/${id}`)));
+    const close = async ({ id }) => {
+      if (this.#doubleTap.isLikely) return;
+      await overview.act(async () => void (await overview.direct("DELETE", `flags/${id}`)));
+      this.#doubleTap.watch();
+    };
     const shown = flags.map((flag) =>
       h(
         "div.dispute.flag",
