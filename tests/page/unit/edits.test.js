@@ -142,3 +142,35 @@ test("reading says nothing of a dispute, and keeps the links of a group that a g
     [["2 A accepted"], [{ start: 0, end: 1 }], [{ entity: "G", into: "A" }]],
   );
 });
+
+test("a merge keeps typed names and types, the target's first, whether or not they are saved", () => {
+  const mentions = [
+    [0, 1, "A"],
+    [1, 4, "B"],
+  ];
+  const named = (a, b) =>
+    labelled("it the Seller 's", mentions, {
+      entities: [
+        { id: "A", name: a[0] || "it", type: a[1], named_after: [0, 1] },
+        { id: "B", name: b[0] || "the Seller", type: b[1], named_after: [1, 4] },
+      ],
+    });
+  const none = ["", ""];
+  const cases = [
+    { a: ["Vendor", "party"], b: none, name: "Vendor", type: "party" },
+    { a: ["Vendor", "party"], b: ["Norrel", ""], name: "Norrel", type: "party" },
+    { a: ["", "thing"], b: ["", "party"], name: "", type: "party" },
+  ];
+  for (const { a, b, name, type } of cases) {
+    let unsaved = named(none, none);
+    for (const [id, given] of Object.entries({ A: a, B: b }))
+      unsaved = after(unsaved, edits.rename(unsaved, id, given[0] || unsaved.name(id), given[1]));
+    for (const labels of [unsaved, named(a, b)]) {
+      const merged = after(labels, edits.merge(labels, "A", "B"));
+      assert.deepEqual([merged.name("B"), merged.type("B")], [name || "the Seller", type]);
+      assert.deepEqual(decisionsOf(merged, null).names, [{ entity: "B", name, type }]);
+    }
+  }
+  const plain = named(none, none);
+  assert.deepEqual(decisionsOf(after(plain, edits.merge(plain, "A", "B")), null).names, []);
+});

@@ -96,18 +96,25 @@ export const remove = (labels, spans) => ({
 });
 
 /** @type {(labels: Labels, entity: string, into: string) => Step} */
-export const merge = (labels, entity, into) => ({
-  says: `Merged ${quoted(labels.name(entity))} into ${quoted(labels.name(into))}`,
-  merged: { entity, into },
-});
+export function merge(labels, entity, into) {
+  const takesName = labels.given(entity).name && !labels.given(into).name;
+  const [gone, kept] = [entity, into].map((id) => quoted(labels.name(id)));
+  return {
+    says: `Merged ${gone} into ${kept}${takesName ? `, which is now called ${gone}` : ""}`,
+    merged: { entity, into },
+  };
+}
 
-/** @type {(labels: Labels, entity: string, name: string, type: string) => Step} */
+/**
+ * A name that was left as the dialog showed it has not been typed.
+ * @type {(labels: Labels, entity: string, name: string, type: string) => Step}
+ */
 export const rename = (labels, entity, name, type) => ({
   says:
     name && name !== labels.name(entity)
       ? `Renamed ${quoted(labels.name(entity))} to ${quoted(name)}`
       : `Changed the name or type of ${quoted(labels.name(entity))}`,
-  named: { entity, name, type },
+  named: { entity, name: name === labels.name(entity) ? labels.given(entity).name : name, type },
 });
 
 /** These mentions were seen, and are right as they are. @type {(labels: Labels, spans: Span[], entity: string) => Step} */

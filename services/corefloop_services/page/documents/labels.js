@@ -36,8 +36,9 @@ export class Labels {
   ordered = [];
   /** @type {Map<number, Placement>} The last word of the steps on each span. */
   placed = new Map();
+  /** @type {Map<string, Naming>} The last word of the steps on each entity's name and type. */
+  renamed = new Map();
   #mergedInto = new Map();
-  #renamed = new Map();
   #mentions;
   #longest = 1;
 
@@ -52,9 +53,9 @@ export class Labels {
     this.steps = steps;
     for (const { placed = [], merged, named } of steps) {
       for (const placement of placed) this.placed.set(keyOf(placement.span), placement);
-      if (named) this.#renamed.set(named.entity, named);
+      if (named) this.renamed.set(named.entity, named);
       const [entity, into] = merged ? [merged.entity, merged.into].map((id) => this.find(id)) : [];
-      if (entity !== into) this.#mergedInto.set(entity, into);
+      if (entity !== into) this.#merge(entity, into);
     }
     this.#mentions = new Map(saved.mentions);
     for (const [key, placement] of this.placed) {
@@ -108,16 +109,24 @@ export class Labels {
   }
 
   name(entity) {
-    const [renamed, saved] = [this.#renamed.get(entity), this.saved.names.get(entity)];
-    if (renamed?.name) return renamed.name;
-    if (saved && !renamed && this.at(saved.named_after)?.entity === entity) return saved.name;
+    const [{ name }, saved] = [this.given(entity), this.saved.names.get(entity)];
+    if (name) return name;
+    if (saved && this.at(saved.named_after)?.entity === entity && !this.#isTyped(saved))
+      return saved.name;
     const mentions = this.of(entity);
     const best = mentions.find(({ span }) => span[1] - span[0] > 1) ?? mentions[0];
     return best ? this.text.excerpt(best.span) : (saved?.name ?? "");
   }
 
   type(entity) {
-    return (this.#renamed.get(entity) ?? this.saved.names.get(entity))?.type ?? "";
+    return this.given(entity).type;
+  }
+
+  /** What people have typed. The name is empty if it comes from a mention. @returns {Naming} */
+  given(entity) {
+    const saved = this.saved.names.get(entity);
+    const name = saved && this.#isTyped(saved) ? saved.name : "";
+    return this.renamed.get(entity) ?? { entity, name, type: saved?.type ?? "" };
   }
 
   /**
@@ -126,8 +135,27 @@ export class Labels {
    */
   unusedId(first) {
     let id = `n${first[0]}-${first[1]}.${this.saved.version}`;
-    while (this.entities.has(id) || this.#mergedInto.has(id) || this.#renamed.has(id)) id += "a";
+    while (this.entities.has(id) || this.#mergedInto.has(id) || this.renamed.has(id)) id += "a";
     return id;
+  }
+
+  /** The service does not say, but a name that it makes has the words of `named_after`. */
+  #isTyped({ name, named_after }) {
+    const words = this.text.words(named_after).replace(/["“”]/g, "").replace(/\s+/g, " ").trim();
+    if (!words.startsWith(name.replace(/…$/, ""))) return true;
+    return !name.endsWith("…") && !/^(['’]s?|[ ,;:.])*$/i.test(words.slice(name.length));
+  }
+
+  /** As in the service, `into` keeps its typed name and its type, and takes those that it lacks. */
+  #merge(entity, into) {
+    const [gone, kept] = [this.given(entity), this.given(into)];
+    if (this.renamed.delete(entity) || gone.name || gone.type)
+      this.renamed.set(into, {
+        entity: into,
+        name: kept.name || gone.name,
+        type: kept.type || gone.type,
+      });
+    this.#mergedInto.set(entity, into);
   }
 
   #indexOf(key) {

@@ -11,9 +11,7 @@ import { keyOf } from "./labels.js";
 export function decisionsOf(labels, passage) {
   const { text, saved, steps } = labels;
   const merges = steps.flatMap(({ merged }) => merged ?? []);
-  const names = steps
-    .flatMap(({ named }) => named ?? [])
-    .filter((n) => labels.find(n.entity) === n.entity);
+  const names = [...labels.renamed.values()];
   const placed = new Map(labels.placed);
   const disputed = saved.disputes.map(({ mention }) => spanOf(mention));
   const exempt = passage
@@ -37,7 +35,7 @@ export function decisionsOf(labels, passage) {
       source,
     })),
     merges: [...merges, ...[...groups].map(([entity, into]) => ({ entity, into }))],
-    names: [...new Map(names.map((naming) => [naming.entity, naming])).values()],
+    names,
     passage: passage && text.range(passage),
     exempt: exempt.map((span) => text.range(span)),
   };

@@ -15,6 +15,12 @@ interface Labelled extends Placement {
   group?: string;
 }
 
+interface Naming {
+  entity: string;
+  name: string;
+  type: string;
+}
+
 interface EntityName {
   id: string;
   name: string;
@@ -46,7 +52,7 @@ interface Step {
   says: string;
   placed?: Placement[];
   merged?: { entity: string; into: string };
-  named?: { entity: string; name: string; type: string };
+  named?: Naming;
 }
 
 /** `sending` is a save on its way, and `failed` one that did not get through. */
