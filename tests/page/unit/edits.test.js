@@ -4,7 +4,7 @@ import { test } from "node:test";
 import * as edits from "../../../services/corefloop_services/page/documents/edits.js";
 import { Labels, Saved } from "../../../services/corefloop_services/page/documents/labels.js";
 import { decisionsOf } from "../../../services/corefloop_services/page/documents/save_body.js";
-import { occurrences } from "../../../services/corefloop_services/page/documents/wording.js";
+import { fit, occurrences } from "../../../services/corefloop_services/page/documents/wording.js";
 import { mention, textOf } from "./samples.js";
 
 /** Each mention is [first, end, entity, source, group]. */
@@ -173,4 +173,26 @@ test("a merge keeps typed names and types, the target's first, whether or not th
   }
   const plain = named(none, none);
   assert.deepEqual(decisionsOf(after(plain, edits.merge(plain, "A", "B")), null).names, []);
+});
+
+test("an entity's name fits typed words better than any mention does", () => {
+  const mentions = [
+    [0, 1, "agreement"],
+    [1, 3, "agreement"],
+    [3, 4, "lower"],
+    [4, 5, "exact"],
+    [5, 7, "article"],
+    [7, 9, "longer"],
+    [9, 10, "other"],
+  ];
+  const labels = labelled(
+    "Agreement SERVICES AGREEMENT Services SERVICES the Services Services Fee rent",
+    mentions,
+    { entities: [{ id: "agreement", name: "Agreement", type: "", named_after: [0, 1] }] },
+  );
+  const ids = ["exact", "lower", "article", "longer", "agreement", "other"];
+  assert.deepEqual(
+    ids.map((entity) => fit(labels, entity, "SERVICES")),
+    [0, 1, 2, 3, 6, -1],
+  );
 });

@@ -12,6 +12,7 @@ export function chooseDocument() {
       "GET",
       `documents?search=${encodeURIComponent(search)}&limit=${MOST}`,
     );
+    documents.sort((a, b) => Number(b.id === search) - Number(a.id === search));
     const options = documents.map(({ id, tokens, reviewed_tokens, held_out }) => ({
       label: id,
       note: `${counted(tokens, "token")}, ${Math.floor((100 * reviewed_tokens) / tokens)}% read${held_out ? ", held out" : ""}`,

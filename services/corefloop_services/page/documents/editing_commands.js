@@ -56,7 +56,14 @@ export function editing(view) {
       label: "Put in…",
       enabled: some,
       run: () =>
-        view.choose({ prompt: "Put it in which entity?", likely: view.previous, then: putIn }),
+        view.choose({
+          prompt: "Put it in which entity?",
+          likely: view.previous,
+          own: entity,
+          then: putIn,
+          offer: "New entity",
+          named: (name) => edits.startNamed(view.work.labels, subjects, name),
+        }),
     },
     { key: "N", label: "New entity", enabled: some, run: edit(edits.startEntity, subjects) },
     {
@@ -94,7 +101,10 @@ export function editing(view) {
         view.choose({
           prompt: `Merge “${labels.name(entity)}” into which entity?`,
           likely: view.previous,
+          own: entity,
           then: mergeInto,
+          offer: "Rename it",
+          named: (name) => edits.rename(labels, entity, name, labels.type(entity)),
         }),
     },
     !(listing instanceof Terms) && {

@@ -47,6 +47,13 @@ export function put(labels, spans, entity, source) {
 /** @type {(labels: Labels, spans: Span[]) => Step} */
 export const startEntity = (labels, spans) => put(labels, spans, labels.unusedId(spans[0]));
 
+/** @type {(labels: Labels, spans: Span[], name: string) => Step} */
+export function startNamed(labels, spans, name) {
+  const { says, placed } = startEntity(labels, spans);
+  const named = { entity: placed.at(-1).entity, name, type: "" };
+  return { says: `${says}, named ${quoted(name)}`, placed, named };
+}
+
 /**
  * Selected words become a mention of the likeliest entity: that of a mention which they replace,
  * else that of the nearest mention with the same words, else a new one.

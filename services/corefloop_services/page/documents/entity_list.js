@@ -2,8 +2,11 @@
 
 /** @import { DocumentsView } from "./view.js" */
 import { counted, fill, h, tinted } from "../dom.js";
+import { fit } from "./wording.js";
 
 const MOST_ROWS = 60;
+const NEW_NAME = Symbol("The row that offers the typed words as a name.");
+const NEW_NAME_FIT = 5.5; // Enter must not pick an entity for words in the middle of a mention.
 
 export class EntityList {
   #index = 0; // Among the rows, while the search box is in use.
@@ -38,12 +41,12 @@ export class EntityList {
     this.heading.classList.toggle("asking", Boolean(choosing));
     if (!work) return fill(this.list);
     const here = new Set(work.labels.within(passage).map(({ entity }) => entity));
-    const all = work.bySize().filter(this.#matching());
-    const sought = all.filter((entity) => `${work.number(entity)}` === this.search.value.trim());
-    const first = choosing && all.includes(choosing.likely) ? [choosing.likely] : [];
-    this.#rows = [
-      ...new Set([...sought, ...first, ...all.filter((e) => here.has(e)), ...all]),
-    ].slice(0, Math.max(MOST_ROWS, here.size));
+    const bySize = work.bySize();
+    const first = bySize.filter((entity) => entity === choosing?.likely);
+    const all = this.#found([
+      ...new Set([...first, ...bySize.filter((e) => here.has(e)), ...bySize]),
+    ]);
+    this.#rows = all.slice(0, Math.max(MOST_ROWS, here.size));
     const isSearching = document.activeElement === this.search;
     const current = isSearching ? this.#rows[this.#index] : active;
     const more = all.length - this.#rows.length;
@@ -56,22 +59,42 @@ export class EntityList {
     if (isSearching) this.list.querySelector(".current")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** By number, name, type, or the words of any mention. */
-  #matching() {
-    const { work } = this.view;
-    const { labels, text } = work;
-    const sought = this.search.value.trim().toLowerCase();
-    const has = (words) => words.toLowerCase().includes(sought);
-    return (entity) =>
-      !sought ||
-      `${work.number(entity)}` === sought ||
-      has(labels.name(entity)) ||
-      has(labels.type(entity)) ||
-      labels.of(entity).some(({ span }) => has(text.words(span)));
+  get #typed() {
+    return this.search.value.trim();
+  }
+
+  /** Those that have the typed number or fit the typed words, the best first. */
+  #found(entities) {
+    const [{ work, choosing }, typed] = [this.view, this.#typed];
+    if (!typed) return entities;
+    const numbered = entities.filter((entity) => `${work.number(entity)}` === typed);
+    const fits = new Map(entities.map((entity) => [entity, fit(work.labels, entity, typed)]));
+    const isKnown = numbered.length || [...fits.values()].some((n) => n === 0 || n === 1);
+    if (choosing && !isKnown) fits.set(NEW_NAME, NEW_NAME_FIT);
+    const isOwn = (entity) => Number(entity === choosing?.own); // Two can have one name.
+    const ranked = [...fits.keys()]
+      .filter((entity) => fits.get(entity) >= 0)
+      .sort((a, b) => fits.get(a) - fits.get(b) || isOwn(a) - isOwn(b));
+    return [...new Set([...numbered, ...ranked])];
+  }
+
+  #pick(row) {
+    const [view, choosing, name] = [this.view, this.view.choosing, this.#typed];
+    if (row !== NEW_NAME) return view.pick(row);
+    if (view.busy) return;
+    view.choose(null);
+    view.apply(choosing.named(name));
   }
 
   #row(entity, isCurrent, isHere) {
-    const { work } = this.view;
+    const { work, choosing } = this.view;
+    const onclick = () => this.#pick(entity);
+    if (entity === NEW_NAME)
+      return h(
+        isCurrent ? "button.here.current" : "button.here",
+        { tabIndex: -1, onclick },
+        h("span", {}, `${choosing.offer} “${this.#typed}”`),
+      );
     const [number, name] = [work.number(entity), work.labels.name(entity)];
     const row = h(
       "button",
@@ -79,7 +102,7 @@ export class EntityList {
         className: `${isCurrent ? "current" : ""} ${isHere ? "here" : ""}`,
         title: name,
         tabIndex: -1,
-        onclick: () => this.view.pick(entity),
+        onclick,
       },
       tinted(h("b.badge", {}, number), number),
       h("span", {}, name, " ", h("i", {}, work.labels.type(entity))),
@@ -93,8 +116,7 @@ export class EntityList {
   #pressed(event) {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (by) this.#index = Math.max(0, Math.min(this.#rows.length - 1, this.#index + by));
-    else if (event.key === "Enter" && this.#rows[this.#index])
-      this.view.pick(this.#rows[this.#index]);
+    else if (event.key === "Enter" && this.#rows[this.#index]) this.#pick(this.#rows[this.#index]);
     else if (event.key === "Escape") this.view.choose(null);
     else return;
     event.preventDefault();

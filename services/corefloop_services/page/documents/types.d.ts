@@ -55,6 +55,16 @@ interface Step {
   named?: Naming;
 }
 
+/** A request for an entity. For a name that none has, `offer` is shown, and `named` is the step. */
+interface Choosing {
+  prompt: string;
+  likely: string;
+  own: string;
+  then: (entity: string) => void;
+  offer: string;
+  named: (name: string) => Step;
+}
+
 /** `sending` is a save on its way, and `failed` one that did not get through. */
 interface Draft {
   steps: Step[];

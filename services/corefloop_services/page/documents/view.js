@@ -26,7 +26,7 @@ export class DocumentsView extends DocumentView {
   previous = null; // and the one before that.
   /** @type {import("./listing.js").Listing | null} In the text's place. */
   listing = null;
-  /** @type {{prompt: string, likely: string, then: (entity: string) => void} | null} */
+  /** @type {Choosing | null} */
   choosing = null;
   mains = { left: [], count: 0, listing: null };
   isLast = false; // No further passage was to be had.

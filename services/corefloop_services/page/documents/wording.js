@@ -135,3 +135,26 @@ function doubtAbout(labels, example, span, marked) {
   const isPart = continues(own[0] - 1, own[0]) || continues(own[1], own[1]);
   return isPart && !isInCapitals(around) ? "part of a longer name" : "";
 }
+
+/**
+ * How well typed words fit an entity. 0 to 4 are for its name, from exact to a part of it. 5 is a
+ * whole mention or its type, 6 only a part of those, and -1 no fit.
+ * @type {(labels: Labels, entity: string, typed: string) => number}
+ */
+export function fit(labels, entity, typed) {
+  const { text } = labels;
+  const plain = (words) => words.toLowerCase().replace(/\s+/g, " ");
+  const [sought, name, type] = [typed, labels.name(entity), labels.type(entity)].map(plain);
+  const mentions = labels.of(entity).filter(({ span }) => plain(text.words(span)).includes(sought));
+  const isWhole = ({ span }) =>
+    [span, core(text, span)].some((cut) => plain(text.words(cut)) === sought);
+  return [
+    labels.name(entity) === typed,
+    name === sought,
+    [...listsFor(text).articles].some((article) => name === `${article} ${sought}`),
+    name.startsWith(sought),
+    name.includes(sought),
+    type === sought || mentions.some(isWhole),
+    type.includes(sought) || mentions.length > 0,
+  ].indexOf(true);
+}
