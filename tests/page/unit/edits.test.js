@@ -196,3 +196,52 @@ test("an entity's name fits typed words better than any mention does", () => {
     [0, 1, 2, 3, 6, -1],
   );
 });
+
+test("the right words replace a wrong cut, and leave a mention that is only nested", () => {
+  const pairs = (words, one, other) =>
+    [
+      [one, other],
+      [other, one],
+    ].map(([there, selected]) => {
+      const labels = labelled(words, [[...there, "A"]]);
+      const step = edits.mark(labels, selected);
+      return [[...after(labels, step).entities.keys()].length, Boolean(step.remark)];
+    });
+  const check = (marked, expected) => {
+    const tokens = marked.split(" ");
+    const part = [tokens.indexOf("["), tokens.indexOf("]") - 1];
+    const words = marked.replace("[ ", "").replace(" ]", "");
+    assert.deepEqual(pairs(words, part, [0, tokens.length - 2]), [expected, expected], marked);
+  };
+  for (const cut of [
+    "the [ old ] landlord",
+    "[ the old ] landlord",
+    "the old [ landlord ]",
+    "[ London ] , where he lived and died",
+    "Mara [ Quill ]",
+    "the [ term ] of the lease",
+    "[ the Seller ] shall",
+  ])
+    check(cut, [1, false]);
+  for (const nested of [
+    "[ the Seller 's ] bank",
+    "[ the Seller ] 's bank",
+    "[ Norrel ] employees",
+    "[ the Seller ] and the Buyer",
+    "the term of [ the lease ]",
+    "the person signing [ the lease ]",
+  ])
+    check(nested, [2, true]);
+  assert.deepEqual(pairs("Norrel Holdings", [0, 1], [0, 2]), [
+    [1, false],
+    [2, true],
+  ]);
+});
+
+test("the right words replace one's own unsaved slip, unless both are selected in turn", () => {
+  let labels = labelled("the old landlord left", []);
+  const select = (span) => entities((labels = after(labels, edits.mark(labels, span)))).flat();
+  select([0, 2]);
+  assert.deepEqual(select([0, 3]), ["the old landlord"]);
+  assert.deepEqual(select([0, 2]), ["the old", "the old landlord"]);
+});

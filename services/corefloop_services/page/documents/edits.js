@@ -3,7 +3,8 @@
 /** @import { Labels } from "./labels.js" */
 import { counted } from "../dom.js";
 import { crosses, same } from "../text.js";
-import { core, hasSameHead, isPointing, wording } from "./wording.js";
+import { keyOf } from "./labels.js";
+import { core, hasSameHead, isCutOf, isPointing, wording } from "./wording.js";
 
 const quoted = (words) => `“${words}”`;
 
@@ -32,9 +33,13 @@ function displaced(labels, span, entity) {
     .filter((m) => m.source === "guessed" && (crosses(m.span, span) || isAnotherCut(m)));
 }
 
-/** @type {(labels: Labels, spans: Span[], entity: string, source?: Source) => Step} */
-export function put(labels, spans, entity, source) {
-  const gone = spans.flatMap((span) => displaced(labels, span, entity)).map(({ span }) => span);
+/**
+ * `wrong` are further mentions that go.
+ * @type {(labels: Labels, spans: Span[], entity: string, source?: Source, wrong?: Labelled[]) => Step}
+ */
+export function put(labels, spans, entity, source, wrong = []) {
+  const replaced = new Set([...wrong, ...spans.flatMap((span) => displaced(labels, span, entity))]);
+  const gone = [...replaced].map(({ span }) => span);
   const made = placements(spans, entity, source);
   const target = labels.entities.has(entity) ? quoted(labels.name(entity)) : "a new entity";
   const instead = gone.length ? `, in place of ${described(labels, gone)}` : "";
@@ -55,8 +60,9 @@ export function startNamed(labels, spans, name) {
 }
 
 /**
- * Selected words become a mention of the likeliest entity: that of a mention which they replace,
- * else that of the nearest mention with the same words, else a new one.
+ * Selected words replace the guesses and unsaved marks that are other cuts of them. They go to the
+ * likeliest entity: that of such a cut, or of the nearest mention with the same words, else a new
+ * one.
  * @type {(labels: Labels, span: Span) => Step}
  */
 export function mark(labels, span) {
@@ -65,14 +71,21 @@ export function mark(labels, span) {
   const isAlike = (m) => wording(text, m.span) === words;
   const nearby = isPointing(text, words) ? [Math.max(0, span[0] - 300), span[0]] : [0, span[0]];
   const later = isPointing(text, words) ? [] : labels.within([span[1], text.length]);
+  const isBack = labels.placed.has(keyOf(span)); // Selected again after it was replaced: both stay.
+  const open = labels
+    .overlapping(span)
+    .filter((m) => m.source === "guessed" || (labels.placed.has(keyOf(m.span)) && !isBack));
+  const surely = open.filter(
+    (m) => crosses(m.span, span) || isAlike(m) || hasSameHead(text, m.span, span),
+  );
+  const likely = open.filter((m) => isCutOf(text, m.span, span));
   const model =
-    displaced(labels, span)[0] ??
-    labels
-      .overlapping(span)
-      .find((m) => m.source === "guessed" && hasSameHead(text, m.span, span)) ??
-    labels.within(nearby).findLast(isAlike) ??
-    later.find(isAlike);
-  return model ? put(labels, [span], model.entity) : startEntity(labels, [span]);
+    surely[0] ?? labels.within(nearby).findLast(isAlike) ?? later.find(isAlike) ?? likely[0];
+  const entity = model?.entity ?? labels.unusedId(span);
+  const step = put(labels, [span], entity, "marked", [...surely, ...likely]);
+  const other = step.placed.length === 1 && closest(labels, span);
+  const remark = other && `${described(labels, [other.span])} stays. If it is wrong, press B.`;
+  return remark ? { ...step, remark } : step;
 }
 
 /** The mention that shares most with the span, other than itself. @type {(labels: Labels, span: Span) => Labelled | undefined} */

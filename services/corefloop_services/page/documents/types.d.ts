@@ -47,9 +47,10 @@ interface EntityView {
   held_out: boolean;
 }
 
-/** One action of the annotator's, which one undo takes back. */
+/** One action of the annotator's, which one undo takes back. `remark` is what it left undone. */
 interface Step {
   says: string;
+  remark?: string;
   placed?: Placement[];
   merged?: { entity: string; into: string };
   named?: Naming;

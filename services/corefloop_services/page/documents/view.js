@@ -168,7 +168,7 @@ export class DocumentsView extends DocumentView {
     const { labels } = this.work;
     if (!this.listing)
       this.#choose(chosen && (labels.at(chosen) ?? labels.beside(chosen, 1))?.span);
-    this.tell(`${step.says}.`);
+    this.tell(`${step.says}. ${step.remark ?? ""}`.trim());
   }
 
   /** @param {Span | null} span A mention, or other words. */

@@ -22,6 +22,7 @@ const ENGLISH = {
   afterAHead: wordSet(
     "of in on at for to from with by about under between that which who whose where ( ,",
   ),
+  joining: wordSet("and or nor & / ; :"),
   pointing: wordSet("he she it they this that these those"),
   firstForm: new Map(
     PRONOUNS.flatMap((forms) => forms.split(" ").map((form) => [form, forms.split(" ")[0]])),
@@ -35,6 +36,7 @@ const NEUTRAL = {
   after: wordSet('" ” “ » ) ） 」 , . ; : ， 。 ،'),
   anyOne: new Set(),
   afterAHead: wordSet("( ,"),
+  joining: new Set(),
   firstForm: new Map(),
 };
 const made = new WeakMap();

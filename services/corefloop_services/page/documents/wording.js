@@ -34,8 +34,31 @@ export function hasSameHead(text, one, other) {
   return (
     one[0] === other[0] &&
     listsFor(text).afterAHead.has(rest[0]) &&
-    !(rest[0] === "," && rest.includes("and"))
+    !(rest[0] === "," && rest.includes("and") && !listsFor(text).afterAHead.has(rest[1]))
   );
+}
+
+/**
+ * Whether one span holds the other and both cut one mention, as "old" and "the old landlord" do.
+ * A possessor, a name before a noun, one of a list, or a phrase after "of" is another mention.
+ * @type {(text: Text, old: Span, selected: Span) => boolean}
+ */
+export function isCutOf(text, old, selected) {
+  const { afterAHead, anyOne, articles, firstForm, joining, possessives } = listsFor(text);
+  const [part, phrase] = within(old, selected) ? [old, selected] : [selected, old];
+  const [inner, outer, words] = [core(text, part), core(text, phrase), wording(text, part)];
+  if (text.language !== "en" || !within(part, phrase)) return false;
+  if (firstForm.has(words) || isPointing(text, words)) return false;
+  const before = text.lowered.slice(outer[0], inner[0]);
+  const after = text.lowered.slice(inner[1], outer[1]);
+  const isWhole = [articles, anyOne, firstForm].some((list) => list.has(text.lowered[part[0]]));
+  if (before.some((word) => isWhole || afterAHead.has(word) || joining.has(word))) return false;
+  if (!after.length) return true;
+  if (afterAHead.has(after[0])) return hasSameHead(text, inner, [inner[0], outer[1]]);
+  if (after.some((word) => possessives.has(word) || joining.has(word)) || /^['’]$/.test(after[0]))
+    return false;
+  const [last, next] = [inner[1] - 1, inner[1]].map((token) => isCapitalised(text.word(token)));
+  return isWhole || !last || (next && part === old); // "Dhaka" can stand in "Dhaka University".
 }
 
 /** Whether it means something else from one sentence to the next, as "it" does. */
