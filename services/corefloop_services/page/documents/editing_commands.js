@@ -24,6 +24,12 @@ export function editing(view) {
     (make, ...more) =>
     () =>
       view.apply(make(labels, ...more));
+  const split = () => {
+    const meant = labels.of(entity).filter(({ span }) => inOrder(span, subject) >= 0);
+    view.apply(edits.inPassage(edits.startEntity(labels, fromHere), meant, "S"));
+  };
+  const removeAll = () =>
+    view.apply(edits.inPassage(edits.remove(labels, inReach), labels.of(entity), "Shift+Del"));
   const putIn = (chosen) => view.apply(edits.put(view.work.labels, subjects, chosen));
   const mergeInto = (chosen) =>
     chosen === entity
@@ -110,9 +116,9 @@ export function editing(view) {
     !(listing instanceof Terms) && {
       key: "S",
       label: "Split",
-      title: "This mention and the later ones become a new entity",
+      title: `This mention and the later ones${listing ? "" : " in this passage"} become a new entity`,
       enabled: isMention && fromHere.length < labels.of(entity).length,
-      run: edit(edits.startEntity, fromHere),
+      run: split,
     },
     {
       key: "R",
@@ -126,7 +132,7 @@ export function editing(view) {
       label: "Remove entity",
       title: listing ? "All of its mentions" : "Its mentions in this passage",
       enabled: isMention,
-      run: edit(edits.remove, inReach),
+      run: removeAll,
     },
     !(listing instanceof Mentions) && {
       key: "Enter",

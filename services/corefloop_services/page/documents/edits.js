@@ -115,6 +115,16 @@ export const remove = (labels, spans) => ({
   placed: placements(spans, null),
 });
 
+/**
+ * For a step on an entity that stops at the passage, and was meant for these mentions.
+ * @type {(step: Step, meant: Labelled[], key: string) => Step}
+ */
+export function inPassage(step, meant, key) {
+  const left = meant.length - step.placed.length;
+  const remark = `That leaves ${left} outside this passage. To reach them, use ${key} under All mentions.`;
+  return left > 0 ? { ...step, remark } : step;
+}
+
 /** @type {(labels: Labels, entity: string, into: string) => Step} */
 export function merge(labels, entity, into) {
   const takesName = labels.given(entity).name && !labels.given(into).name;

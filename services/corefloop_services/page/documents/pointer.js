@@ -41,7 +41,8 @@ export function pointerHandlers(view) {
       const spans = event.shiftKey
         ? new Map([span, ...others.map((m) => m.span)].map((s) => [`${s}`, s])).values()
         : [span];
-      view.apply(edits.remove(labels, [...spans]), null);
+      const meant = event.shiftKey ? labels.of(labels.at(span).entity) : [];
+      view.apply(edits.inPassage(edits.remove(labels, [...spans]), meant, "Shift+Del"), null);
     }),
     onDrag: ready((labels, span, target, event) => {
       const own = labels.at(span).entity;
