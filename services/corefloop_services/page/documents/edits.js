@@ -150,6 +150,7 @@ export const rename = (labels, entity, name, type) => ({
 /** These mentions were seen, and are right as they are. @type {(labels: Labels, spans: Span[], entity: string) => Step} */
 export const confirm = (labels, spans, entity) => ({
   says: `Confirmed ${quoted(labels.name(entity))}`,
+  isConfirmation: true,
   placed: placements(
     spans.filter((span) => labels.at(span).source === "guessed"),
     entity,

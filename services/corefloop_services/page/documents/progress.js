@@ -111,15 +111,17 @@ export class Progress {
     await this.#open(past.body.document_id, past.token, { isQuick: false, isBlind: past.isBlind });
     this.view.work.restore(past);
     this.view.showText();
+    if (past.mains) this.view.returnToMain(past.mains);
     this.takenBack = past;
-    this.view.say(
-      `Took back the save of ${past.says}. Your changes are here, unsaved; Redo saves it again.`,
-    );
+    const kept = this.view.work.draft.steps.length ? "Your changes are here, unsaved; " : "";
+    this.view.say(`Took back the save of ${past.says}. ${kept}Redo saves it again.`);
   }
 
   async saveAgain() {
-    await this.#send({ ...this.takenBack.body, request_id: newRequestId() });
+    const { body, steps } = this.takenBack;
+    await this.#send({ ...body, request_id: newRequestId() }, steps);
     await this.view.work.refresh();
+    if (this.view.isOnMainEntity) await this.view.nextMain();
   }
 
   /** @param {Dispute} dispute */
@@ -137,15 +139,17 @@ export class Progress {
     );
   }
 
-  async #send(body) {
-    const { work, passage, passageName } = this.view;
-    const { steps } = work.draft;
+  async #send(body, steps = this.view.work.draft.steps) {
+    const { work, passage, passageName, mains, listing } = this.view;
     const { answer_id: answer, disputed } = await work.send(body);
     const { isBlind } = work;
     const read = isBlind ? `your second opinion on ${passageName}` : `${passageName} as read`;
     const what = body.passage ? read : counted(steps.length, "change");
     const says = `${what}, in “${work.text.id}”`;
+    /** @type {PastSave} */
     const past = { answer, body, steps, token: passage[0], isBlind, says };
+    if (listing && mains.listing)
+      past.mains = { left: [mains.listing.entity, ...mains.left], count: mains.count };
     this.memory.set(
       "saves",
       [...this.saves.filter((old) => old.answer !== answer), past].slice(-SAVES_KEPT),

@@ -51,6 +51,7 @@ interface EntityView {
 interface Step {
   says: string;
   remark?: string;
+  isConfirmation?: boolean;
   placed?: Placement[];
   merged?: { entity: string; into: string };
   named?: Naming;
@@ -81,6 +82,8 @@ interface PastSave {
   steps: Step[];
   token: number;
   isBlind?: boolean;
+  /** If it was made on a main entity: that one and those still to come, and how many there were. */
+  mains?: { left: string[]; count: number };
   says: string;
 }
 

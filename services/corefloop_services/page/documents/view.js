@@ -119,6 +119,14 @@ export class DocumentsView extends DocumentView {
     this.#showMain();
   }
 
+  /** @param {PastSave["mains"]} mains */
+  returnToMain({ left: [entity, ...left], count }) {
+    if (!this.work.labels.entities.has(entity)) return;
+    this.memory.set(`begun ${this.work.text.id}`, null);
+    this.listing = new Terms(entity);
+    this.mains = { left, count, listing: this.listing };
+  }
+
   confirmMain() {
     const { entity, shown } = this.listing;
     if (this.sight.isTooSoon)

@@ -82,10 +82,10 @@ export class Work {
     return undone.at(-1);
   }
 
-  /** The steps of a save that was taken back. @param {PastSave} past */
+  /** The steps of a save that was taken back, but for a confirmation. @param {PastSave} past */
   restore({ steps, body }) {
     this.draft.basedOn = Math.min(body.based_on, this.draft.basedOn ?? Infinity);
-    this.#change([...steps, ...this.draft.steps], []);
+    this.#change([...steps.filter((step) => !step.isConfirmation), ...this.draft.steps], []);
   }
 
   /** With `isQuick`, the model's guesses in a long document may be from before the last save. */
