@@ -22,7 +22,18 @@ export function chooseDocument() {
   });
 }
 
-export async function chooseSave(annotator) {
+/**
+ * Only the open document's passages and words are at hand.
+ * @type {(work: import("./work.js").Work | null, id: string, place: Span) => string}
+ */
+function whereabouts(work, id, [first]) {
+  if (work?.text.id !== id) return `from token ${(first + 1).toLocaleString("en")}`;
+  const number = work.saved.passages.findLastIndex(({ token_start }) => token_start <= first) + 1;
+  const opening = work.text.excerpt([first, Math.min(first + 5, work.text.length)]);
+  return `passage ${number}, “${opening}…”`;
+}
+
+export async function chooseSave({ annotator, work }) {
   const { answers } = await call(
     "GET",
     `answers?annotator=${encodeURIComponent(annotator)}&limit=${MOST}`,
@@ -30,8 +41,8 @@ export async function chooseSave(annotator) {
   const options = answers
     .filter(({ kind, withdrawn }) => kind === "passage" && !withdrawn)
     .map(({ document_id: id, time, place, is_reading, mentions }) => ({
-      label: id,
-      note: `${is_reading ? "a passage" : "changes"}, ${counted(mentions, "mention")}, ${new Date(1000 * time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`,
+      label: place ? `${id}: ${whereabouts(work, id, place)}` : id,
+      note: `${is_reading ? "read" : "changes"}, ${counted(mentions, "mention")}, ${new Date(1000 * time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`,
       value: { id, token: place?.[0] ?? 0 },
     }));
   return chosen("Go back to what you saved", async (search) => ({

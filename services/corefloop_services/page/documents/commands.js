@@ -36,7 +36,7 @@ function navigation(view) {
     });
   const always = [
     { key: "F", label: "Find", run: go(chooseDocument) },
-    { key: "W", label: "My saves", run: go(() => chooseSave(view.annotator)) },
+    { key: "W", label: "My saves", run: go(() => chooseSave(view)) },
   ];
   if (!work || work.isBlind) return always;
   const { passages, disputes, heldOut } = work.saved;
