@@ -55,6 +55,8 @@ export function footer(view, actions) {
   const { lease, mains, warning, message } = view;
   const remarks = [
     warning,
+    view.work?.isRemoved &&
+      "This document has been removed. Work on it does not count unless a lead restores it.",
     view.work?.isBlind &&
       "A second opinion: your colleagues' marks are hidden, and only this passage is saved.",
     lease.heldBy && `${lease.heldBy} is working on this passage too.`,

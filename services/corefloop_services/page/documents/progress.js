@@ -45,6 +45,7 @@ export class Progress {
       this.memory.set("place", null); // So that a reload gets past a document that has gone.
       throw error;
     }
+    if (id !== undefined) await this.view.work.checkRemoval();
     const { sending } = this.view.work?.draft ?? {};
     if (sending) await this.#send(sending);
     if (id === undefined || sending?.passage) return this.#next();
@@ -55,7 +56,9 @@ export class Progress {
 
   async goTo(id, token = null) {
     await this.save();
+    const { work } = this.view;
     await this.#open(id, token);
+    if (this.view.work !== work) await this.view.work.checkRemoval();
     this.view.begin();
   }
 

@@ -1,6 +1,6 @@
 // One person's work on one document. Unsaved steps are kept in the browser until the service has them.
 
-import { call, documentPath, Refused } from "../api.js";
+import { call, documentPath, Refused, tryOnce } from "../api.js";
 import { Text } from "../text.js";
 import { Labels, Saved } from "./labels.js";
 import { decisionsOf, reviewOf } from "./save_body.js";
@@ -10,6 +10,7 @@ export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).joi
 
 export class Work {
   isStale = false; // A save has gone through that `saved` does not show yet.
+  isRemoved = false;
   #numbers = new Map();
   #drafts;
 
@@ -44,6 +45,13 @@ export class Work {
     this.draft = draft;
     this.#relabel();
     for (const entity of this.bySize()) this.number(entity);
+  }
+
+  /** Only the list of documents says whether a lead has removed this one. */
+  async checkRemoval() {
+    const { id } = this.text;
+    const reply = await tryOnce("GET", `documents?show=removed&search=${encodeURIComponent(id)}`);
+    this.isRemoved = Boolean(reply?.documents.some((entry) => entry.id === id));
   }
 
   /** The entities' ids, the one with most mentions first. */
