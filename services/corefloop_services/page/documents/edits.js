@@ -84,7 +84,7 @@ export function mark(labels, span) {
   const entity = model?.entity ?? labels.unusedId(span);
   const step = put(labels, [span], entity, "marked", [...surely, ...likely]);
   const other = step.placed.length === 1 && closest(labels, span);
-  const remark = other && `${described(labels, [other.span])} stays. If it is wrong, press B.`;
+  const remark = other && `Press B if it should replace ${described(labels, [other.span])}.`;
   return remark ? { ...step, remark } : step;
 }
 
@@ -121,7 +121,7 @@ export const remove = (labels, spans) => ({
  */
 export function inPassage(step, meant, key) {
   const left = meant.length - step.placed.length;
-  const remark = `That leaves ${left} outside this passage. To reach them, use ${key} under All mentions.`;
+  const remark = `That leaves ${left} outside this passage. For all, undo and use ${key} in All mentions.`;
   return left > 0 ? { ...step, remark } : step;
 }
 

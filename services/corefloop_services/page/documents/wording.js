@@ -166,7 +166,7 @@ function doubtAbout(labels, example, span, marked) {
  */
 export function fit(labels, entity, typed) {
   const { text } = labels;
-  const plain = (words) => words.toLowerCase().replace(/\s+/g, " ");
+  const plain = (words) => words.toLowerCase().replace(/["“”]/g, "").replace(/\s+/g, " ");
   const [sought, name, type] = [typed, labels.name(entity), labels.type(entity)].map(plain);
   const mentions = labels.of(entity).filter(({ span }) => plain(text.words(span)).includes(sought));
   const isWhole = ({ span }) =>
