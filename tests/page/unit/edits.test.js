@@ -4,7 +4,7 @@ import { test } from "node:test";
 import * as edits from "../../../services/corefloop_services/page/documents/edits.js";
 import { Labels, Saved } from "../../../services/corefloop_services/page/documents/labels.js";
 import { decisionsOf } from "../../../services/corefloop_services/page/documents/save_body.js";
-import { occurrences } from "../../../services/corefloop_services/page/documents/wording.js";
+import { fit, occurrences } from "../../../services/corefloop_services/page/documents/wording.js";
 import { mention, textOf } from "./samples.js";
 
 /** Each mention is [first, end, entity, source, group]. */
@@ -141,4 +141,107 @@ test("reading says nothing of a dispute, and keeps the links of a group that a g
     [sent(labels, [0, 2]), exempt, merges],
     [["2 A accepted"], [{ start: 0, end: 1 }], [{ entity: "G", into: "A" }]],
   );
+});
+
+test("a merge keeps typed names and types, the target's first, whether or not they are saved", () => {
+  const mentions = [
+    [0, 1, "A"],
+    [1, 4, "B"],
+  ];
+  const named = (a, b) =>
+    labelled("it the Seller 's", mentions, {
+      entities: [
+        { id: "A", name: a[0] || "it", type: a[1], named_after: [0, 1] },
+        { id: "B", name: b[0] || "the Seller", type: b[1], named_after: [1, 4] },
+      ],
+    });
+  const none = ["", ""];
+  const cases = [
+    { a: ["Vendor", "party"], b: none, name: "Vendor", type: "party" },
+    { a: ["Vendor", "party"], b: ["Norrel", ""], name: "Norrel", type: "party" },
+    { a: ["", "thing"], b: ["", "party"], name: "", type: "party" },
+  ];
+  for (const { a, b, name, type } of cases) {
+    let unsaved = named(none, none);
+    for (const [id, given] of Object.entries({ A: a, B: b }))
+      unsaved = after(unsaved, edits.rename(unsaved, id, given[0] || unsaved.name(id), given[1]));
+    for (const labels of [unsaved, named(a, b)]) {
+      const merged = after(labels, edits.merge(labels, "A", "B"));
+      assert.deepEqual([merged.name("B"), merged.type("B")], [name || "the Seller", type]);
+      assert.deepEqual(decisionsOf(merged, null).names, [{ entity: "B", name, type }]);
+    }
+  }
+  const plain = named(none, none);
+  assert.deepEqual(decisionsOf(after(plain, edits.merge(plain, "A", "B")), null).names, []);
+});
+
+test("an entity's name fits typed words better than any mention does", () => {
+  const mentions = [
+    [0, 1, "agreement"],
+    [1, 3, "agreement"],
+    [3, 4, "lower"],
+    [4, 5, "exact"],
+    [5, 7, "article"],
+    [7, 9, "longer"],
+    [9, 10, "other"],
+  ];
+  const labels = labelled(
+    "Agreement SERVICES AGREEMENT Services SERVICES the Services Services Fee rent",
+    mentions,
+    { entities: [{ id: "agreement", name: "Agreement", type: "", named_after: [0, 1] }] },
+  );
+  const ids = ["exact", "lower", "article", "longer", "agreement", "other"];
+  assert.deepEqual(
+    ids.map((entity) => fit(labels, entity, "SERVICES")),
+    [0, 1, 2, 3, 6, -1],
+  );
+});
+
+test("the right words replace a wrong cut, and leave a mention that is only nested", () => {
+  const pairs = (words, one, other) =>
+    [
+      [one, other],
+      [other, one],
+    ].map(([there, selected]) => {
+      const labels = labelled(words, [[...there, "A"]]);
+      const step = edits.mark(labels, selected);
+      return [[...after(labels, step).entities.keys()].length, Boolean(step.remark)];
+    });
+  const check = (marked, expected) => {
+    const tokens = marked.split(" ");
+    const part = [tokens.indexOf("["), tokens.indexOf("]") - 1];
+    const words = marked.replace("[ ", "").replace(" ]", "");
+    assert.deepEqual(pairs(words, part, [0, tokens.length - 2]), [expected, expected], marked);
+  };
+  for (const cut of [
+    "the [ old ] landlord",
+    "[ the old ] landlord",
+    "the old [ landlord ]",
+    "[ London ] , where he lived and died",
+    "Mara [ Quill ]",
+    "the [ term ] of the lease",
+    "[ the Seller ] shall",
+  ])
+    check(cut, [1, false]);
+  for (const nested of [
+    "[ the Seller 's ] bank",
+    "[ the Seller ] 's bank",
+    "[ Norrel ] employees",
+    "[ the Seller ] and the Buyer",
+    "the term of [ the lease ]",
+    "the person signing [ the lease ]",
+  ])
+    check(nested, [2, true]);
+  assert.deepEqual(pairs("Norrel Holdings", [0, 1], [0, 2]), [
+    [1, false],
+    [2, true],
+  ]);
+});
+
+test("the right words replace one's own unsaved slip, unless both are selected in turn", () => {
+  let labels = labelled("the old landlord left", []);
+  const select = (span) => entities((labels = after(labels, edits.mark(labels, span)))).flat();
+  select([0, 2]);
+  assert.deepEqual(select([0, 3]), ["the old landlord"]);
+  assert.deepEqual(select([0, 2]), ["the old", "the old landlord"]);
 });

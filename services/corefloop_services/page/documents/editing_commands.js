@@ -24,6 +24,12 @@ export function editing(view) {
     (make, ...more) =>
     () =>
       view.apply(make(labels, ...more));
+  const split = () => {
+    const meant = labels.of(entity).filter(({ span }) => inOrder(span, subject) >= 0);
+    view.apply(edits.inPassage(edits.startEntity(labels, fromHere), meant, "S"));
+  };
+  const removeAll = () =>
+    view.apply(edits.inPassage(edits.remove(labels, inReach), labels.of(entity), "Shift+Del"));
   const putIn = (chosen) => view.apply(edits.put(view.work.labels, subjects, chosen));
   const mergeInto = (chosen) =>
     chosen === entity
@@ -56,7 +62,14 @@ export function editing(view) {
       label: "Put in…",
       enabled: some,
       run: () =>
-        view.choose({ prompt: "Put it in which entity?", likely: view.previous, then: putIn }),
+        view.choose({
+          prompt: "Put it in which entity?",
+          likely: view.previous,
+          own: entity,
+          then: putIn,
+          offer: "New entity",
+          named: (name) => edits.startNamed(view.work.labels, subjects, name),
+        }),
     },
     { key: "N", label: "New entity", enabled: some, run: edit(edits.startEntity, subjects) },
     {
@@ -94,15 +107,18 @@ export function editing(view) {
         view.choose({
           prompt: `Merge “${labels.name(entity)}” into which entity?`,
           likely: view.previous,
+          own: entity,
           then: mergeInto,
+          offer: "Rename it",
+          named: (name) => edits.rename(labels, entity, name, labels.type(entity)),
         }),
     },
     !(listing instanceof Terms) && {
       key: "S",
       label: "Split",
-      title: "This mention and the later ones become a new entity",
+      title: `This mention and the later ones${listing ? "" : " in this passage"} become a new entity`,
       enabled: isMention && fromHere.length < labels.of(entity).length,
-      run: edit(edits.startEntity, fromHere),
+      run: split,
     },
     {
       key: "R",
@@ -116,7 +132,7 @@ export function editing(view) {
       label: "Remove entity",
       title: listing ? "All of its mentions" : "Its mentions in this passage",
       enabled: isMention,
-      run: edit(edits.remove, inReach),
+      run: removeAll,
     },
     !(listing instanceof Mentions) && {
       key: "Enter",

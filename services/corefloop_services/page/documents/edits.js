@@ -3,7 +3,8 @@
 /** @import { Labels } from "./labels.js" */
 import { counted } from "../dom.js";
 import { crosses, same } from "../text.js";
-import { core, hasSameHead, isPointing, wording } from "./wording.js";
+import { keyOf } from "./labels.js";
+import { core, hasSameHead, isCutOf, isPointing, wording } from "./wording.js";
 
 const quoted = (words) => `“${words}”`;
 
@@ -32,9 +33,13 @@ function displaced(labels, span, entity) {
     .filter((m) => m.source === "guessed" && (crosses(m.span, span) || isAnotherCut(m)));
 }
 
-/** @type {(labels: Labels, spans: Span[], entity: string, source?: Source) => Step} */
-export function put(labels, spans, entity, source) {
-  const gone = spans.flatMap((span) => displaced(labels, span, entity)).map(({ span }) => span);
+/**
+ * `wrong` are further mentions that go.
+ * @type {(labels: Labels, spans: Span[], entity: string, source?: Source, wrong?: Labelled[]) => Step}
+ */
+export function put(labels, spans, entity, source, wrong = []) {
+  const replaced = new Set([...wrong, ...spans.flatMap((span) => displaced(labels, span, entity))]);
+  const gone = [...replaced].map(({ span }) => span);
   const made = placements(spans, entity, source);
   const target = labels.entities.has(entity) ? quoted(labels.name(entity)) : "a new entity";
   const instead = gone.length ? `, in place of ${described(labels, gone)}` : "";
@@ -47,9 +52,17 @@ export function put(labels, spans, entity, source) {
 /** @type {(labels: Labels, spans: Span[]) => Step} */
 export const startEntity = (labels, spans) => put(labels, spans, labels.unusedId(spans[0]));
 
+/** @type {(labels: Labels, spans: Span[], name: string) => Step} */
+export function startNamed(labels, spans, name) {
+  const { says, placed } = startEntity(labels, spans);
+  const named = { entity: placed.at(-1).entity, name, type: "" };
+  return { says: `${says}, named ${quoted(name)}`, placed, named };
+}
+
 /**
- * Selected words become a mention of the likeliest entity: that of a mention which they replace,
- * else that of the nearest mention with the same words, else a new one.
+ * Selected words replace the guesses and unsaved marks that are other cuts of them. They go to the
+ * likeliest entity: that of such a cut, or of the nearest mention with the same words, else a new
+ * one.
  * @type {(labels: Labels, span: Span) => Step}
  */
 export function mark(labels, span) {
@@ -58,14 +71,21 @@ export function mark(labels, span) {
   const isAlike = (m) => wording(text, m.span) === words;
   const nearby = isPointing(text, words) ? [Math.max(0, span[0] - 300), span[0]] : [0, span[0]];
   const later = isPointing(text, words) ? [] : labels.within([span[1], text.length]);
+  const isBack = labels.placed.has(keyOf(span)); // Selected again after it was replaced: both stay.
+  const open = labels
+    .overlapping(span)
+    .filter((m) => m.source === "guessed" || (labels.placed.has(keyOf(m.span)) && !isBack));
+  const surely = open.filter(
+    (m) => crosses(m.span, span) || isAlike(m) || hasSameHead(text, m.span, span),
+  );
+  const likely = open.filter((m) => isCutOf(text, m.span, span));
   const model =
-    displaced(labels, span)[0] ??
-    labels
-      .overlapping(span)
-      .find((m) => m.source === "guessed" && hasSameHead(text, m.span, span)) ??
-    labels.within(nearby).findLast(isAlike) ??
-    later.find(isAlike);
-  return model ? put(labels, [span], model.entity) : startEntity(labels, [span]);
+    surely[0] ?? labels.within(nearby).findLast(isAlike) ?? later.find(isAlike) ?? likely[0];
+  const entity = model?.entity ?? labels.unusedId(span);
+  const step = put(labels, [span], entity, "marked", [...surely, ...likely]);
+  const other = step.placed.length === 1 && closest(labels, span);
+  const remark = other && `Press B if it should replace ${described(labels, [other.span])}.`;
+  return remark ? { ...step, remark } : step;
 }
 
 /** The mention that shares most with the span, other than itself. @type {(labels: Labels, span: Span) => Labelled | undefined} */
@@ -95,24 +115,42 @@ export const remove = (labels, spans) => ({
   placed: placements(spans, null),
 });
 
-/** @type {(labels: Labels, entity: string, into: string) => Step} */
-export const merge = (labels, entity, into) => ({
-  says: `Merged ${quoted(labels.name(entity))} into ${quoted(labels.name(into))}`,
-  merged: { entity, into },
-});
+/**
+ * For a step on an entity that stops at the passage, and was meant for these mentions.
+ * @type {(step: Step, meant: Labelled[], key: string) => Step}
+ */
+export function inPassage(step, meant, key) {
+  const left = meant.length - step.placed.length;
+  const remark = `That leaves ${left} outside this passage. For all, undo and use ${key} in All mentions.`;
+  return left > 0 ? { ...step, remark } : step;
+}
 
-/** @type {(labels: Labels, entity: string, name: string, type: string) => Step} */
+/** @type {(labels: Labels, entity: string, into: string) => Step} */
+export function merge(labels, entity, into) {
+  const takesName = labels.given(entity).name && !labels.given(into).name;
+  const [gone, kept] = [entity, into].map((id) => quoted(labels.name(id)));
+  return {
+    says: `Merged ${gone} into ${kept}${takesName ? `, which is now called ${gone}` : ""}`,
+    merged: { entity, into },
+  };
+}
+
+/**
+ * A name that was left as the dialog showed it has not been typed.
+ * @type {(labels: Labels, entity: string, name: string, type: string) => Step}
+ */
 export const rename = (labels, entity, name, type) => ({
   says:
     name && name !== labels.name(entity)
       ? `Renamed ${quoted(labels.name(entity))} to ${quoted(name)}`
       : `Changed the name or type of ${quoted(labels.name(entity))}`,
-  named: { entity, name, type },
+  named: { entity, name: name === labels.name(entity) ? labels.given(entity).name : name, type },
 });
 
 /** These mentions were seen, and are right as they are. @type {(labels: Labels, spans: Span[], entity: string) => Step} */
 export const confirm = (labels, spans, entity) => ({
   says: `Confirmed ${quoted(labels.name(entity))}`,
+  isConfirmation: true,
   placed: placements(
     spans.filter((span) => labels.at(span).source === "guessed"),
     entity,

@@ -15,6 +15,12 @@ interface Labelled extends Placement {
   group?: string;
 }
 
+interface Naming {
+  entity: string;
+  name: string;
+  type: string;
+}
+
 interface EntityName {
   id: string;
   name: string;
@@ -41,12 +47,24 @@ interface EntityView {
   held_out: boolean;
 }
 
-/** One action of the annotator's, which one undo takes back. */
+/** One action of the annotator's, which one undo takes back. `remark` is what it left undone. */
 interface Step {
   says: string;
+  remark?: string;
+  isConfirmation?: boolean;
   placed?: Placement[];
   merged?: { entity: string; into: string };
-  named?: { entity: string; name: string; type: string };
+  named?: Naming;
+}
+
+/** A request for an entity. For a name that none has, `offer` is shown, and `named` is the step. */
+interface Choosing {
+  prompt: string;
+  likely: string;
+  own: string;
+  then: (entity: string) => void;
+  offer: string;
+  named: (name: string) => Step;
 }
 
 /** `sending` is a save on its way, and `failed` one that did not get through. */
@@ -64,6 +82,8 @@ interface PastSave {
   steps: Step[];
   token: number;
   isBlind?: boolean;
+  /** If it was made on a main entity: that one and those still to come, and how many there were. */
+  mains?: { left: string[]; count: number };
   says: string;
 }
 

@@ -26,7 +26,7 @@ export class DocumentsView extends DocumentView {
   previous = null; // and the one before that.
   /** @type {import("./listing.js").Listing | null} In the text's place. */
   listing = null;
-  /** @type {{prompt: string, likely: string, then: (entity: string) => void} | null} */
+  /** @type {Choosing | null} */
   choosing = null;
   mains = { left: [], count: 0, listing: null };
   isLast = false; // No further passage was to be had.
@@ -119,6 +119,14 @@ export class DocumentsView extends DocumentView {
     this.#showMain();
   }
 
+  /** @param {PastSave["mains"]} mains */
+  returnToMain({ left: [entity, ...left], count }) {
+    if (!this.work.labels.entities.has(entity)) return;
+    this.memory.set(`begun ${this.work.text.id}`, null);
+    this.listing = new Terms(entity);
+    this.mains = { left, count, listing: this.listing };
+  }
+
   confirmMain() {
     const { entity, shown } = this.listing;
     if (this.sight.isTooSoon)
@@ -168,7 +176,7 @@ export class DocumentsView extends DocumentView {
     const { labels } = this.work;
     if (!this.listing)
       this.#choose(chosen && (labels.at(chosen) ?? labels.beside(chosen, 1))?.span);
-    this.tell(`${step.says}.`);
+    this.tell(`${step.says}. ${step.remark ?? ""}`.trim());
   }
 
   /** @param {Span | null} span A mention, or other words. */

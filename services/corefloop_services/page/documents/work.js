@@ -1,6 +1,6 @@
 // One person's work on one document. Unsaved steps are kept in the browser until the service has them.
 
-import { call, documentPath, Refused } from "../api.js";
+import { call, documentPath, Refused, tryOnce } from "../api.js";
 import { Text } from "../text.js";
 import { Labels, Saved } from "./labels.js";
 import { decisionsOf, reviewOf } from "./save_body.js";
@@ -10,38 +10,48 @@ export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).joi
 
 export class Work {
   isStale = false; // A save has gone through that `saved` does not show yet.
+  isRemoved = false;
   #numbers = new Map();
-  #key;
+  #drafts;
 
   /**
    * For a second opinion, `blindAt` is the first token of its passage.
    * @param {Setting} setting
    */
   static async open(id, setting, blindAt = null) {
-    const [stored, view] = await Promise.all([
+    const subject = blindAt === null ? `draft ${id}` : `second ${blindAt} ${id}`;
+    const [stored, view, left] = await Promise.all([
       call("GET", documentPath(id, "none")),
       call("GET", entitiesPath(id) + (blindAt === null ? "" : "?guesses=unaided")),
+      setting.drafts.leftBehind(subject),
     ]);
     const cuts = view.passages.map(({ token_start }) => token_start);
-    return new Work(new Text(stored, cuts), new Saved().update(view), setting, blindAt);
+    const draft = setting.drafts.takeOver(subject, left);
+    return new Work(new Text(stored, cuts), new Saved().update(view), draft, setting, blindAt);
   }
 
   /**
    * @param {Text} text
    * @param {Saved} saved
+   * @param {Draft} draft
    * @param {Setting} setting
    */
-  constructor(text, saved, { annotator, memory }, blindAt = null) {
+  constructor(text, saved, draft, { annotator, drafts }, blindAt = null) {
     this.isBlind = blindAt !== null;
-    this.#key = this.isBlind ? `second ${blindAt} ${text.id}` : `draft ${text.id}`;
+    this.#drafts = drafts;
     this.text = text;
     this.saved = saved;
     this.annotator = annotator;
-    this.memory = memory;
-    /** @type {Draft} */
-    this.draft = memory.get(this.#key) ?? { steps: [], undone: [] };
+    this.draft = draft;
     this.#relabel();
     for (const entity of this.bySize()) this.number(entity);
+  }
+
+  /** Only the list of documents says whether a lead has removed this one. */
+  async checkRemoval() {
+    const { id } = this.text;
+    const reply = await tryOnce("GET", `documents?show=removed&search=${encodeURIComponent(id)}`);
+    this.isRemoved = Boolean(reply?.documents.some((entry) => entry.id === id));
   }
 
   /** The entities' ids, the one with most mentions first. */
@@ -80,10 +90,10 @@ export class Work {
     return undone.at(-1);
   }
 
-  /** The steps of a save that was taken back. @param {PastSave} past */
+  /** The steps of a save that was taken back, but for a confirmation. @param {PastSave} past */
   restore({ steps, body }) {
     this.draft.basedOn = Math.min(body.based_on, this.draft.basedOn ?? Infinity);
-    this.#change([...steps, ...this.draft.steps], []);
+    this.#change([...steps.filter((step) => !step.isConfirmation), ...this.draft.steps], []);
   }
 
   /** With `isQuick`, the model's guesses in a long document may be from before the last save. */
@@ -138,9 +148,7 @@ export class Work {
 
   /** @param {Draft} draft */
   #keep(draft) {
-    this.draft = draft;
-    const isEmpty = !draft.steps.length && !draft.undone.length && !draft.sending;
-    this.memory.set(this.#key, isEmpty ? null : draft);
+    this.draft = this.#drafts.keep(draft);
   }
 
   #relabel() {
