@@ -98,7 +98,7 @@ data: install
 study: data vectors
 	PATH="$(CURDIR)/$(BIN):$$PATH" dvc repro
 
-# FROM names the folder of corpora that docs/starter.md describes.
+# FROM names the folder of corpora that docs/models.md describes.
 starter: install
 	OMP_NUM_THREADS=1 PYTHONPATH=infra $(BIN)/python -m starter $(FROM) .starter
 

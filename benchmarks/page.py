@@ -40,6 +40,7 @@ def main(folder: Path, scratch: Path) -> None:
             page.reload(wait_until="commit")
             opening.append(page.evaluate(UNTIL_PAINTED, None))
         for number in range(QUESTIONS):
+            time.sleep(0.6)  # Any sooner is a double tap.
             for key in "ya" if number % 2 else "n":
                 page.keyboard.press(key)
             settled(page)

@@ -1,3 +1,1 @@
 """Workspaces, and the steps of a session with the tools that check, version and track them."""
-
-import corefloop  # noqa: F401 - keeps released names working

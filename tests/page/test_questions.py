@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser import drag, open_document, press, settled, sign_in, token
+from browser import drag, let_time_pass, open_document, press, settled, sign_in, token
 from corefloop.annotation.answers import Answer, Query, Scope, Verdict
 from corefloop.corpus.document import Span
 from corefloop.selection.suggestions import Suggestions
@@ -208,7 +208,9 @@ def test_the_page_follows_the_protocol_and_signs_in_by_token(team, blank, docume
     with serving(workspace) as service:
         sign_in(blank, service.url, secret, label="Token")
         expect(blank.get_by_role("button", name="boundaries")).to_have_count(0)
-        press(blank, "y", "n")
+        press(blank, "y")
+        let_time_pass(blank, 1)  # Any sooner is a double tap.
+        press(blank, "n")
         expect(blank.get_by_role("heading", name="Where is B first mentioned?")).to_be_visible()
         drag(blank, len(document) - 1, len(document) - 1)
         expect(blank.get_by_text("Only mentions before B")).to_be_visible()
