@@ -25,13 +25,23 @@ def signs(marked):
     return {name for name, holds in found._asdict().items() if holds}
 
 
-def link(marked):
-    """What is said of the link from the last marked span to the first."""
+def link_signs(marked):
+    """What is said of the link from the last marked span to the first, and how strongly."""
     document = parse_markup("d", marked)
     spans = mentions(document)
     traits = torch.tensor(Evidence(document.unlabelled()).traits(spans, [True] * len(spans)))
     found = _link_signs(traits[-1:, None].unbind(2), traits[None, :1].unbind(2))
-    return {name for name, holds in zip(_LINK_PRIORS, found[0, 0], strict=True) if holds}
+    return dict(zip(_LINK_PRIORS, found[0, 0].tolist(), strict=True))
+
+
+def link(marked):
+    return {name for name, holds in link_signs(marked).items() if holds}
+
+
+def test_a_term_is_drawn_to_its_name_more_than_to_another_use():
+    to_name = link_signs('[Norrel Ltd|a], of Leeds ([the "Seller"|a]) sells.\nThe Seller signs.')
+    to_term = link_signs('Norrel Ltd, of Leeds ([the "Seller"|a]) sells.\n[The Seller|a] signs.')
+    assert to_name["same term"] > to_term["same term"] > 0
 
 
 def test_definitions_propose_the_name_the_term_and_its_uses():

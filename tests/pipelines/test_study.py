@@ -15,6 +15,7 @@ import yaml
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats import write_documents
+from corefloop.model.starter import STARTER
 from corefloop_pipelines.admin.creation import create_workspace, load_corpus
 from corefloop_pipelines.integrations.mlflow import tracking, tracking_store
 from corefloop_pipelines.runs.plan import simulated_plan
@@ -37,6 +38,7 @@ def dvc(folder, *arguments):
 
 def test_dvc_repro_runs_a_grid_and_resumes_it(quick, finished, tmp_path):
     shutil.copytree(CHECKOUT / "pipelines", tmp_path / "pipelines")
+    shutil.copytree(STARTER, tmp_path / STARTER.relative_to(CHECKOUT))
     stages = yaml.safe_load((CHECKOUT / "dvc.yaml").read_text())
     stages["stages"]["run"]["foreach"] = ["small"]
     arms = {"exp4": {}, "half": {"like": "whole-documents", "hours_of": "exp4", "share": 0.5}}
@@ -94,7 +96,9 @@ def test_the_published_records_are_current_until_the_version_changes(test_data, 
     folders = StudyFolders(CHECKOUT)
     cells = list(grid.cells(name, grid.read_studies(folders.params)[name], folders.params))
     corpus = corpora.read(test_data / "corpora", cells[0].corpus)
-    assert [cell for cell in cells if running.due_job(folders, cell, corpus)] == []
+    due = [cell for cell in cells if running.due_job(folders, cell, corpus)]
+    # Runs that begin from the starter were made with an earlier one, as docs/paper.md says.
+    assert due == [cell for cell in cells if cell.settings.starter]
     monkeypatch.setattr(records, "RESULTS_VERSION", records.RESULTS_VERSION + 1)
     assert running.due_job(folders, cells[0], corpus)
 

@@ -24,6 +24,7 @@ class Traits(NamedTuple):
     """What speaks for or against a link, once two spans' are compared. 0 is for none."""
 
     term: int
+    is_name: int  # The one that its term stands for.
     defined_after: int
     person: int
     gender: int
@@ -49,6 +50,7 @@ class Evidence:
         return [
             Traits(
                 defined.entity(span),
+                defined.mentions.get(span, (0, None))[1] == terms.NAME,
                 defined.defined_after(span),
                 person,
                 gender or people.pronoun_gender(document, span),

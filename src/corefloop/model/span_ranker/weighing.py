@@ -27,6 +27,7 @@ _LINK_PRIORS = {
     "we and you": -8.0,
     "narrator": 3.0,
 }
+_MORE_FOR_A_NAME = 1  # Or a term may go to the address that stands between it and the name.
 
 
 class EvidenceWeights(nn.Module):
@@ -69,10 +70,10 @@ class WeighedEvidence:
 
 def _link_signs(these: tuple[Tensor, ...], those: tuple[Tensor, ...]) -> Tensor:
     """From traits [block, 1] and [1, pool], [block, pool, signs] in the order of their priors."""
-    term, _, person, gender, voice = these
-    their_term, defined_after, their_person, their_gender, their_voice = those
+    term, _, _, person, gender, voice = these
+    their_term, is_name, defined_after, their_person, their_gender, their_voice = those
     signs = [
-        (term > 0) & (term == their_term),
+        ((term > 0) & (term == their_term)) * (1 + _MORE_FOR_A_NAME * is_name),
         (term > 0) & (their_term > 0) & (term != their_term),
         (term > 0) & (their_term == 0) & (term != defined_after),
         (term > 0) & (term == defined_after),
@@ -82,7 +83,7 @@ def _link_signs(these: tuple[Tensor, ...], those: tuple[Tensor, ...]) -> Tensor:
         ((voice == WE) & (their_voice == YOU)) | ((voice == YOU) & (their_voice == WE)),
         (voice == NARRATOR) & (their_voice == NARRATOR),
     ]
-    return torch.stack(signs, dim=2).float()
+    return torch.stack([sign.float() for sign in signs], dim=2)
 
 
 def _keys(traits: Traits) -> list[tuple[str, int]]:
