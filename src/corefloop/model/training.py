@@ -95,7 +95,7 @@ def _begin(plan: TrainingPlan, cache: Path | None) -> Resolver:
 def _adapted(
     first: Adaptable, plan: TrainingPlan, seed: int, cache: Path | None
 ) -> tuple[Resolver, Outcome]:
-    """Gently at first. If it needs all that it has learnt so, it is trained at the full rate."""
+    """Gently, unless the labels are far from what it knew and it needs all that it learns so."""
     epochs = _adapt(first, plan.examples, plan.stopping, seed, _GENTLE)
     first.mix(0)
     is_close = ByMistakes(plan.examples, plan.singletons).score(first) > _MOSTLY_RIGHT
@@ -103,10 +103,11 @@ def _adapted(
     share = _best_share(first, plan.judge, cautious) if plan.judge else cautious
     first.mix(share)
     final: Resolver = first
-    if plan.kept_back or share == 1:
+    pace = 1 if share == 1 and not is_close else _GENTLE
+    if plan.kept_back or pace != _GENTLE:
         final, everything = _begin(plan, cache), [*plan.examples, *plan.kept_back]
         assert isinstance(final, Adaptable)
-        epochs = _adapt(final, everything, plan.stopping, seed, 1 if share == 1 else _GENTLE)
+        epochs = _adapt(final, everything, plan.stopping, seed, pace)
         final.mix(share)
     marking = _marking(first if plan.kept_back else final, plan.judge)
     return final, Outcome(epochs, final.device, share, marking)
