@@ -85,7 +85,7 @@ def test_a_simulation_can_begin_with_no_labels_and_never_consult_its_dev_set(sam
         splits = {"train": sample.splits["test"][:6], "dev": dev, "test": []}
         workspace = create_workspace(tmp_path / name, replace(sample, splits=splits))
         workspace.settings_file.write_text(
-            "starter: true\nstopping: {tokens: 2000}\n"
+            "starter: true\nmodel: {rules: true}\nstopping: {tokens: 2000}\n"
             "schedule: {seed_documents: 0, session_documents: 3, sessions: 2, hours: 0.4}"
         )
         advance(workspace, "best", sessions=None)
