@@ -38,7 +38,7 @@ class Learning:
 
 def learning(run: Run | None) -> Learning:
     if run is None or not run.plan.has_own_dev or not (scored := _on_the_last_dev_set(run)):
-        return Learning([], None, _too_early("no model has been scored on your own documents"))
+        return Learning([], None, _too_early("no model has been scored on your dev set"))
     hours = {
         s.model_version: s.measures.get("hours_spent", s.measures["total_annotator_hours"])
         for s in run.sessions

@@ -158,7 +158,7 @@ function model({ model, dev_f1, is_own_dev, measured_on }, points) {
     ? `F1 ${figure(point.f1)}${point.high ? ` (${figure(point.low)} to ${figure(point.high)})` : ""} on your dev set`
     : is_own_dev
       ? `F1 ${figure(dev_f1)} on ${measured_on}`
-      : "not scored on your documents";
+      : "no score on a dev set yet";
   return tile("Model in use", model ? `${model.name} v${model.version}` : "–", model && score);
 }
 
