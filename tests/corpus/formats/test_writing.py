@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefloop.common.errors import CorefloopError
-from corefloop.corpus.document import Document, Span
+from corefloop.corpus.document import Document, EntityLabel, Span
 from corefloop.corpus.formats import check_output, read_documents, write_documents
 from corefloop.corpus.formats.jsonl import from_record, to_record
 from corefloop.corpus.tokenising import tokenise
@@ -87,6 +87,22 @@ def test_ids_tokens_and_clusters_survive_every_format_in_any_order(folder, corpu
 def test_confirmed_links_survive(folder, corpus, ending):
     back = through(corpus, folder / f"out{ending}")
     assert [d.confirmed for d in back] == [d.confirmed for d in corpus]
+
+
+@settings(max_examples=30)
+@given(documents(), st.sampled_from([".jsonl", ".conllu"]), st.data())
+def test_names_types_and_sources_survive(folder, document, ending, data):
+    words = st.sampled_from(["", "Norrel, Inc. (the “Seller”)", "non-party", "a|b=c%20", "Zoë 😊"])
+    sources = st.sampled_from(["marked", "accepted", "guessed"])
+    labels = tuple(
+        EntityLabel(
+            str(n), data.draw(words), data.draw(words), tuple(data.draw(sources) for _ in c)
+        )
+        for c in document.clusters
+    )
+    document = document.labelled(document.clusters, document.confirmed, labels)
+    (back,) = through([document], folder / f"out{ending}")
+    assert [label[1:] for label in back.entities or ()] == [label[1:] for label in labels]
 
 
 @settings(max_examples=40)

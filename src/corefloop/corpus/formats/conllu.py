@@ -8,16 +8,17 @@
 - Mentions on empty nodes alone, mentions with gaps, and split antecedents are counted and left out.
 - `SpaceAfter=No` and `# newpar` give back the text.
 - Files that we wrote may add `status:`, `source:` and `name:` to the field `other`, a
-  `Crossing=entity:length:status` attribute for mentions that brackets cannot hold, and
-  `# coreference = unlabelled`.
+  `Crossing=entity:length:status:source` attribute for mentions that brackets cannot hold, and
+  `# coreference = unlabelled`. If a document has `name:`, its names and types are read back.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from urllib.parse import unquote
 
-from corefloop.corpus.document import Document, Span
+from corefloop.corpus.document import Cluster, Document, EntityLabel, Span
 from corefloop.corpus.formats.brackets import Bracket, BracketMatcher, Mention, split_brackets
 from corefloop.corpus.formats.columns import label_fields
 from corefloop.corpus.formats.conllu_blocks import Sentence, documents, surface
@@ -32,8 +33,8 @@ _EMPTY_NODE = re.compile(r"\d+\.\d+")
 _PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
 _STANZA = re.compile(r"(start|middle|end|unit)-(?:repr-)?(id\d+)")
 _TYPE = re.compile(r"[A-Za-z_]{3,}")
-_STATUS = re.compile(r"[-,]status:(\w+)")
-_CROSSING = re.compile(r"(e\d+):(\d{1,9}):?(\w*)")
+_OWN_FIELD = re.compile(r"[-,](status|source|name):([^-,]*)")
+_CROSSING = re.compile(r"(e\d+):(\d{1,9}):?(\w*):?([^,]*)")
 
 
 def recognises(lines: list[str]) -> bool:
@@ -119,20 +120,39 @@ def _document(
     _check_complete(sentences[-1])
     mentions = matcher.mentions() + crossing
     text, offsets = surface([word for sentence in words for word in sentence], gaps)
-    clusters = confirmed = None
+    clusters = confirmed = labels = None
     if mentions and all(_TYPE.fullmatch(mention.entity) for mention in mentions):
         source.note("Documents whose entities have types and no ids, read as unlabelled")
     elif not mentions and (unread := label_fields(sorted(attributes))):
         source.note_unread_labels(f"the attributes {unread}", sentences[0].rows[0][0])
     elif mentions or (declared and sentences[0].comments.get("coreference") != "unlabelled"):
         entities: defaultdict[str, list[Span]] = defaultdict(list)
+        said: dict[Span, dict[str, str]] = {}
         for mention in _whole(mentions, source):
             entities[mention.entity].append(mention.span)
+            said[mention.span] = _fields(mention, fields)
         clusters = distinct(entities.values(), source, sentences[0].rows[0][0])
-        status = {m.span: match[1] for m in mentions if (match := _STATUS.search(m.label))}
-        confirmed = confirmed_groups(clusters, status)
+        confirmed = confirmed_groups(clusters, {s: f.get("status", "") for s, f in said.items()})
+        if any("name" in values for values in said.values()):
+            labels = tuple(_label(cluster, said) for cluster in clusters)
     named = tuple(speakers) if any(speakers) else None
-    return Document(name, tuple(words), named, clusters, confirmed, text, offsets)
+    return Document(name, tuple(words), named, clusters, confirmed, text, offsets, labels)
+
+
+def _fields(mention: Mention, names: list[str]) -> dict[str, str]:
+    """What its opening bracket says, with our own additions to `other` under their names."""
+    values = [*zip(names, mention.label.split("-"), strict=False), ("eid", mention.entity)]
+    return {name: unquote(value) for name, value in values + _OWN_FIELD.findall(mention.label)}
+
+
+def _label(cluster: Cluster, said: dict[Span, dict[str, str]]) -> EntityLabel:
+    """A mention that another tool has added since says nothing of its name, type or source."""
+    mentions = [said[span] for span in cluster]
+    entity, name, kind = (
+        next((mention[field] for mention in mentions if mention.get(field)), "")
+        for field in ("eid", "name", "etype")
+    )
+    return EntityLabel(entity, name, kind, tuple(m.get("source", "") for m in mentions))
 
 
 def _entity(bracket: Bracket, id_field: int, declared: str | None) -> str:
@@ -177,8 +197,8 @@ def _other_attributes(misc: dict[str, str], at: int, line: int, source: Source) 
     if "Bridge" in misc:
         source.note("Links that are not coreference, left out", line, misc["Bridge"].count("<"))
     return [
-        Mention(entity, Span(at, at + int(length)), f"-status:{status}", line)
-        for entity, length, status in _CROSSING.findall(misc.get("Crossing", ""))
+        Mention(entity, Span(at, at + int(length)), f"---status:{status},source:{by}", line)
+        for entity, length, status, by in _CROSSING.findall(misc.get("Crossing", ""))
     ]
 
 

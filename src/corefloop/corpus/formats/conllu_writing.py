@@ -53,7 +53,8 @@ def _lines(document: Document, position: int, first_entity: int, notes: Notes) -
 
     def aside(mark: Mark) -> str:
         label = f"e{first_entity + mark.entity}:{mark.span.end - mark.span.start}"
-        return f"{label}:{status[mark.span]}" if status else label
+        source = _escaped(sources.get(mark.span, ""))
+        return f"{label}:{status.get(mark.span, '')}:{source}".rstrip(":")
 
     name = cell(document.id, document, notes)
     yield f"# newdoc id = {name}"

@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document, Span
+from corefloop.corpus.formats.cells import note_lost_labels
 from corefloop.corpus.formats.source import Malformed, Notes, Source
 from corefloop.corpus.formats.standoff import annotated
 
@@ -68,6 +69,7 @@ def render(documents: Sequence[Document], notes: Notes) -> str:
         )
     [document] = documents
     notes.add("Documents whose speakers are left out", document.id, bool(document.speakers))
+    note_lost_labels(document, notes)
     entities = {s: n for n, cluster in enumerate(document.clusters or (), 1) for s in cluster}
     marks: defaultdict[int, list[str]] = defaultdict(list)
     for span in _nested(list(entities), document, notes):
