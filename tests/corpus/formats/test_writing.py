@@ -95,9 +95,7 @@ def test_names_types_and_sources_survive(folder, document, ending, data):
     words = st.sampled_from(["", "Norrel, Inc. (the “Seller”)", "non-party", "a|b=c%20", "Zoë 😊"])
     sources = st.sampled_from(["marked", "accepted", "guessed"])
     labels = tuple(
-        EntityLabel(
-            str(n), data.draw(words), data.draw(words), tuple(data.draw(sources) for _ in c)
-        )
+        EntityLabel("e", data.draw(words), data.draw(words), tuple(data.draw(sources) for _ in c))
         for c in document.clusters
     )
     document = document.labelled(document.clusters, document.confirmed, labels)
