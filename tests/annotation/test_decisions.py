@@ -241,6 +241,26 @@ def test_a_merge_takes_along_what_a_colleague_adds_meanwhile():
     assert groups(known) == [[0, 1, 5]]
 
 
+@pytest.mark.parametrize(
+    ("kept", "gone", "expected"),
+    [
+        (("", ""), ("Tenant", "party"), ("Tenant", "party")),
+        (("Lessee", ""), ("Tenant", "party"), ("Lessee", "party")),
+        (("", "person"), ("Tenant", "party"), ("Tenant", "person")),
+    ],
+)
+def test_a_merge_keeps_the_targets_name_and_type_and_takes_those_it_lacks(kept, gone, expected):
+    answers = [
+        saved("ana", 0, {0: "A"}, namings=(Naming("A", *kept),)),
+        saved("bo", 1, {1: "B"}, namings=(Naming("B", *gone),)),
+        saved("ana", 2, {}, merges=(Merge("B", "A"),)),
+    ]
+    record = merge(*answers).entities["A"]
+    assert (record.name, record.type) == expected
+    unseen = saved("ana", 1, {}, namings=(Naming("A", "Buyer"),))
+    assert disputed(merge(*answers, unseen)) == [(4, 0)]
+
+
 def test_training_weighs_each_mention_by_its_source():
     answers = [saved("ana", 0, {0: "A", 1: None}), saved("ana", 1, {2: "A", 6: "A"}, "bulk")]
     known = merge(*answers, saved("bo", 2, {6: "A"}, "accepted", passage=Span(6, 8)))

@@ -127,6 +127,8 @@ def test_a_guessed_entity_keeps_its_id_when_people_take_it_up(client):
     [after] = (entity for entity in shown(client)["entities"] if entity["id"] == mara["id"])
     sources = dict(zip((m["text"] for m in after["mentions"]), after["sources"], strict=True))
     assert (after["name"], sources["him"], sources["She"]) == ("Tenant", "marked", "guessed")
+    names = ok(client.get("/entities/lease"))["entities"]
+    assert len(names) > 1 and [one["name"] for one in names if one["is_typed"]] == ["Tenant"]
 
 
 def test_a_mention_marked_alone_is_exported(client):
@@ -207,6 +209,8 @@ def test_changes_add_up_to_the_whole_view_and_passages_keep_their_cuts(client):
     whole = ok(client.get("/entities/long?since=forgotten"))
     assert (whole["whole"], mentions(whole)) == (True, known)
     assert [p["read_by"] for p in whole["passages"][2:4]] == [["ana"], []]
+    logged = ok(client.get("/answers?document_id=long&limit=3"))["answers"]
+    assert [answer["passage_number"] for answer in logged] == [3, 2, 1]
 
 
 def test_a_skipped_passage_is_free_at_once_and_a_lease_follows_its_annotator(client):

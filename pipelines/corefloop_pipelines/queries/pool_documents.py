@@ -1,11 +1,13 @@
 """The documents that people are asked about, with their answers and the settings for asking."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from itertools import chain
 from math import ceil
 
 from corefloop.annotation.answers import Query
 from corefloop.corpus.document import Span
+from corefloop.selection.passages import fixed_passages
 from corefloop_pipelines.runs.plan import live_pool
 from corefloop_pipelines.settings.experiment import LIVE, Experiment
 from corefloop_pipelines.settings.service import ServiceSettings
@@ -27,6 +29,7 @@ class PoolDocuments:
         self._listings: list[Listing] = []
         self._lengths: dict[str, int] = {}
         self._answerable: set[str] = set()
+        self._cuts: dict[str, list[int]] = {}
 
     @classmethod
     def of(cls, workspace: Workspace) -> "PoolDocuments":
@@ -42,7 +45,7 @@ class PoolDocuments:
             tokens = {entry.id: entry.tokens for entry in listings}
             self._lengths = {name: tokens[name] for name in live_pool(listings, self.live.schedule)}
             self._answerable = {e.id for e in listings if e.role in (Role.POOL, Role.TRAIN)}
-            self._listings, self._seen = listings, now
+            self._listings, self._seen, self._cuts = listings, now, {}
         return self._lengths
 
     def listings(self) -> list[Listing]:
@@ -57,6 +60,14 @@ class PoolDocuments:
         """
         self.lengths()
         return document_id in self._answerable
+
+    def passage_number(self, document_id: str, place: Span) -> int:
+        """Of the passage in which `place` begins, from 1, as people see the document cut."""
+        if (cuts := self._cuts.get(document_id)) is None:
+            document = self.workspace.documents.unlabelled(document_id)
+            passages = fixed_passages(document, self.live.passage.tokens)
+            cuts = self._cuts[document_id] = [passage.start for passage in passages]
+        return bisect_right(cuts, place.start)
 
     def open_to(self, annotator: str) -> Callable[[str], bool]:
         """Tells whether a document is in the pool, and is not assigned to other people."""

@@ -88,6 +88,7 @@ def history(
         elif name in (None, given.annotator) and document_id in (None, given.document_id):
             asked = given.query.spans[0]
             has_place = asked != NO_TEXT
+            place = asked if has_place else min(given.labels, default=None)
             found.append(
                 saves.LoggedAnswer(
                     id=entry.id,
@@ -95,7 +96,9 @@ def history(
                     annotator=given.annotator,
                     time=entry.time,
                     kind=given.query.kind,
-                    place=asked if has_place else min(given.labels, default=None),
+                    place=place,
+                    passage_number=place
+                    and service.documents.passage_number(given.document_id, place),
                     is_reading=has_place and given.query.replaced is not None,
                     mentions=len(given.labels),
                     withdrawn=entry.id in withdrawals,

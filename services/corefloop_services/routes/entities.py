@@ -44,6 +44,7 @@ def entities(
     else:
         found = service.model.entities(document_id, state, may_lag=guesses == "recent")
     changes = service.views.changes(document, state.decisions, found, since)
+    typed = {entity for entity, record in state.decisions.entities.items() if record.name}
     return saves.View(
         version=state.version,
         view=changes.view,
@@ -51,7 +52,9 @@ def entities(
         mentions=list(changes.mentions),
         removed=changes.removed,
         entities=[
-            saves.EntityName(id=entity, name=name, type=kind, named_after=span)
+            saves.EntityName(
+                id=entity, name=name, type=kind, is_typed=entity in typed, named_after=span
+            )
             for entity, (name, kind, span) in changes.entities.items()
         ],
         passages=_passages(service, document, state),

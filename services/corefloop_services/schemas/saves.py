@@ -91,6 +91,7 @@ class EntityName(BaseModel):
     id: str
     name: str
     type: str
+    is_typed: bool = Field(description="Whether a person typed `name`.")
     named_after: Span
 
 
@@ -125,6 +126,9 @@ class LoggedAnswer(BaseModel):
     time: float = Field(description="Seconds since 1970.")
     kind: str = Field(description="The kind of query that it answers.")
     place: Span | None = Field(description="Its passage, or else its first mention, in tokens.")
+    passage_number: int | None = Field(
+        description="Of the passage in which `place` begins, from 1."
+    )
     is_reading: bool
     mentions: int
     withdrawn: bool

@@ -238,8 +238,8 @@ class Decisions:
         kept.supports.update(gone.supports)
         kept.closures.update(gone.closures)
         kept.moves.update(gone.moves)
-        kept.name, kept.type = kept.name or gone.name, kept.type or gone.type
-        kept.named_by = kept.named_by or gone.named_by
+        if (taken := (kept.name or gone.name, kept.type or gone.type)) != (kept.name, kept.type):
+            (kept.name, kept.type), kept.named_by = taken, (*kept.named_by, *gone.named_by)
 
     def rename(self, naming: Naming, supports: tuple[Support, ...]) -> None:
         record = self._own(self.find(naming.entity))
