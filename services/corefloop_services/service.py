@@ -6,28 +6,18 @@ from corefloop_pipelines.live.stateless import StatelessModel
 from corefloop_services.api import api
 from corefloop_services.app.application import describe
 from corefloop_services.app.guard import Guard
+from corefloop_services.app.reception import ReceivingService
 from corefloop_services.app.state import service_state
 from corefloop_services.routes.prediction_api import PredictionApi
-
-# Metrics are labelled by path, and these paths hold ids without number.
-_UNMEASURED = [
-    "/metrics",
-    "/healthz",
-    "/livez",
-    "/readyz",
-    "/documents/",
-    "/entities/",
-    "/answers/",
-    "/contradictions/",
-]
 
 
 @bentoml.service(
     name="corefloop",
+    service_class=ReceivingService,
     # The Dockerfile must copy the wheel before it installs the packages.
     image=bentoml.images.Image(lock_python_packages=False).build_include("wheels"),
     traffic={"timeout": 3600},
-    logging={"access": {"enabled": False, "skip_paths": _UNMEASURED}},
+    logging={"access": {"enabled": False}},
 )
 @bentoml.asgi_app(api, path="/")
 class Corefloop(PredictionApi):

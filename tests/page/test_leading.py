@@ -123,12 +123,10 @@ def test_a_lead_adds_and_manages_documents(person, served, tmp_path):
 
     token = served.workspace.tokens.create("lee", "lead")
     lee.reload()
-    expect(lee.get_by_role("button", name="Corpus")).to_have_count(0)
-    lee.get_by_role("button", name="Sign in as a lead").click()
     lee.get_by_label("Token").fill(token)
     lee.keyboard.press("Enter")
     expect(lee.get_by_role("button", name="Corpus")).to_be_visible()
-    served.workspace.tokens.revoke("lee")
+    served.workspace.tokens.clear()
 
 
 def test_a_lead_sees_what_differs_and_chooses_and_exports_a_version(person, served):

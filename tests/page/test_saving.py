@@ -173,7 +173,7 @@ def test_a_held_out_document_scores_models_once_it_is_read(working_on, served):
 
 
 def test_work_waits_for_its_own_authors_token_and_editing_renews_the_lease(team, blank, document):
-    workspace = team([document], require_tokens=True)
+    workspace = team([document])
     ana, bo = map(workspace.tokens.create, ("ana", "bo"))
 
     def enter(secret):
@@ -197,7 +197,18 @@ def test_work_waits_for_its_own_authors_token_and_editing_renews_the_lease(team,
         expect(blank.locator("#who")).to_have_text("bo")
         settled(blank)
         assert workspace.answers.in_force("live") == {}
-        blank.locator("#who").click()
+        other_tab = blank.context.new_page()
+        other_tab.goto(service.url)
+        expect(other_tab.locator("#who")).to_have_text("bo")
+        blank.get_by_role("button", name="Sign out").click()
+        expect(other_tab.get_by_label("Token")).to_be_visible()
+        assert bo not in blank.evaluate("JSON.stringify(localStorage)")
+        other_tab.close()
+        enter(ana)
+        expect(blank.get_by_role("alert")).to_contain_text("wrong, or has been revoked")
         enter(workspace.tokens.create("ana"))
         says(blank, "Saved 1 change")
+        workspace.tokens.clear()  # The browser's token is now one that this service never needs.
+        blank.reload()
+        expect(blank.get_by_label("Name")).to_be_visible()
     assert [answer.annotator for answer in workspace.answers.in_force("live").values()] == ["ana"]

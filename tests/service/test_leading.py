@@ -31,8 +31,7 @@ def served(team):
 @pytest.fixture(autouse=True)
 def as_at_first(client, served):
     yield
-    for name in served.workspace.tokens.annotators():
-        served.workspace.tokens.revoke(name)
+    served.workspace.tokens.clear()
     for name in ok(client.get("/status"))["excluded"]:
         ok(client.patch("/annotators", json={"name": name, "excluded": False}))
     undone = {"removed": False, "held_out": False, "prioritised": False, "assigned_to": []}
@@ -225,12 +224,16 @@ def test_once_there_is_a_lead_nobody_else_leads(client, served):
         codes = [
             client.request(method, path, json=body, headers=h).status_code for h in ({}, ana, lead)
         ]
-        assert codes[:2] == [403, 403], path
+        assert codes[:2] == [401, 403], path
         assert codes[2] != 403, path
-    [withdrawn] = (a for a in ok(client.get("/answers"))["answers"] if a["id"] == later)
+    [withdrawn] = (
+        a for a in ok(client.get("/answers", headers=ana))["answers"] if a["id"] == later
+    )
     assert withdrawn["withdrawn_by"] == "lee"
     tokens.create("lee")
     assert tokens.leads() == ["lee"]
+    tokens.revoke("lee")
+    assert client.get("/versions", headers=ana).status_code == 403
 
 
 @pytest.mark.parametrize("kind", ["passage", "pair"])
@@ -238,8 +241,10 @@ def test_the_leads_order_comes_before_the_models(client, served, kind):
     def offered(name):
         return [query["document_id"] for query in select(client, f"{name} {kind}", kind)]
 
-    served.workspace.tokens.create(f"fay {kind}")
-    ok(client.patch("/documents", json={"ids": ["lease"], "assigned_to": [f"fay {kind}"]}))
+    lead = {"Authorization": f"Bearer {served.workspace.tokens.create(f'fay {kind}')}"}
+    assignment = {"ids": ["lease"], "assigned_to": [f"fay {kind}"]}
+    ok(client.patch("/documents", json=assignment, headers=lead))
+    served.workspace.tokens.clear()
     ok(client.patch("/documents", json={"ids": ["will"], "prioritised": True}))
     ok(client.patch("/documents", json={"ids": ["deed"], "removed": True}))
     assert offered("gus") == ["will"]

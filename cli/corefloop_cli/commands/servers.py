@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefloop.common.errors import CorefloopError
-from corefloop_cli.commands.options import ExperimentOption, WorkspaceOption, open_workspace
+from corefloop_cli.commands.options import ExperimentOption, WorkspaceOption, open_workspace, tell
 
 if TYPE_CHECKING:
     from corefloop_cli.processes.server import Server
@@ -147,12 +147,14 @@ def _check_service(workspace: "Workspace", host: str, port: int) -> None:
 
     if (
         workspace_settings(workspace).service.needs_tokens(host)
-        and not workspace.tokens.annotators()
+        and not workspace.tokens.are_in_use()
     ):
         raise CorefloopError(
             f"Serving on {host} needs a token for each annotator, and there is none. Make one with "
             "`corefloop token create NAME`."
         )
+    if workspace.tokens.are_in_use() and not workspace.tokens.annotators():
+        tell("Note", ["Every token is revoked. Nobody gets in before `corefloop token create`."])
     require_free(host, port, "--port")
 
 

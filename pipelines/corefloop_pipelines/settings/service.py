@@ -30,11 +30,13 @@ class ServiceSettings(Settings):
         return cron
 
     def needs_tokens(self, host: str) -> bool:
+        """Even while the workspace has none. Once it has had one, they are always needed."""
         return self.require_tokens or not is_loopback(host)
 
 
 def is_loopback(host: str) -> bool:
     try:
-        return ip_address(host).is_loopback
+        address = ip_address(host)
     except ValueError:
         return host == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback

@@ -1,8 +1,5 @@
 """One shape for every error that a route gives."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -14,6 +11,7 @@ from corefloop_pipelines.store.disk_faults import disk_fault, disk_message
 from corefloop_services.schemas.refusal import Refusal
 
 _PROBLEMS_SHOWN = 5
+FAULT = Refusal(500, "The service has a fault. Its log has the details.")
 _STATUSES = {NotAllowed: 403, Unknown: 404, Invalid: 422}
 
 
@@ -24,6 +22,7 @@ def shape_errors(api: FastAPI) -> None:
     api.exception_handler(OSError)(_disk_failed)
     api.exception_handler(HTTPException)(_not_understood)
     api.exception_handler(RequestValidationError)(_malformed)
+    api.exception_handler(Exception)(_failed)
 
 
 async def _refused(_request: Request, refusal: Refusal) -> Response:
@@ -54,11 +53,12 @@ async def _not_understood(_request: Request, error: HTTPException) -> Response:
 
 
 async def _malformed(_request: Request, error: RequestValidationError) -> Response:
-    return malformed(error.errors()).response()
-
-
-def malformed(errors: Sequence[Any]) -> Refusal:
-    problems = errors[:_PROBLEMS_SHOWN]
+    problems = error.errors()[:_PROBLEMS_SHOWN]
     message = "; ".join(f"{'.'.join(map(str, p['loc']))}: {p['msg']}" for p in problems)
     status = 413 if any(problem["type"] == "too_long" for problem in problems) else 422
-    return Refusal(status, f"{message}. /docs.json describes the request.")
+    return Refusal(status, f"{message}. /docs.json describes the request.").response()
+
+
+async def _failed(_request: Request, _error: Exception) -> Response:
+    """Starlette raises it again afterwards, for the log."""
+    return FAULT.response()

@@ -1,4 +1,4 @@
-"""Checks on every request before it reaches a route: Host, Origin, token, content type and size."""
+"""Who may use a workspace's service: the checks on a request's Host, Origin and token."""
 
 from collections.abc import Callable
 from ipaddress import ip_address
@@ -10,39 +10,51 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from corefloop_pipelines.settings.service import is_loopback
-from corefloop_services.app.admission import is_open, pass_on, token_in
+from corefloop_services.app.admission import Admission, host_name, is_local
 from corefloop_services.app.state import ServiceState
 from corefloop_services.schemas.refusal import Refusal
 
 
-class Guard:
-    """Puts the token's owner, or None, in `request.state.annotator`."""
-
+class Guard(Admission):
     def __init__(self, app: ASGIApp, service: Callable[[], ServiceState]) -> None:
-        self._app, self._service = app, service
+        super().__init__(app)
+        self._service = service
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            return await super().__call__(scope, receive, send)
         try:
             self._check_host_and_origin(Headers(scope=scope))
         except Refusal as refusal:
             return await refusal.response()(scope, receive, send)
         origins = self._service().settings.allowed_origins
-        cors = CORSMiddleware(self._admit, origins, ["*"], ["authorization", "content-type"])
+        cors = CORSMiddleware(super().__call__, origins, ["*"], ["authorization", "content-type"])
         return await cors(scope, receive, send)
 
-    async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = Headers(scope=scope)
-        try:
-            annotator = await self._authenticate(headers, scope["path"])
-        except Refusal as refusal:
-            return await refusal.response()(scope, receive, send)
-        return await pass_on(self._app, {**scope, "state": {"annotator": annotator}}, receive, send)
+    async def identify(self, scope: Scope, token: str | None) -> str | None:
+        """The token's owner. Only one person alone, on this machine, can do without a token."""
+        service = self._service()
+        tokens = service.workspace.tokens
+        if token is not None:
+            if owner := await run_in_threadpool(tokens.owner, token):
+                return owner
+            raise Refusal(
+                401, "The token is unknown or revoked. Get one from `corefloop token create`."
+            )
+        if (
+            service.settings.needs_tokens(service.host)
+            or not is_local(scope)
+            or await run_in_threadpool(tokens.are_in_use)
+        ):
+            raise Refusal(
+                401,
+                "This service needs a token. Send `Authorization: Bearer TOKEN`, with one from "
+                "`corefloop token create`.",
+            )
+        return None
 
     def _check_host_and_origin(self, headers: Headers) -> None:
-        service, host = self._service(), headers.get("host", "").lower()
-        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+        service, host, name = self._service(), headers.get("host", "").lower(), host_name(headers)
         known = is_loopback(name) or name in map(str.lower, service.settings.allowed_hosts)
         if not is_loopback(service.host):  # A bare address cannot be rebound by a web page's DNS.
             known = (
@@ -62,18 +74,6 @@ class Guard:
             raise Refusal(
                 403, f"The origin {origin!r} is not allowed. Add it to service.allowed_origins."
             )
-
-    async def _authenticate(self, headers: Headers, path: str) -> str | None:
-        service = self._service()
-        if (token := token_in(headers)) is not None:
-            if owner := await run_in_threadpool(service.workspace.tokens.owner, token):
-                return owner
-            raise Refusal(
-                401, "The token is unknown or revoked. Get one from `corefloop token create`."
-            )
-        if service.settings.needs_tokens(service.host) and not is_open(path):
-            raise Refusal(401, "This service needs a token. Send `Authorization: Bearer TOKEN`.")
-        return None
 
 
 def _is_address(name: str) -> bool:

@@ -18,6 +18,7 @@ const banner = document.querySelector("#connection");
 // Another tab may store another person's token. This page goes on with the one that it began with.
 let token = browser.get("token");
 let owner = null;
+let signingIn = null;
 
 /** The service refused the request, or failed at it. Trying again at once would not help. */
 export class Refused extends Error {
@@ -45,18 +46,15 @@ export async function tryOnce(method, path, body) {
 
 export async function request(method, path, body) {
   for (let wait = 300, failures = 0; ; wait = Math.min(2 * wait, LONGEST_WAIT)) {
-    const response = await attempt(method, path, body, token);
+    const sent = token;
+    const response = await attempt(method, path, body, sent);
     const status = response?.status ?? 599;
     const cause = status >= 400 && (await response?.json().catch(() => null))?.error;
     const givesUp = response && status >= 500 && ++failures >= (TRIES[status] ?? TRIES.otherwise);
     banner.hidden = status < 500 || givesUp;
     if (status < 400) return response;
     if (status === 401) {
-      await askForToken(
-        token === null
-          ? "This service needs the token that you were given."
-          : "Your token no longer works. Ask your lead for a new one; your work is kept.",
-      );
+      if (sent === token) await (signingIn ??= signIn().finally(() => (signingIn = null)));
     } else if (status === 403) {
       throw new Refused(cause || "You are not allowed to do that.", status);
     } else if (status < 500 || givesUp) {
@@ -76,14 +74,36 @@ export async function request(method, path, body) {
   }
 }
 
+/** Unsaved work stays in the browser, for its author. Every other tab signs out too. */
+export function signOut() {
+  browser.set("token", null);
+  browser.set("name", null);
+  location.reload();
+}
+
+export { signOut as askForToken };
+
+for (const name of ["token", "name"]) browser.whenRemovedElsewhere(name, () => location.reload());
+
 /** If the token is someone else's, the page starts afresh as theirs. Waiting work keeps waiting. */
-export async function askForToken(reason) {
-  const given = encodeURIComponent(await ask(reason, "Token", "password"));
-  const status = await attempt("GET", "status", undefined, given);
-  if (status?.status === 401)
-    return askForToken("That token is not known. Check it, or ask your lead for a new one.");
+async function signIn() {
+  const reason = token
+    ? "Your token no longer works. Ask your lead for a new one; your work is kept."
+    : "Sign in with the token that you were given.";
+  // Another tab may have signed in meanwhile. Or the token is from another workspace that was served
+  // at this address, and this one needs none.
+  let given = browser.get("token") === token ? null : browser.get("token");
+  let status = token || given ? await attempt("GET", "status", undefined, given) : null;
+  for (let problem = ""; !status?.ok; ) {
+    given = encodeURIComponent(await ask(reason, "Token", "password", problem));
+    status = await attempt("GET", "status", undefined, given);
+    problem =
+      status?.status === 401
+        ? "That token is wrong, or has been revoked. Check it, or ask your lead for a new one."
+        : "The service cannot check your token just now. Try again in a moment.";
+  }
   browser.set("token", given);
-  if (owner === null || (status?.ok && (await status.json()).annotator === owner)) token = given;
+  if (owner === null || (await status.json()).annotator === owner) token = given;
   else await new Promise(() => location.reload());
 }
 

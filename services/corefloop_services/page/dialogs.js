@@ -2,19 +2,13 @@
 
 import { fill, h } from "./dom.js";
 
-let asking = null;
-
-/** Callers that ask at the same time share one dialog, and its answer. */
-export function ask(reason, label, type = "text") {
-  asking ??= prompt(reason, label, type).finally(() => (asking = null));
-  return asking;
-}
-
-async function prompt(reason, label, type) {
+/** The sign-in, which cannot be cancelled. `problem` says what was wrong with the last try. */
+export async function ask(reason, label, type = "text", problem = "") {
   /** @type {HTMLDialogElement} */
   const dialog = document.querySelector("#sign-in");
   const input = Object.assign(dialog.querySelector("input"), { type, value: "" });
   dialog.querySelector("p").textContent = reason;
+  Object.assign(dialog.querySelector(".notice"), { textContent: problem, hidden: !problem });
   dialog.querySelector("label span").textContent = label;
   while (!input.value.trim()) await shown(dialog);
   return input.value.trim();

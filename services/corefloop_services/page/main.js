@@ -1,7 +1,7 @@
 // Signing in, switching between the views, and giving keys to the one on show.
 
 import { actionFor } from "./actions.js";
-import { actAs, askForToken, call } from "./api.js";
+import { actAs, call, signOut } from "./api.js";
 import { ask, showGuide, showGuidelines } from "./dialogs.js";
 import { Drafts } from "./documents/drafts.js";
 import { DocumentsView } from "./documents/view.js";
@@ -11,14 +11,13 @@ import { QuestionView } from "./question.js";
 
 const find = (selector) => document.querySelector(selector);
 const browser = new Memory();
-const askForName = async () =>
-  browser.set("name", await ask("Your answers are recorded under this name.", "Name"));
 
 const status = await call("GET", "status").catch((error) => {
   Object.assign(find("#connection"), { hidden: false, textContent: error.message });
   return new Promise(() => {}); // There is nothing to show until the page is reloaded.
 });
-if (!status.annotator && !browser.get("name")) await askForName();
+if (!status.annotator && !browser.get("name"))
+  browser.set("name", await ask("Your answers are recorded under this name.", "Name"));
 const annotator = status.annotator ?? browser.get("name");
 actAs(annotator);
 const memory = new Memory(status.workspace, annotator);
@@ -87,12 +86,7 @@ function pressed(event) {
 }
 
 find("#who").textContent = annotator;
-find("#who").onclick = async () => {
-  await (status.annotator
-    ? askForToken("Enter the token of the annotator who takes over.")
-    : askForName());
-  location.reload();
-};
+Object.assign(find("#sign-out"), { hidden: false, onclick: signOut });
 find("#help").onclick = guide;
 find("#guidelines").onclick = guidelines;
 find("#excluded").hidden = !status.excluded.includes(annotator);

@@ -10,12 +10,20 @@ export class Memory {
   }
 
   set(name, value) {
-    localStorage.removeItem(this.#key(name)); // If the new value does not fit, the old is no use.
     try {
-      if (value !== null) localStorage.setItem(this.#key(name), JSON.stringify(value));
+      if (value === null) localStorage.removeItem(this.#key(name));
+      else localStorage.setItem(this.#key(name), JSON.stringify(value));
     } catch {
+      localStorage.removeItem(this.#key(name)); // The new value does not fit, and the old is no use.
       document.getElementById("storage").hidden = false;
     }
+  }
+
+  /** By another tab. */
+  whenRemovedElsewhere(name, act) {
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key === this.#key(name) && newValue === null) act();
+    });
   }
 
   names() {

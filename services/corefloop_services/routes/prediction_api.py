@@ -1,16 +1,16 @@
-"""Prediction as a BentoML API, which `bentoml.SyncHTTPClient` finds and calls as `predict`."""
+"""Prediction as a BentoML API, which `bentoml.SyncHTTPClient` finds and calls as `predict`.
+
+Over HTTP, `Admission` hands its requests to `/predict`, so that both refuse in the same words.
+The method itself runs when another BentoML service depends on this one in the same process.
+"""
 
 from typing import Any
 
 import bentoml
-from pydantic import ValidationError
-from starlette.concurrency import run_in_threadpool
 
 from corefloop_pipelines.live.stateless import StatelessModel
-from corefloop_services.app.errors import malformed
 from corefloop_services.routes.stateless import predictions
 from corefloop_services.schemas import requests
-from corefloop_services.schemas.refusal import Refusal
 
 
 class PredictionApi:
@@ -21,7 +21,7 @@ class PredictionApi:
 
     # Not batchable: from a page of text up, a batch is no faster. See benchmarks/batching.py.
     @bentoml.api(route="/api/predict")
-    async def predict(
+    def predict(
         self,
         text: str | None = None,
         documents: list[dict[str, Any]] | None = None,
@@ -29,17 +29,12 @@ class PredictionApi:
         every_mention: bool = False,
     ) -> dict[str, Any]:
         """As /predict: either the `text` of one document, or `documents`."""
-        sent = {
-            "text": text,
-            "documents": documents,
-            "resolved_text": resolved_text,
-            "every_mention": every_mention,
-        }
-        try:
-            request = requests.PredictIn.model_validate(sent)
-            reply = await run_in_threadpool(predictions, request, self.current_model())
-        except ValidationError as error:
-            return malformed(error.errors()).response()  # type: ignore[return-value]
-        except Refusal as refusal:
-            return refusal.response()  # type: ignore[return-value]
-        return reply.model_dump(exclude_none=True)
+        request = requests.PredictIn.model_validate(
+            {
+                "text": text,
+                "documents": documents,
+                "resolved_text": resolved_text,
+                "every_mention": every_mention,
+            }
+        )
+        return predictions(request, self.current_model()).model_dump(exclude_none=True)

@@ -1,29 +1,23 @@
-"""The service in a self-contained bento: `/predict`, and `/select` on the document sent.
+"""The service in a self-contained bento: `/predict`, and `/select` on the document sent."""
 
-With COREFLOOP_TOKEN set, every route that runs the model needs that token.
-"""
-
-import hmac
 import json
-import os
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import bentoml
 from fastapi import APIRouter
-from starlette.datastructures import Headers
 from starlette.responses import RedirectResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from corefloop_pipelines.live.stateless import StatelessModel
 from corefloop_pipelines.settings.experiment import Experiment
-from corefloop_services.app.admission import is_open, pass_on, token_in
 from corefloop_services.app.application import application, describe
+from corefloop_services.app.reception import ReceivingService
 from corefloop_services.routes import stateless
 from corefloop_services.routes.prediction_api import PredictionApi
 from corefloop_services.schemas import replies, requests
 from corefloop_services.schemas.refusal import Refusal
+from corefloop_services.standalone.guard import BentoGuard
 
 
 def make_service(facts_file: Path) -> Any:
@@ -55,6 +49,7 @@ def make_service(facts_file: Path) -> Any:
 
     @bentoml.service(
         name=facts["bento"],
+        service_class=ReceivingService,
         traffic={"timeout": 3600},
         envs=[{"name": "BENTOML_DO_NOT_TRACK", "value": "true"}],
     )
@@ -68,26 +63,6 @@ def make_service(facts_file: Path) -> Any:
         def current_model(self) -> StatelessModel:
             return loaded()
 
-    Standalone.add_asgi_middleware(_Guard)  # type: ignore[attr-defined]
+    Standalone.add_asgi_middleware(BentoGuard)  # type: ignore[attr-defined]
     describe(api, Standalone)
     return Standalone
-
-
-class _Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app, self._token = app, os.environ.get("COREFLOOP_TOKEN", "").encode()
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        sent = (token_in(Headers(scope=scope)) or "").encode()
-        if (
-            self._token
-            and not is_open(scope["path"])
-            and not hmac.compare_digest(sent, self._token)
-        ):
-            refusal = Refusal(
-                401, "This service needs its token. Send `Authorization: Bearer TOKEN`."
-            )
-            return await refusal.response()(scope, receive, send)
-        return await pass_on(self._app, scope, receive, send)
