@@ -66,7 +66,7 @@ class PairQueue:
 
     def in_use(self) -> list[str]:
         with self._lock:
-            return sorted(self._occupied())
+            return sorted(self._occupied() & self._pool.lengths().keys())
 
     def read_ahead(self, model: PoolModel) -> None:
         for name in self.coming_up(model):

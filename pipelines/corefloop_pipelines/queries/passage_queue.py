@@ -83,7 +83,8 @@ class PassageQueue:
     def in_use(self) -> list[str]:
         """Those with a recent lease. For the rest, an older model's rankings serve a while."""
         recent = time.monotonic() - self._pool.service.lease_seconds
-        return [name for name, when in list(self._leased_at.items()) if when > recent]
+        pool, leased = self._pool.lengths(), list(self._leased_at.items())
+        return [name for name, when in leased if when > recent and name in pool]
 
     def read_ahead(self, model: PoolModel) -> None:
         """Rank a little more of the window, once anyone has asked for a passage."""

@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import chain
 
 from corefloop.annotation.answers import AnyAnswer
@@ -66,7 +67,8 @@ class AnswerIndex:
     def _follow_answers(self) -> None:
         new = defaultdict(list)
         for entry in self._log.entries_after(LIVE, self._read_up_to):
-            new[entry.document_id].append(entry)
+            if entry.document_id not in self._directives.erased:
+                new[entry.document_id].append(entry)
             self._history.append(entry)
             if entry.answer:
                 self.last_document[entry.answer.annotator] = entry.document_id
@@ -85,3 +87,9 @@ class AnswerIndex:
             self._states[name] = DocumentState().after(self._states[name].entries, lead, name)
         for name in (directive.subject for directive in new if directive.topic == "held_out"):
             self._states[name] = self._states.get(name, DocumentState()).after((), lead, name)
+        for name in (directive.subject for directive in new if directive.topic == "erased"):
+            self._states.pop(name, None)
+            self._history = [
+                replace(entry, answer=None) if entry.document_id == name else entry
+                for entry in self._history
+            ]

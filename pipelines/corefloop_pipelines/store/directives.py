@@ -10,7 +10,9 @@ from sqlalchemy import Connection, func, select
 from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.schema import directives
 
-Topic = Literal["excluded", "removed", "held_out", "assigned", "prioritised", "used"]
+Topic = Literal[
+    "excluded", "added", "removed", "erased", "held_out", "assigned", "prioritised", "used"
+]
 
 
 class Directive(NamedTuple):
@@ -30,13 +32,17 @@ class Directives:
 
     Attributes:
         excluded: For an annotator, the time from which their answers do not count.
+        added: For a role, the `count` of the documents last added to it, and the first `ids`.
+        erased: Such a document is `removed` too. Its entries in the log have lost their answers.
         held_out: False undoes a hold-out that came with an answer.
         used: For an experiment, the `version` last chosen and the `former` one. A session may have
             moved the alias since, so only the registry knows which is in use.
     """
 
     excluded: dict[str, float] = field(default_factory=dict)
+    added: dict[str, dict[str, Any]] = field(default_factory=dict)
     removed: dict[str, bool] = field(default_factory=dict)
+    erased: dict[str, bool] = field(default_factory=dict)
     held_out: dict[str, bool] = field(default_factory=dict)
     assigned: dict[str, list[str]] = field(default_factory=dict)
     prioritised: dict[str, bool] = field(default_factory=dict)

@@ -64,6 +64,8 @@ def listing(
 @router.get("/documents/{document_id:path}")
 def document(document_id: str, service: CurrentState, clusters: Detail = "all") -> replies.Document:
     """A stored document, with the model's clusters as the answers correct them. Never its gold."""
+    if document_id in service.answers.directives().erased:  # The model may still have it in memory.
+        raise Refusal(404, f"The document {document_id!r} has been erased.")
     model, state = service.model, service.answers.state(document_id)
     found, scores = read(model, document_id)
     constraints = Constraints() if clusters == "none" else state.constraints()
