@@ -22,6 +22,7 @@ from corefloop_pipelines.integrations.probing import responds
 from corefloop_pipelines.integrations.s3 import storage
 from corefloop_pipelines.session.devices import why_no_gpu
 from corefloop_pipelines.settings.experiment import LIVE
+from corefloop_pipelines.store.mounts import options_against_locks
 from corefloop_pipelines.store.schema import documents, log
 from corefloop_pipelines.workspace.experiments import experiment_names, load_experiment
 from corefloop_pipelines.workspace.folder import Workspace
@@ -40,6 +41,7 @@ def examine(workspace: Workspace, services: Iterable[str] = ()) -> Iterator[Find
     team = workspace.team
     yield _run("Settings", partial(_settings, workspace))
     yield _run("Free disk space", partial(_disk, workspace))
+    yield _run("File locks", partial(_locks, workspace))
     yield _run("Documents and answers", partial(_database, workspace))
     yield _run("GPU, if there is one", partial(_gpu, workspace))
     yield _run("Git repository", partial(versioning.check_repository, workspace))
@@ -82,6 +84,14 @@ def _load(workspace: Workspace, experiment: str) -> None:
 def _disk(workspace: Workspace) -> Iterator[str]:
     if (free := shutil.disk_usage(workspace.root).free) < _LEAST_FREE:
         yield f"Only {free // 10**6} MB are free. Make room; {workspace.cache} can be deleted."
+
+
+def _locks(workspace: Workspace) -> Iterator[str]:
+    for option in options_against_locks(workspace.root):
+        yield (
+            f"{workspace.root} is mounted with `{option}`, so two machines could write at once and "
+            "damage it. Mount it without that, or move the workspace to a local disk."
+        )
 
 
 def _gpu(workspace: Workspace) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """Connections, to SQLite or PostgreSQL, that put a change on disk before they return."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +12,23 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspe
 from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.settings.team import with_driver
 from corefloop_pipelines.store.disk_faults import disk_fault, disk_message
+from corefloop_pipelines.store.mounts import is_on_a_network
 
 REVISION = "0005"
 MIGRATIONS = Path(__file__).with_name("migrations")
 _BEFORE_ALEMBIC = "0001"
 _WRITERS_LOCK = 0x636F7265  # Any number will do, as long as all writers use it.
+WAIT_SECONDS = 60  # For a writer's turn.
+# PostgreSQL then ends a writer that has gone silent, so those who wait behind it get their turn.
+_SILENCE_SECONDS = 30
+_LOCK_NOT_AVAILABLE, _SILENT_TOO_LONG = "55P03", "25P03"
 
 
 def engine_for(address: Path | str) -> Engine:
     """For a SQLite file, or a PostgreSQL address."""
     if isinstance(address, Path):
         url = URL.create("sqlite", database=str(address))
-        return create_engine(url, connect_args={"timeout": 60})
+        return create_engine(url, connect_args={"timeout": WAIT_SECONDS})
     return create_engine(
         with_driver(address), pool_pre_ping=True, connect_args={"connect_timeout": 10}
     )
@@ -35,7 +42,7 @@ class Database:
         self._engine = engine_for(path)
         self._is_current = False
         if isinstance(path, Path):
-            event.listen(self._engine, "connect", _configure)
+            event.listen(self._engine, "connect", partial(_configure, path))
 
     def create(self) -> None:
         self._migrate()
@@ -69,12 +76,7 @@ class Database:
         except exc.DatabaseError as error:
             if fault := disk_fault(error):
                 raise CorefloopError(disk_message(fault, self.address)) from error
-            remedy = (
-                "Check the disk, or restore a backup"
-                if isinstance(self.address, Path)
-                else "Check the server, and PGPASSWORD"
-            )
-            cause = str(error.orig).partition("\n")[0]
+            cause, remedy = str(error.orig).partition("\n")[0], _remedy(error.orig)
             raise CorefloopError(f"Cannot use {self.address}: {cause}. {remedy}.") from error
 
     def _require_current(self) -> None:
@@ -114,13 +116,30 @@ def _revision(connection: Connection) -> str | None:
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one()
 
 
+def _remedy(error: BaseException | None) -> str:
+    state = getattr(error, "sqlstate", None)
+    is_busy = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+    if is_busy or state == _LOCK_NOT_AVAILABLE:
+        return "Another process is writing, or is frozen. Try again, and end it if this goes on"
+    if state == _SILENT_TOO_LONG:
+        return "This process stalled, so its change was not made. Try again"
+    if isinstance(error, sqlite3.Error):
+        return "Check the disk, or restore a backup"
+    return "Check the server, and PGPASSWORD"
+
+
 def _take_turn(connection: Connection) -> None:
-    is_sqlite = connection.dialect.name == "sqlite"
     connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"
+        "BEGIN IMMEDIATE"
+        if connection.dialect.name == "sqlite"
+        else f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'; "
+        f"SET LOCAL idle_in_transaction_session_timeout = '{_SILENCE_SECONDS}s'; "
+        f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"
     )
 
 
-def _configure(connection: Any, _record: Any) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+def _configure(path: Path, connection: Any, _record: Any) -> None:
+    """The write-ahead log needs shared memory. A rollback journal needs only locks."""
+    journal, syncing = ("DELETE", "EXTRA") if is_on_a_network(path) else ("WAL", "FULL")
+    for pragma in (f"journal_mode={journal}", f"synchronous={syncing}", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
