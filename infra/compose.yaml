@@ -169,6 +169,8 @@ services:
     command: prefect worker start --pool cpu --type process --limit 2 --install-policy never --with-healthcheck
     environment: &worker-environment
       <<: *environment
+      # For each of its two sessions. Torch would take every core, and stall the service.
+      OMP_NUM_THREADS: ${WORKER_THREADS:-2}
       PREFECT_WORKER_WEBSERVER_HOST: 127.0.0.1
       PREFECT_WORKER_WEBSERVER_PORT: "8793"
       PREFECT_WORKER_QUERY_SECONDS: "2"

@@ -7,6 +7,7 @@ file=${2:-$(dirname "$0")/.env}
 [ ! -e "$file" ] || { echo "$file exists, and the databases know its passwords. Edit it instead." >&2; exit 1; }
 
 secret() { od -An -N24 -tx1 /dev/urandom | tr -d ' \n'; }
+cores=$(getconf _NPROCESSORS_ONLN)
 umask 077
 cat >"$file" <<END
 WORKSPACE='$(cd "$workspace" && pwd)'
@@ -14,6 +15,7 @@ OWNER=$(id -u):$(id -g)
 POSTGRES_PASSWORD=$(secret)
 S3_PASSWORD=$(secret)
 ADMIN_PASSWORD=$(secret)
+WORKER_THREADS=$((cores < 8 ? 1 : cores / 4))
 MLFLOW_URL=http://127.0.0.1:5000
 PREFECT_URL=http://127.0.0.1:4200
 END

@@ -52,6 +52,7 @@ class Stack:
         self.ports = dict(zip(PORTS, free_ports(), strict=False))
         subprocess.run([INFRA / "make-env.sh", workspace.root, folder / ".env"], check=True)
         written = (folder / ".env").read_text()
+        written = re.sub(r"WORKER_THREADS=\d+", "WORKER_THREADS=1", written)  # As its twin trains.
         (folder / ".env").write_text(
             written.replace("http://127.0.0.1:5000", f"https://{MLFLOW_NAME}")
         )

@@ -79,6 +79,8 @@ def test_the_file_has_no_default_password_and_publishes_only_the_gateway(suite, 
     assert [name for name, s in services.items() if "healthcheck" not in s] == ["set-up"]
     built = [s["image"] for s in services.values() if "build" in s]
     assert sorted(built) == ["corefloop:cpu", "corefloop:cuda"]
+    for name in ("worker", "gpu-worker", "dask-worker-1"):
+        assert services[name]["environment"]["OMP_NUM_THREADS"] == "1"
     assert "/workspace" not in json.dumps(services["dask-worker-1"].get("volumes"))
 
 
