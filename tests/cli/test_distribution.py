@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.workspace.folder import Workspace
 from helpers import BIN, CHECKOUT, corefloop
 
 pytestmark = pytest.mark.environment
@@ -43,35 +45,43 @@ def test_the_wheel_holds_only_prefixed_packages_and_all_their_files(wheel):
         assert {p.relative_to(package.parents[1]).as_posix() for p in own} <= names
 
 
-def test_the_wheel_runs_the_demos_job_in_an_empty_folder(wheel, quick, tmp_path):
-    """Its environment borrows the dependencies of this one, but not the checkout's packages."""
-    venv.create(tmp_path / "env")
-    python = tmp_path / "env/bin/python"
-    install = [
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        python,
-        "install",
-        "--no-deps",
-        "--no-index",
-        wheel,
-    ]
-    subprocess.run(install, check=True, capture_output=True)
-    site = next((tmp_path / "env/lib").glob("*/site-packages"))
+def installed_alone(requirement, folder, cwd):
+    """The Python of an environment that borrows our dependencies, but not the checkout."""
+    venv.create(folder / "env")
+    python = folder / "env/bin/python"
+    pip = [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index"]
+    subprocess.run([*pip, requirement], check=True, capture_output=True, cwd=cwd)
+    site = next((folder / "env/lib").glob("*/site-packages"))
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     where = subprocess.check_output(
-        [python, "-c", "import corefloop; print(corefloop.__file__)"], cwd=tmp_path, text=True
+        [python, "-c", "import corefloop; print(corefloop.__file__)"], cwd=folder, text=True
     )
     assert Path(where.strip()).is_relative_to(site)
+    return python
 
+
+def test_a_registered_version_runs_on_the_small_wheel_logged_with_it(trained_workspace, tmp_path):
+    model = Registry(Workspace.open(trained_workspace), "live").folder(1).parents[1]
+    [ours] = (line for line in (model / "requirements.txt").read_text().split() if "/" in line)
+    assert "corefloop==" not in (model / "requirements.txt").read_text()
+    assert (model / ours).stat().st_size < 10**6
+    script = (
+        "import mlflow, sys; _, m, *t = sys.argv; print(mlflow.pyfunc.load_model(m).predict(t))"
+    )
+    python = installed_alone(ours, tmp_path, cwd=model)
+    command = [python, "-c", script, model, "Mara Quill signed the lease. She read it twice."]
+    assert "'text': 'She'" in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
+def test_the_wheel_runs_the_demos_job_in_an_empty_folder(wheel, quick, tmp_path):
+    python = installed_alone(wheel, tmp_path, cwd=tmp_path)
     options = {"program": python.with_name("corefloop"), "cwd": tmp_path}
     corefloop("init", "demo", **options)
     (tmp_path / "demo/corefloop.yaml").write_text(yaml.safe_dump(quick))
     assert (
         "Test F1" in corefloop("run", "exp4", "-w", "demo", "--sessions", "all", **options).stdout
     )
+    assert list((tmp_path / "demo/mlflow").rglob("code/corefloop-*.whl"))
 
 
 def test_a_bento_builds(wheel, tmp_path):

@@ -11,24 +11,15 @@ from importlib import import_module, metadata
 from pathlib import Path
 
 import bentoml
-from packaging.requirements import Requirement
 
 from corefloop.model.committee import copy_self_contained
 from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.integrations.mlflow.wheel import FOR_TRAINING_ONLY, pinned_requirements
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
 
 _PACKAGES = ("corefloop", "corefloop_pipelines", "corefloop_services")
 _NOT_COPIED = shutil.ignore_patterns("__pycache__", "*.safetensors", "page", "sample_texts")
-_FOR_TRAINING_ONLY = {
-    "dvc",
-    "great_expectations",
-    "matplotlib",
-    "mlflow",
-    "pandas",
-    "prefect",
-    "pygtrie",
-}
 _LABELS = ("code_version", "data_hash", "model_hash", "dev_f1")
 _ENTRY = """from pathlib import Path
 
@@ -57,6 +48,7 @@ def build_bento(workspace: Workspace, experiment: str | None, version: int | Non
         "settings": json.loads(tags["settings"]),
         "corefloop": metadata.version("corefloop"),
     }
+    requirements = pinned_requirements(without=(*FOR_TRAINING_ONLY, "mlflow"))
     with tempfile.TemporaryDirectory() as scratch:
         for package in _PACKAGES:
             source = import_module(package).__path__[0]
@@ -68,15 +60,7 @@ def build_bento(workspace: Workspace, experiment: str | None, version: int | Non
             name=name,
             labels=labels,
             description=f"Version {version} of the coreference model {run.experiment}.",
-            python={"packages": _requirements(), "lock_packages": False},
+            python={"packages": requirements, "lock_packages": False},
             build_ctx=scratch,
         )
     return str(bento.tag)
-
-
-def _requirements() -> list[str]:
-    """What serving needs, in the versions that are installed here."""
-    declared = map(Requirement, metadata.requires("corefloop") or ())
-    names = {one.name for one in declared if not one.marker}
-    needed = sorted(n for n in names if n.replace("-", "_") not in _FOR_TRAINING_ONLY)
-    return [f"{name}=={metadata.version(name).partition('+')[0]}" for name in needed]

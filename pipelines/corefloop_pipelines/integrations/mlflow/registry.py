@@ -1,10 +1,10 @@
 """Model versions in MLflow's registry. Each experiment has a registered model of its own name."""
 
+import tempfile
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
-from importlib.metadata import version as installed
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -18,6 +18,7 @@ from corefloop.model.interface import Resolver
 from corefloop.model.resolver import load_resolver
 from corefloop_pipelines.integrations.mlflow.tracking import purpose
 from corefloop_pipelines.integrations.mlflow.tracking_store import connect, tracking_uri
+from corefloop_pipelines.integrations.mlflow.wheel import library_requirements, write_wheel
 from corefloop_pipelines.integrations.s3 import storage
 from corefloop_pipelines.workspace import packing
 from corefloop_pipelines.workspace.caching import cached_folder
@@ -46,13 +47,19 @@ class Registry:
         of_this_run = f"source_run_id = '{run_id}'"
         for unfinished in self.client.search_logged_models([experiment_id], of_this_run):
             self.client.delete_logged_model(unfinished.model_id)  # From an attempt cut short.
-        with mlflow.start_run(run_id), warnings.catch_warnings(action="ignore"):
+        with (
+            mlflow.start_run(run_id),
+            warnings.catch_warnings(action="ignore"),
+            tempfile.TemporaryDirectory() as scratch,
+        ):
+            wheel = write_wheel(Path(scratch))
             logged = mlflow.pyfunc.log_model(
                 name="model",
                 python_model=str(Path(__file__).with_name("pyfunc_model.py")),
                 artifacts={RESOLVER: str(folder)},
                 input_example=["Mara Quill signed the lease. She read it twice."],
-                pip_requirements=[f"{name}=={installed(name)}" for name in ("corefloop", "mlflow")],
+                code_paths=[str(wheel)],  # MLflow installs from within the model's folder.
+                pip_requirements=[*library_requirements(), f"code/{wheel.name}"],
             )
         created = self.client.create_model_version(
             self._name, logged.model_uri, run_id, dict(tags), model_id=logged.model_id
