@@ -20,13 +20,15 @@ _LESSER_AN_ENTITY = 2
 class Example:
     """`weights` scale each span's share of the loss.
 
-    Other spans weigh 1 inside a `reviewed` passage, and `default_weight` elsewhere.
+    Other spans weigh 1 inside a `reviewed` passage, and `default_weight` elsewhere. In an example
+    that `is_sparse`, a span in no cluster may be a mention of any entity.
     """
 
     document: Document
     weights: Mapping[Span, float] = field(default_factory=dict)
     default_weight: float = 1.0
     reviewed: tuple[Span, ...] = ()
+    is_sparse: bool = False
 
     @classmethod
     def of_answers(cls, document: Document) -> "Example":
@@ -89,7 +91,9 @@ class Example:
         )
         weights = part.inward_keys({in_whole(document, s): w for s, w in self.weights.items()})
         reviewed = part.overlaps(in_whole(document, passage) for passage in self.reviewed)
-        return Example(part.labelled(clusters), weights, self.default_weight, reviewed)
+        return Example(
+            part.labelled(clusters), weights, self.default_weight, reviewed, self.is_sparse
+        )
 
     @cached_property
     def _passages(self) -> Passages:

@@ -11,7 +11,7 @@ from corefloop.corpus.document import Document, Span
 from corefloop.model.settings import ModelSettings
 from corefloop.model.wordings import Habits
 
-FORMAT = 2  # The weights may include those of evidence, and a lexicon.
+FORMAT = 3  # It may have an adapter, and weigh who speaks.
 DESCRIPTION = "resolver.json"
 
 

@@ -23,13 +23,17 @@ def new_resolver(settings: ModelSettings, singletons: bool, cache: Path | None =
     return _back_end(settings)(settings, singletons, cache)
 
 
-def load_resolver(folder: Path, cache: Path | None = None, *, quantised: bool = True) -> Resolver:
+def load_resolver(
+    folder: Path, cache: Path | None = None, *, quantised: bool = True, device: str | None = None
+) -> Resolver:
     """A saved model. It runs on the CPU where there is no GPU, wherever it was trained.
 
     A `quantised` model runs its encoder in int8, which trades a trace of accuracy for speed.
     Versions stored in MLflow call this with the folder alone.
     """
     settings, description = read_description(folder)
+    if device:
+        settings = ModelSettings.parse({**description["settings"], "device": device}, "The call")
     with _whole(folder):
         return _back_end(settings).load(folder, settings, description, cache, quantised=quantised)
 

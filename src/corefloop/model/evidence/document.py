@@ -7,6 +7,7 @@ from typing import NamedTuple
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.person_names import person_name
 from corefloop.model.evidence import edges, people, terms, voices
+from corefloop.model.evidence.participants import Participants
 
 
 class MentionSigns(NamedTuple):
@@ -34,7 +35,9 @@ class Traits(NamedTuple):
 class Evidence:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.terms, self._voices = terms.Terms(document), voices.voices(document)
+        self.terms, self.participants = terms.Terms(document), Participants(document)
+        self.speakers = self.participants.speakers()
+        self._voices = voices.voices(document, self.speakers)
         self.candidates = list(self.terms.mentions)
         self.signs = cache(self._signs)  # Training asks again in each epoch.
 

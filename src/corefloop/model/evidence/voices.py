@@ -1,5 +1,7 @@
 """In a text with no speakers, "I" and "we" are whoever wrote it, and "you" whoever reads it."""
 
+from collections.abc import Sequence
+
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.entity_names import is_abbreviation, is_list_marker
 from corefloop.corpus.pronouns import PRONOUN_KINDS
@@ -10,7 +12,7 @@ _VOICES = {PRONOUN_KINDS["we"]: WE, PRONOUN_KINDS["you"]: YOU, PRONOUN_KINDS["i"
 _OFTEN = 10
 
 
-def voices(document: Document) -> dict[Span, int]:
+def voices(document: Document, speakers: Sequence[int]) -> dict[Span, int]:
     """Of each such pronoun that is neither quoted nor a named speaker's.
 
     "I" counts only in a story whose speech stands in double quotation marks.
@@ -18,7 +20,7 @@ def voices(document: Document) -> dict[Span, int]:
     marks, found, everyones = quotation_marks(document), {}, 0
     for at, token in enumerate(document.tokens):
         if voice := _VOICES.get(PRONOUN_KINDS.get(token.lower(), -1)):
-            span, is_named = Span(at, at + 1), document.speakers and document.speakers[at]
+            span, is_named = Span(at, at + 1), speakers[at]
             everyones += voice == NARRATOR
             is_no_pronoun = is_abbreviation(document, span) or is_list_marker(document, span)
             if not (marks[at] % 2 or is_named or is_no_pronoun):

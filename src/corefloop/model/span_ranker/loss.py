@@ -32,8 +32,8 @@ def document_loss(output: Output, example: Example, explained: Iterable[Span] = 
     entity, weight = entity[output.kept], weight[output.kept]
     for block in output.blocks:
         own, trust = entity[block.spans, None], weight[block.spans]
-        fine = _antecedent_loss(block.fine, own, entity[block.candidates])
-        coarse = _antecedent_loss(block.coarse, own, entity[block.pool])
+        fine = _antecedent_loss(block.fine, own, entity[block.candidates], example.is_sparse)
+        coarse = _antecedent_loss(block.coarse, own, entity[block.pool], example.is_sparse)
         loss = loss + (trust * (fine + _COARSE_WEIGHT * coarse)).sum()
     return loss
 
@@ -62,8 +62,10 @@ def _mention_loss(logits: Tensor, is_mention: Tensor, weight: Tensor) -> Tensor:
     )
 
 
-def _antecedent_loss(logits: Tensor, own: Tensor, others: Tensor) -> Tensor:
+def _antecedent_loss(logits: Tensor, own: Tensor, others: Tensor, is_sparse: bool) -> Tensor:
     """Minus the log of the mass on true antecedents, or on "none" if none is there: [spans]."""
+    if is_sparse:
+        logits = logits.masked_fill(others == _NO_ENTITY, EXCLUDED)
     true = (own == others) & (own != _NO_ENTITY) & (logits > EXCLUDED / 2)
     true = torch.cat([~true.any(dim=1, keepdim=True), true], dim=1)
     logits = functional.pad(logits.float(), (1, 0))

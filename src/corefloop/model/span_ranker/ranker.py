@@ -21,7 +21,9 @@ from corefloop.model.evidence.document import Evidence
 from corefloop.model.hub import pinned
 from corefloop.model.interface import describe
 from corefloop.model.settings import ModelSettings
+from corefloop.model.span_ranker.adapter import Adapter
 from corefloop.model.span_ranker.advice import Advice
+from corefloop.model.span_ranker.conversation import WeighedConversation
 from corefloop.model.span_ranker.devices import chosen_device, has_bfloat16_gpu, why_gpu_is_unusable
 from corefloop.model.span_ranker.encoder import Encoder
 from corefloop.model.span_ranker.lexicon import Lexicon, LexiconAdvice, in_lexicon
@@ -33,8 +35,8 @@ from corefloop.model.span_ranker.word_vectors import FrozenVectors
 from corefloop.model.span_ranker.words import Words, describe_words
 from corefloop.model.wordings import Habits
 
-_WEIGHTS = "network.safetensors"
-_ENCODER = "encoder"
+WEIGHTS = "network.safetensors"
+_ENCODER, ADAPTER = "encoder", "adapter"
 _CALIBRATION_DOCUMENTS, _CALIBRATION_WORDS = 32, 500
 _LOSS_SCALE = 0.01  # Brings a usual document's gradient near the norm at which it is clipped.
 _WITHOUT_EVIDENCE = 0.2  # The share of steps. It misses much, so the network must manage alone.
@@ -76,26 +78,34 @@ class SpanRanker:
         if digest := description["frozen_encoder"]:
             encoder = settings.encoder.quantised() if quantised else settings.encoder
             copy = folder / _ENCODER if (folder / _ENCODER).is_dir() else None
-            self._encoder = FrozenVectors(encoder, self.device, cache, digest, copy)
+            adapter = Adapter.read(folder / ADAPTER) if description.get("adapter") else None
+            if adapter and adapter.digest != description["adapter"]:
+                raise CorefloopError(f"{folder / ADAPTER} is damaged. Restore it.")
+            self._encoder = FrozenVectors(encoder, self.device, cache, digest, copy, adapter)
         else:
             self._encoder = Encoder(settings.encoder, folder / _ENCODER).to(self.device)
         try:
-            weights = load_file(folder / _WEIGHTS)
+            weights = load_file(folder / WEIGHTS)
             self._build(weights["centre"].shape[1])
             self.network.restore(weights)
         except (SafetensorError, RuntimeError) as error:
             cause = str(error).partition("\n")[0]
-            raise CorefloopError(f"{folder / _WEIGHTS} is damaged ({cause}). Restore it.") from None
+            raise CorefloopError(f"{folder / WEIGHTS} is damaged ({cause}). Restore it.") from None
         return self
 
     def save(self, folder: Path) -> None:
         save_file(
             {k: v.cpu().contiguous() for k, v in self.network.state_dict().items()},
-            folder / _WEIGHTS,
+            folder / WEIGHTS,
         )
         if isinstance(self._encoder, Encoder):
             self._encoder.save(folder / _ENCODER)
-        describe(self, folder, frozen_encoder=getattr(self._encoder, "digest", None))
+            describe(self, folder, frozen_encoder=None)
+        elif adapter := self._encoder.adapter:
+            adapter.write(folder / ADAPTER)
+            describe(self, folder, frozen_encoder=self._encoder.digest, adapter=adapter.digest)
+        else:
+            describe(self, folder, frozen_encoder=self._encoder.digest)
 
     def add_encoder(self, folder: Path) -> None:
         """Put a frozen encoder beside the saved model, which then needs no download."""
@@ -106,7 +116,7 @@ class SpanRanker:
     def score(self, document: Document, spans: Sequence[Span] = ()) -> Scores:
         if not len(document):
             return Scores.empty()
-        words, advice = self._words(document), self._advice(document)
+        words, advice = self._described(document)
         # Called directly, so that it can free the vectors as soon as it has standardised them.
         forward = self.network.forward
         output = forward(self._vectors(document), words, spans, advice, only=bool(spans))
@@ -126,7 +136,7 @@ class SpanRanker:
             self.network, tuned, self.settings.optimiser, len(examples), self.pace
         )
         tokens = sum(len(example.document) for example in examples)
-        described = [(e, self._words(e.document), self._advice(e.document)) for e in examples]
+        described = [(e, *self._described(e.document)) for e in examples]
         self._before, self._after = self._weights(), dict[str, Tensor]()
         # An average that counts a starter's steps too would take epochs to let go of its weights.
         uncounted = self.steps if self.settings.optimiser.restart_average else 0
@@ -168,7 +178,7 @@ class SpanRanker:
 
     def _loss(self, example: Example, words: Words, advice: list[Advice], rng: Random) -> Tensor:
         if self.network.evidence and rng.random() < _WITHOUT_EVIDENCE:
-            advice = advice[1:]
+            advice = [source for source in advice if isinstance(source, LexiconAdvice)]
         habitual = [s for a in advice if isinstance(a, LexiconAdvice) for s in a.candidates]
         # Guesses at those wordings were made before the habit was known.
         guessed = {span: 0.0 for span in habitual if example.weight(span) <= EXEMPT_WEIGHT}
@@ -177,14 +187,20 @@ class SpanRanker:
         output = self.network(self._vectors(example.document), words, mentions, advice)
         return document_loss(output, example, habitual)
 
-    def _advice(self, document: Document) -> list[Advice]:
-        """The evidence first."""
+    def _described(self, document: Document) -> tuple[Words, list[Advice]]:
         network, evidence, advice = self.network, None, list[Advice]()
         if network.evidence:
             advice.append(WeighedEvidence(network.evidence, evidence := Evidence(document)))
+            if any(evidence.speakers):
+                advice.append(
+                    WeighedConversation(network.evidence.conversation, evidence.participants)
+                )
         if network.lexicon:
             advice.append(LexiconAdvice(network.lexicon, document, evidence))
-        return advice
+        rules, english = self.settings.uses_rules, self.settings.is_english
+        speakers = evidence.speakers if evidence else ()
+        words = describe_words(document, speakers, rules=rules, english=english)
+        return words.to(self.device), advice
 
     def _set_up(self, settings: ModelSettings, singletons: bool, steps: int) -> None:
         self.settings, self.singletons, self.steps = settings, singletons, steps
@@ -207,10 +223,6 @@ class SpanRanker:
         self.network = Network(layers, width, settings.network, evidence=settings.uses_rules)
         tuned = [self._encoder] if isinstance(self._encoder, Encoder) else []
         self._trained = nn.ModuleList([self.network, *tuned]).to(self.device).eval()
-
-    def _words(self, document: Document) -> Words:
-        rules, english = self.settings.uses_rules, self.settings.is_english
-        return describe_words(document, rules=rules, english=english).to(self.device)
 
     def _vectors(self, document: Document) -> Tensor:
         if isinstance(self._encoder, FrozenVectors):

@@ -10,6 +10,7 @@ from corefloop.model.evidence.document import Evidence, MentionSigns, Traits
 from corefloop.model.evidence.voices import NARRATOR, WE, YOU
 from corefloop.model.span_ranker.advice import LinkAdvice
 from corefloop.model.span_ranker.antecedents import weighted_sums
+from corefloop.model.span_ranker.conversation import ConversationWeights
 from corefloop.model.span_ranker.mentions import Mentions
 
 # In logits. A model of format 1 has no more than these, so they are part of that format's meaning.
@@ -35,6 +36,7 @@ class EvidenceWeights(nn.Module):
         super().__init__()
         self.mentions = nn.Linear(hidden, len(_MENTION_PRIORS))
         self.links = nn.Linear(hidden, len(_LINK_PRIORS))
+        self.conversation = ConversationWeights(hidden)
         for weight in self.parameters():
             nn.init.zeros_(weight)
 

@@ -15,6 +15,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.common.files import write_atomically
 from corefloop.corpus.document import Document
 from corefloop.model.settings import EncoderSettings
+from corefloop.model.span_ranker.adapter import Adapter
 from corefloop.model.span_ranker.encoder import Encoder
 from corefloop.model.span_ranker.precision import lower_precision, usable_precision
 
@@ -28,6 +29,7 @@ class FrozenVectors:
         digest: That of the weights a saved model was trained on. With it, the encoder is loaded
             only for documents missing from the cache.
         source: A copy of the encoder, to load in place of the one that the settings name.
+        adapter: It is merged into the encoder, and is no part of `digest`.
     """
 
     def __init__(
@@ -37,18 +39,19 @@ class FrozenVectors:
         cache: Path | None,
         digest: str | None,
         source: Path | None = None,
+        adapter: Adapter | None = None,
     ) -> None:
         precision = usable_precision(settings.precision, device)
         self._settings = settings.model_copy(update={"precision": precision})
-        self._device, self._source = device, source
-        self.digest = digest or _frozen_encoder(self._settings, device, source)[1]
+        self._device, self._source, self.adapter = device, source, adapter
+        self.digest = digest or _frozen_encoder(self._settings, device, source, adapter)[1]
         method = self._settings.model_dump_json(exclude={"name", "revision"})
-        key = f"{_METHOD} {self.digest} {method}"
+        key = f"{_METHOD} {self.digest} {method}" + (adapter.digest if adapter else "")
         self._folder = cache and cache / hashlib.sha256(key.encode()).hexdigest()[:16]
 
     @cached_property
     def encoder(self) -> Encoder:
-        encoder, digest = _frozen_encoder(self._settings, self._device, self._source)
+        encoder, digest = _frozen_encoder(self._settings, self._device, self._source, self.adapter)
         if digest != self.digest:
             raise CorefloopError(
                 f"The weights of the encoder {self._settings.name!r} are not those that this model "
@@ -58,7 +61,10 @@ class FrozenVectors:
 
     def trainable(self, settings: EncoderSettings) -> Encoder:
         """A copy of its own, in full precision. `self.encoder` checks that it has not changed."""
-        return Encoder(settings, self._source).to(self.encoder.transformer.device)
+        encoder = Encoder(settings, self._source)
+        if self.adapter:
+            self.adapter.merge_into(encoder.transformer)
+        return encoder.to(self.encoder.transformer.device)
 
     def __call__(self, document: Document) -> Tensor:
         """[words, layers, width], in half precision whether cached or not."""
@@ -91,7 +97,7 @@ def _checksum(vectors: Tensor) -> str:
 
 @lru_cache(maxsize=2)  # One version after another uses the same encoder, quantised or not.
 def _frozen_encoder(
-    settings: EncoderSettings, device: str, source: Path | None
+    settings: EncoderSettings, device: str, source: Path | None, adapter: Adapter | None
 ) -> tuple[Encoder, str]:
     encoder = Encoder(settings, source).eval().requires_grad_(False)
     digest = hashlib.sha256()
@@ -101,5 +107,7 @@ def _frozen_encoder(
     digest.update(
         b"".join(sorted(hashlib.sha256(w.contiguous().numpy().data).digest() for w in weights))
     )
+    if adapter:
+        adapter.merge_into(encoder.transformer)
     lower_precision(encoder, settings.precision)
     return encoder.to(device), digest.hexdigest()

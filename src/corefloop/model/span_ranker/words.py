@@ -1,7 +1,7 @@
 """What can be read off each word without a model: its shape, sentence, speaker and quotation."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -39,9 +39,12 @@ class Words:
         return Words(**{name: value.to(device) for name, value in vars(self).items()})
 
 
-def describe_words(document: Document, *, rules: bool = False, english: bool = True) -> Words:
-    """With `rules`, a listed abbreviation rejoins sentences even if its stop is a token apart.
+def describe_words(
+    document: Document, speakers: Sequence[int] = (), *, rules: bool = False, english: bool = True
+) -> Words:
+    """Any `speakers` take the place of the document's own.
 
+    With `rules`, a listed abbreviation rejoins sentences even if its stop is a token apart.
     Without `english`, no word is known to be a pronoun: the encoder's vectors have to tell.
     """
     tokens = document.tokens
@@ -53,7 +56,9 @@ def describe_words(document: Document, *, rules: bool = False, english: bool = T
         not (is_doubtful_end(words, following[0]) if rules else has_own_stop(words[-1]))
         for words, following in pairwise(document.sentences)
     ]
-    speaker = _numbered(document.speakers or [""] * len(tokens), first="")
+    speaker = (
+        torch.tensor(speakers) if speakers else _numbered(document.speakers or [""] * len(tokens))
+    )
     quotation = torch.tensor((quotation_marks if english else any_quotation_marks)(document))
     kind = torch.tensor([_kind(token, english) for token in tokens])
     count = torch.tensor([counts[word] for word in lower])
@@ -89,6 +94,6 @@ def _kind(token: str, english: bool) -> int:
     return CAPITALISED if token[:1].isupper() else COMMON
 
 
-def _numbered(values: Iterable[str], first: str = "") -> Tensor:
-    numbers = {first: 0}
+def _numbered(values: Iterable[str]) -> Tensor:
+    numbers = {"": 0}
     return torch.tensor([numbers.setdefault(value, len(numbers)) for value in values])

@@ -1,0 +1,1 @@
+"""Reading who speaks from raw text."""
