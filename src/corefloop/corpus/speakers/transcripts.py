@@ -10,7 +10,8 @@ _EXAMINER, _WITNESS = "Q", "THE WITNESS"
 _CLOCK = r"\d{1,2} ?[:.] ?\d\d(?: ?[:.,] ?\d{2,3})*(?: ?[AaPp]\.?[Mm]\.?)?"
 _TIME = rf"(?:[\[(] ?(?:[\d/.-]{{4,10}},? )?{_CLOCK} ?[\])]|{_CLOCK})"
 _WORD = r"(?![a-zà-ÿ])[^\W\d_][\w'’.-]*"
-_NAME = rf"(?P<name>{_WORD}(?:,? (?:{_WORD}|(?<=[a-zA-Z]{{5}} )\d{{1,2}}\b(?! ?:\d)|de|da|van|von|der|al|bin|la)){{0,4}})"
+_NUMBER = r"(?<=[a-zA-Z]{5} )\d{1,2}\b(?! ?:\d)"  # As in "Speaker 2", but not in "Jan 17".
+_NAME = rf"(?P<name>{_WORD}(?:,? (?:{_WORD}|{_NUMBER}|de|da|van|von|der|al|bin|la)){{0,4}})"
 _LEAD = rf"[\s*>-]*(?:{_TIME}[\s-]+|\d{{1,3}}\s+)?\**"  # A time, or a line's number.
 _ASIDE = rf"(?:\s*(?:{_TIME}|\([^()]{{1,40}}\)))*"
 _LABEL = re.compile(
