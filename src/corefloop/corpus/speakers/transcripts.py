@@ -55,7 +55,7 @@ def cues(lines: Sequence[Line]) -> list[Cue]:
         else:
             continue
         found.append(cue)
-        opening = " ".join(following.text for following in lines[index : index + 2])
+        opening = " ".join(following.text for following in lines[index : index + 3])
         personal += bool(_PERSONAL.search(opening[:_OPENING]))
     people = len({cue.speaker for cue in found})
     if people < 2 or personal < len(found) * (0.25 if people < len(found) else 0.6):
