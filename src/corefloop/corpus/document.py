@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
@@ -71,6 +71,7 @@ class Document:
         read: In such a document, the passages that they have read in full.
         split: In an export, what the document was used for: "train" or "dev".
         language: Its code, which chooses how entities are named and pronouns are replaced.
+        conllu: If it was read from CoNLL-U, those lines without their entities.
     """
 
     id: str
@@ -84,6 +85,7 @@ class Document:
     read: tuple[Span, ...] | None = None
     split: str | None = None
     language: str = ENGLISH
+    conllu: str | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not all(self.sentences):

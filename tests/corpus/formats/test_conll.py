@@ -128,3 +128,13 @@ def test_mentions_with_gaps_or_without_words_are_counted(read):
 )
 def test_conllu_faults_name_their_line(refusal, old, new, expected):
     assert expected in refusal("a.conllu", CONLLU.replace(old, new))
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize(
+    "cells", ["(0*) - (1*|(0) 1*) - (1) - - -", "(0*) * (1(0*) *) * (1*) * * *"], ids=str
+)
+def test_starred_ids_are_ids(read, cells, header):
+    rows = "".join(f"{word}\t{cell}\n" for word, cell in zip(TOKENS, cells.split(), strict=True))
+    content = f"#begin document a\n{rows}#end document\n" if header else rows
+    assert read("a.txt", content).documents[0].clusters == CLUSTERS

@@ -89,19 +89,18 @@ def test_the_end_of_a_long_file_counts(save, encoding):
     assert read_text(save("a.txt", text.encode(encoding))) == text
 
 
-def test_a_stray_byte_after_a_byte_order_mark_is_refused_with_its_line(refusal):
-    said = refusal("a.txt", "Zoë\npaid ".encode("utf-8-sig") + b"\xa35")
-    assert "line 2: It is not a text in utf-8 (at the byte 0xa3)" in said
+@pytest.mark.parametrize("text", ["\ufeffAnn", "Zoë", "She’s", "Łódź", "Она", "她走了", "😊"])
+def test_utf_8_with_a_stray_byte_is_refused_with_its_line(refusal, text):
+    for content in f"{text}\npaid ".encode() + b"\xa35", b"\n\xa35 " + text.encode():
+        said = refusal("a.txt", content)
+        assert "line 2: It is not a text in utf-8 (at the byte 0xa3)" in said
+        assert "--encoding" in said
 
 
-@pytest.mark.parametrize(
-    ("content", "shown"),
-    [("Zoë\npaid ".encode() + b"\xa35", "'ZoÃ«'"), ("Привет".encode("cp1251"), "'Ïðèâåò'")],
-)
-def test_the_note_on_windows_1252_shows_a_word_as_it_was_read(read, content, shown):
-    (note,) = read("a.txt", content).notes
+def test_the_note_on_windows_1252_shows_a_word_as_it_was_read(read):
+    (note,) = read("a.txt", "Привет".encode("cp1251")).notes
     assert "--encoding" in note
-    assert shown in note
+    assert "'Ïðèâåò'" in note
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,9 @@ def test_confirmed_links_survive(folder, corpus, ending):
 @settings(max_examples=30)
 @given(documents(), st.sampled_from([".jsonl", ".conllu"]), st.data())
 def test_names_types_and_sources_survive(folder, document, ending, data):
-    words = st.sampled_from(["", "Norrel, Inc. (the “Seller”)", "non-party", "a|b=c%20", "Zoë 😊"])
+    words = st.sampled_from(
+        ["", "person", "Norrel, Inc. (the “Seller”)", "non-party", "a|b=c%20", "Zoë 😊"]
+    )
     sources = st.sampled_from(["marked", "accepted", "guessed"])
     labels = tuple(
         EntityLabel("e", data.draw(words), data.draw(words), tuple(data.draw(sources) for _ in c))

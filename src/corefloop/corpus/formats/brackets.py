@@ -63,6 +63,11 @@ class BracketMatcher:
             fault = "closes here but was never opened. Add its opening bracket"
             self._faults.append((line, f"Entity {quoted(entity)} {fault}, or remove this one."))
 
+    def close_latest(self, at: Span, line: int) -> None:
+        """For a closing bracket that names no entity."""
+        latest = max(self._open, key=lambda entity: self._open[entity][-1:], default="*")
+        self.add(latest, Bracket(latest, False, True), at, line)
+
     def is_open(self, entity: str) -> bool:
         return bool(self._open.get(entity))
 

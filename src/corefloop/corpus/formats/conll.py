@@ -10,7 +10,8 @@
 - After CoNLL-U's columns, multi-word lines and empty nodes are not tokens, and `# newdoc id`
   serves for `#begin document`.
 - Entity ids are any text, such as `(person-1`, with `|`, `_` or nothing between brackets. A
-  mention's inner tokens may repeat its id without a bracket.
+  mention's inner tokens may repeat its id without a bracket. Stars, as in `(1*)`, are passed over,
+  and `*)` closes the latest mention.
 - Treebank escapes (`-LRB-`, `/.`) are undone in rows that have a part of speech.
 - Column 9 of a file that we wrote may list mentions that brackets cannot hold, as
   `Crossing=entity:length`.
@@ -39,6 +40,8 @@ _HEADER = re.compile(r"\((.*)\)(?:;? *part +(\d{1,9}))?;?|(.*?)(?:; *part +(\d{1
 _PART = re.compile(r"(.+)/part(?!000)([0-9]{3})")
 _CROSSING = re.compile(r"(\d+):(\d{1,9})")
 _LAST_CELL = re.compile(r"[-_]|(?:\|?(?:\((?:[a-z]+-)?\d[^()|]*+\)?|(?:[a-z]+-)?\d[^()|]*+\)))++")
+_SYNTAX = re.compile(r"(?:\([A-Z][-A-Z_]*\d?)+\*\)*")  # "(TOP(S(NP*" or "(ARG0*)"
+_NAMELESS_END = re.compile(r"(?<![^)|])\)")
 _BLANK = frozenset(("", "-", "_", "*"))
 
 Lines = list[tuple[int, str]]
@@ -49,7 +52,7 @@ def recognises(lines: list[str]) -> bool:
     if any(_BEGIN.match(line) for line in lines):
         return True
     rows = [line.split() for line in lines if not line.startswith("#")]
-    ends = [_barred(row[-1]) for row in rows]
+    ends = ["-" if re.fullmatch(r"\*\)*", row[-1]) else _barred(row[-1]) for row in rows]
     opened = set(re.findall(r"\((\d+)", " ".join(ends)))
     return (
         len(rows) > 1
@@ -221,15 +224,16 @@ def _document(name: str, lines: Lines, source: Source, start: int) -> Document:
 
 
 def _barred(cell: str) -> str:
-    return _JOINING_UNDERSCORE.sub("|", cell)
+    return _JOINING_UNDERSCORE.sub("|", cell.replace("*", ""))
 
 
 def _add_brackets(cell: str, at: Span, line: int, matcher: BracketMatcher) -> None:
     if cell in _BLANK:
         return
-    if "*" in cell:
+    if _SYNTAX.fullmatch(cell):
         raise Malformed(line, "The last column is syntax, not coreference. Add that one.")
-    parts = _barred(cell).split("|")
+    bare, nameless = _NAMELESS_END.subn("", _barred(cell)) if "*" in cell else (_barred(cell), 0)
+    parts = bare.split("|")
     inner = [part for part in parts if part and "(" not in part and ")" not in part]
     if not all(map(matcher.is_open, inner)):
         raise Malformed(
@@ -237,3 +241,5 @@ def _add_brackets(cell: str, at: Span, line: int, matcher: BracketMatcher) -> No
         )
     for bracket in split_brackets("|".join(part for part in parts if part not in inner), line):
         matcher.add(bracket.label, bracket, at, line)
+    for _ in range(nameless):
+        matcher.close_latest(at, line)

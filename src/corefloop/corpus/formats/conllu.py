@@ -7,15 +7,17 @@
 - Without any of these, a document is unlabelled. So is one whose brackets hold types and no ids.
 - Mentions on empty nodes alone, mentions with gaps, and split antecedents are counted and left out.
 - `SpaceAfter=No` and `# newpar` give back the text.
-- Files that we wrote may add `status:`, `source:` and `name:` to the field `other`, a
-  `Crossing=entity:length:status:source` attribute for mentions that brackets cannot hold, and
-  `# coreference = unlabelled`. If a document has `name:`, its names and types are read back.
+- A document keeps its lines, less their entities, so that it can be written as it came.
+- Files that we wrote may add `status:`, `source:`, `name:` and `type:` to the field `other`, and
+  have `# coreference = unlabelled`. If a document has `name:`, its names and types are read back.
+  A mention that brackets cannot hold is in `Crossing=(fields):length`, and earlier releases wrote
+  `Crossing=entity:length:status`.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from urllib.parse import unquote
 
 from corefloop.corpus.document import Cluster, Document, EntityLabel, Span
@@ -33,8 +35,9 @@ _EMPTY_NODE = re.compile(r"\d+\.\d+")
 _PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
 _STANZA = re.compile(r"(start|middle|end|unit)-(?:repr-)?(id\d+)")
 _TYPE = re.compile(r"[A-Za-z_]{3,}")
-_OWN_FIELD = re.compile(r"[-,](status|source|name):([^-,]*)")
-_CROSSING = re.compile(r"(e\d+):(\d{1,9}):?(\w*):?([^,]*)")
+_OWN_FIELD = re.compile(r"[-,](status|source|name|type):([^-,]*)")
+_CROSSING = re.compile(r"(?:\(([^()]+)\)|(e\d+)):(\d{1,9}):?(\w*)")
+_LABELS = re.compile(r"(?:Entity|Crossing|Bridge|Split|SplitAnte|coref_chains)=")
 
 
 def recognises(lines: list[str]) -> bool:
@@ -56,7 +59,7 @@ def _nodes(sentence: Sentence) -> Iterator[tuple[int, str | None, dict[str, str]
     """Each node's line, word (None if it is empty), attributes, and whether a space follows."""
     count, multiword_end, multiword, multiword_spaced = 0, 0, "", True
     for index, (number, line) in enumerate(sentence.rows):
-        row = [cell.strip(" ") for cell in line.rstrip().split("\t")]
+        row = _cells(line)
         if len(row) != 10 or not row[1]:
             raise Malformed(
                 number,
@@ -95,7 +98,6 @@ def _document(
     id_field = next((at for at, name in enumerate(fields) if name in ("eid", "GRP")), 0)
     attributes: set[str] = set()
     matcher = BracketMatcher()
-    crossing: list[Mention] = []
     words: list[tuple[str, ...]] = []
     speakers: list[str] = []
     gaps: list[str] = []  # what follows each token
@@ -111,14 +113,18 @@ def _document(
                 for bracket in _stanza_brackets(misc.get("coref_chains", ""), number):
                     matcher.add(bracket.label, bracket, at, number)
                 attributes.update(misc)
-                crossing += _other_attributes(misc, at.start, number, source)
+                _check_attributes(misc, number, source)
+                for label, eid, length, status in _CROSSING.findall(misc.get("Crossing", "")):
+                    bracket = Bracket(label or f"{eid}---status:{status}", True, True)
+                    span = Span(at.start, at.start + int(length))
+                    matcher.add(_entity(bracket, id_field, declared), bracket, span, number)
             if word is not None:
                 forms.append(word)
                 gaps.append(" " * spaced)
         speakers += [sentence.comments.get("speaker", "")] * len(forms)
         words += [tuple(forms)] if forms else []
     _check_complete(sentences[-1])
-    mentions = matcher.mentions() + crossing
+    mentions = matcher.mentions()
     text, offsets = surface([word for sentence in words for word in sentence], gaps)
     clusters = confirmed = labels = None
     if mentions and all(_TYPE.fullmatch(mention.entity) for mention in mentions):
@@ -136,7 +142,26 @@ def _document(
         if any("name" in values for values in said.values()):
             labels = tuple(_label(cluster, said) for cluster in clusters)
     named = tuple(speakers) if any(speakers) else None
-    return Document(name, tuple(words), named, clusters, confirmed, text, offsets, labels)
+    lines = "\n".join(_bare_lines(sentences, declared))
+    return Document(
+        name, tuple(words), named, clusters, confirmed, text, offsets, labels, conllu=lines
+    )
+
+
+def _bare_lines(sentences: list[Sentence], declared: str | None) -> Iterator[str]:
+    if declared and "global.Entity" not in sentences[0].comments:
+        yield f"# global.Entity = {declared}"
+    for sentence in sentences:
+        yield from sentence.comment_lines
+        for _, line in sentence.rows:
+            *cells, misc = _cells(line)
+            misc = "|".join(filterfalse(_LABELS.match, misc.split("|")))
+            yield "\t".join(cell or "_" for cell in (*cells, misc))
+        yield ""
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip(" ") for cell in line.rstrip().split("\t")]
 
 
 def _fields(mention: Mention, names: list[str]) -> dict[str, str]:
@@ -148,11 +173,11 @@ def _fields(mention: Mention, names: list[str]) -> dict[str, str]:
 def _label(cluster: Cluster, said: dict[Span, dict[str, str]]) -> EntityLabel:
     """A mention that another tool has added since says nothing of its name, type or source."""
     mentions = [said[span] for span in cluster]
-    entity, name, kind = (
+    entity, name, kind, standard = (
         next((mention[field] for mention in mentions if mention.get(field)), "")
-        for field in ("eid", "name", "etype")
+        for field in ("eid", "name", "type", "etype")
     )
-    return EntityLabel(entity, name, kind, tuple(m.get("source", "") for m in mentions))
+    return EntityLabel(entity, name, kind or standard, tuple(m.get("source", "") for m in mentions))
 
 
 def _entity(bracket: Bracket, id_field: int, declared: str | None) -> str:
@@ -187,7 +212,7 @@ def _check_complete(sentence: Sentence) -> None:
             )
 
 
-def _other_attributes(misc: dict[str, str], at: int, line: int, source: Source) -> list[Mention]:
+def _check_attributes(misc: dict[str, str], line: int, source: Source) -> None:
     if "ClusterId" in misc or "ClusterId[1]" in misc:
         raise Malformed(
             line, "'ClusterId=' is CorefUD 0.x notation. Use release 1.0 or later, with 'Entity='."
@@ -196,10 +221,6 @@ def _other_attributes(misc: dict[str, str], at: int, line: int, source: Source) 
         source.note("Split antecedents, left out", line)
     if "Bridge" in misc:
         source.note("Links that are not coreference, left out", line, misc["Bridge"].count("<"))
-    return [
-        Mention(entity, Span(at, at + int(length)), f"---status:{status},source:{by}", line)
-        for entity, length, status, by in _CROSSING.findall(misc.get("Crossing", ""))
-    ]
 
 
 def _whole(mentions: list[Mention], source: Source) -> Iterator[Mention]:

@@ -10,6 +10,7 @@ from corefloop.corpus.formats.source import Source
 @dataclass
 class Sentence:
     comments: dict[str, str] = field(default_factory=dict)
+    comment_lines: list[str] = field(default_factory=list)
     rows: list[tuple[int, str]] = field(default_factory=list)
 
 
@@ -17,7 +18,8 @@ def documents(source: Source) -> Iterator[tuple[str, list[Sentence]]]:
     """Each document's id and sentences."""
     nameless = 0
     for sentences in _groups(source):
-        if not (name := sentences[0].comments.get("newdoc id")):
+        comments = sentences[0].comments
+        if not (name := comments.get("newdoc id") or comments.get("doc_key")):
             nameless += 1
             name = source.name if nameless == 1 else f"{source.name}-{nameless}"
         yield name, sentences
@@ -45,6 +47,7 @@ def _groups(source: Source) -> Iterator[list[Sentence]]:
             if line.startswith("#"):
                 key, _, value = line[1:].partition("=")
                 sentence.comments[" ".join(key.split())] = value.strip()
+                sentence.comment_lines.append(line.rstrip())
             else:
                 sentence.rows.append((number, line))
         if sentence.rows:

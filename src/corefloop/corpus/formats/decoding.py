@@ -2,7 +2,6 @@
 
 import re
 import stat
-from codecs import BOM_UTF8
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +14,10 @@ from corefloop.corpus.formats.source import Malformed, Source, quoted
 _NOT_ASCII = re.compile(r"\w{0,12}[^\x00-\x7f]\S{0,12}")
 _UNICODE = "ascii utf-8 utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be"
 _WINDOWS = "cp1252"
+# What UTF-8 looks like in Windows-1252, where no word has it: "Ã«", "â€™", "ï»¿", "ÐžÐ½".
+_GARBLED = re.compile(
+    rb"[\xc2-\xc5][\x80-\xbf]|[\xe2\xef][\x80-\xbf]{2}|\xf0\x9f|(?:[\xc6-\xe9][\x80-\xbf]{1,2}){2}"
+)
 
 
 def read_text(path: Path, beside: Source | None = None) -> str:
@@ -43,6 +46,8 @@ def decode(data: bytes, source: Source, declared: str | None = None) -> str:
     """`declared` is the encoding that the file itself names, as a web page may."""
     chosen = source.choices.encoding
     encoding = chosen or _detected(data, declared or _WINDOWS)
+    if encoding == _WINDOWS and not chosen and _GARBLED.search(data):
+        encoding = "utf-8"  # So that it is refused at its stray byte.
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
@@ -66,8 +71,6 @@ def decode(data: bytes, source: Source, declared: str | None = None) -> str:
 
 def _detected(data: bytes, code_page: str) -> str:
     """Only one code page is offered: given several, chardet misreads short files."""
-    if data.startswith(BOM_UTF8):
-        return "utf-8"  # With a stray byte, chardet would overrule the mark.
     found = chardet.detect(
         data,
         include_encodings=[*_UNICODE.split(), code_page],

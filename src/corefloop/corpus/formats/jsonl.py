@@ -4,7 +4,7 @@ A record has `doc_key`, `sentences`, and optionally `speakers` (shaped like `sen
 `clusters` and `confirmed_clusters` of inclusive `[first, last]` token indices, `text`,
 `offsets` of half-open code points, and `entity_labels`: one for each of `clusters`. An export
 adds `read_passages`, counted as mentions are, and `split`. A document that is not in English
-has `language`.
+has `language`, and one that was read from CoNLL-U has `conllu`.
 """
 
 import json
@@ -48,6 +48,8 @@ def to_record(document: Document) -> Record:
     if document.text is not None and document.offsets is not None:
         record["text"] = document.text
         record["offsets"] = list(map(list, document.offsets))
+    if document.conllu is not None:
+        record["conllu"] = document.conllu
     return record
 
 
@@ -68,6 +70,8 @@ def from_record(record: Record) -> Document:
     document = Document(record["doc_key"], sentences, speakers, clusters, confirmed, text, offsets)
     if isinstance(language := record.get("language"), str) and CODE.fullmatch(language):
         document = document.in_language(language)
+    if isinstance(lines := record.get("conllu"), str):
+        document = replace(document, conllu=lines)
     if record.get("read_passages") is not None:
         read = tuple(map(Span.from_inclusive, _pairs(record["read_passages"], "read_passages")))
         split = record.get("split")
