@@ -86,4 +86,4 @@ def test_score_agrees_with_the_reference_scorer(corefloop, test_data):
 def test_importing_the_commands_loads_nothing_heavy():
     script = "import sys, corefloop_cli.commands.files; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"spacy", "pypdf", "scipy", "numpy", "torch"} & set(loaded)
+    assert not {"spacy", "pypdfium2", "scipy", "numpy", "torch"} & set(loaded)

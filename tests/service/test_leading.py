@@ -331,7 +331,7 @@ def test_guidelines_types_and_flags(client, served):
         )
     )
     assert (
-        "-party-1-status:confirmed1,source:marked,name:%3DA%2D1)"
+        "-other-1-status:confirmed1,source:marked,name:%3DA%2D1,type:party)"
         in client.get("/export?format=conllu").text
     )
     assert "'=A-1 (party)" in [row["detail"] for row in decisions(client)]

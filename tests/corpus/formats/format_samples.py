@@ -133,7 +133,23 @@ LABELLED = {
     "tasks.json": json.dumps([TASK], indent=1, ensure_ascii=False) + "\n",
     "brat.ann": BRAT,
 }
+MAIL = """From: =?utf-8?q?Zo=C3=AB?= <zoe@example.com>
+Subject: Rent
+MIME-Version: 1.0
+Content-Type: multipart/alternative; boundary=b
+
+--b
+Content-Type: text/plain; charset=utf-8; format=flowed
+Content-Transfer-Encoding: quoted-printable
+
+Zo=C3=AB paid her=20
+rent. It was late.
+--b--
+"""
 RAW = {
+    "rent.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\nZoë paid\n\n00:02.000 --> 00:04.000\nher rent. "
+    "It was late.\n",
+    "rent.srt": "1\n00:00:01,000 --> 00:00:02,000\nZoë paid her\n<i>rent</i>. It was late.\n",
     "rent.txt": f"{TEXT}\n",
     "rent.md": "**Zoë** paid [her rent](rent.html). It was *late*.\n",
     "rent.csv": f'id,text\nrent,"{TEXT}"\n',
@@ -158,25 +174,25 @@ def word_file(*paragraphs):
     return saved(document)
 
 
+def drawn(*pages, password=None):
+    """A PDF with a page for each function, which draws on a ReportLab canvas."""
+    from reportlab.lib.pdfencrypt import StandardEncryption
+    from reportlab.pdfgen.canvas import Canvas
+
+    file = io.BytesIO()
+    lock = None if password is None else StandardEncryption(password, "owner")
+    canvas = Canvas(file, encrypt=lock, pageCompression=False, initialFontSize=11, invariant=True)
+    for draw in pages:
+        draw(canvas)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
 def pdf_file(*pages, password=None):
     """A page for each text. An empty text gives a page that has only a drawing."""
-    from pypdf import PdfWriter
-    from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-    def dictionary(**entries):
-        return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
+    def page(text):
+        return lambda c: c.drawString(72, 770, text) if text else c.rect(72, 72, 99, 99)
 
-    names = {"Subtype": "Type1", "BaseFont": "Helvetica", "Encoding": "WinAnsiEncoding"}
-    font = dictionary(**{key: NameObject(f"/{name}") for key, name in names.items()})
-    writer = PdfWriter()
-    for text in pages:
-        page, content = writer.add_blank_page(595, 842), StreamObject()
-        commands = f"BT /F1 12 Tf 72 770 Td ({text}) Tj ET" if text else "72 72 99 99 re f"
-        content.set_data(commands.encode("cp1252"))
-        page.update(dictionary(Resources=dictionary(Font=dictionary(F1=font))))
-        page.replace_contents(content)
-    if password is not None:
-        writer.encrypt(password, "owner")
-    file = io.BytesIO()
-    writer.write(file)
-    return file.getvalue()
+    return drawn(*map(page, pages), password=password)

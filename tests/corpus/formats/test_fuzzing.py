@@ -14,6 +14,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import read_documents, write_documents
 from corpus.formats.format_samples import (
     LABELLED,
+    MAIL,
     PIECES,
     RAW,
     RECORD,
@@ -26,6 +27,7 @@ from corpus.formats.format_samples import (
 fuzzing = settings(max_examples=int(os.environ.get("COREFLOOP_FUZZ_EXAMPLES", 40)))
 SAMPLES = {name: text.encode() for name, text in (LABELLED | RAW).items()}
 SAMPLES |= {"rent.docx": word_file(TEXT), "rent.pdf": pdf_file(TEXT)}
+SAMPLES |= {"rent.eml": MAIL.encode()}
 MARKS = [*'\t\n #()[]{}|_-*\\,;:."019²', "->", "\n\n", "[1/2]", "9" * 5000, "[" * 2000, "\0", ""]
 INSERTS = st.sampled_from([mark.encode() for mark in MARKS]) | st.binary(max_size=3)
 VALUES = st.sampled_from([None, True, -1, 3, 10**20, 1.5, "", "a", "\ud800", [], {}, [[]], [0, 1]])

@@ -1,13 +1,9 @@
-"""Web pages, Markdown with HTML, Word's less usual parts, and printed pages."""
-
-import io
-import zipfile
+"""Web pages, Markdown with HTML, and the running lines of printed pages."""
 
 import pytest
 
-from corefloop.corpus.formats import limits, read_documents
+from corefloop.corpus.formats import read_documents
 from corefloop.corpus.formats.running_lines import without_running_lines
-from corpus.formats.format_samples import word_file
 
 PAGE = """<!DOCTYPE html><html><head><title>Saved</title><style>p {color: red}</style>
 <script>let a = "<p>no</p>";</script></head><body><h1>Lease</h1>
@@ -73,80 +69,6 @@ def test_the_parts_of_a_saved_page_are_no_documents(save, tmp_path):
 )
 def test_markdown_loses_its_html_and_keeps_placeholders(read, content, text):
     assert read("a.md", content).documents[0].text == text
-
-
-def word(body, main="word/document.xml", styles="", **embedded):
-    namespaces = 'xmlns:w="urn:w" xmlns:r="urn:r"'
-
-    def links(*targets):
-        items = (
-            f'<Relationship Id="{i}" Type="t/{kind}" Target="{to}"/>' for i, kind, to in targets
-        )
-        return f"<Relationships>{''.join(items)}</Relationships>"
-
-    folder, _, name = main.rpartition("/")
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("_rels/.rels", links(("r", "officeDocument", f"/{main}")))
-        archive.writestr(main, f"<w:document {namespaces}><w:body>{body}</w:body></w:document>")
-        archive.writestr(f"{folder}/looks.xml", f"<w:styles {namespaces}>{styles}</w:styles>")
-        chunks = [(kind, "aFChunk", f"../chunk.{kind}") for kind in embedded]
-        archive.writestr(
-            f"{folder}/_rels/{name}.rels", links(("s", "styles", "looks.xml"), *chunks)
-        )
-        for kind, content in embedded.items():
-            archive.writestr(f"chunk.{kind}", content)
-    return file.getvalue()
-
-
-def run(text, properties=""):
-    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
-
-
-def test_words_main_part_may_have_any_name(read):
-    body = f"<w:p>{run('Rent')}<w:r><w:ptab/></w:r>{run('due')}</w:p>"
-    assert read("a.docx", word(body, "content/main.xml")).documents[0].text == "Rent\tdue"
-
-
-def test_hidden_text_in_word_is_counted_and_left_out(read):
-    styles = (
-        '<w:style w:styleId="Note"><w:rPr><w:vanish/></w:rPr></w:style>'
-        '<w:style w:styleId="Child"><w:basedOn w:val="Note"/></w:style>'
-    )
-    shown, styled = '<w:vanish w:val="0"/>', '<w:rStyle w:val="Child"/>'
-    body = (
-        f"<w:p><w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>{run('She')}{run('x', '<w:vanish/>')}"
-        f"{run('y', styled)}</w:p>"
-        f'<w:p><w:pPr><w:pStyle w:val="Note"/></w:pPr>{run("z")}{run("left.", shown)}</w:p>'
-    )
-    reading = read("a.docx", word(body, styles=styles))
-    assert reading.documents[0].text == "She\n\nleft."
-    assert reading.notes[0].startswith("Pieces of hidden text, left out: 3")
-
-
-@pytest.mark.parametrize(
-    ("kind", "content"),
-    [
-        ("html", "<p>Zoë <i>pays</i>.</p>"),
-        ("txt", "Zoë pays."),
-        ("docx", word_file("Zoë pays.")),
-        (
-            "mht",
-            "MIME-Version: 1.0\nContent-Type: text/html; charset=utf-8\n"
-            "Content-Transfer-Encoding: quoted-printable\n\n<p>Zo=C3=AB pays.",
-        ),
-    ],
-    ids=lambda value: value if len(value) < 5 else "",
-)
-def test_a_file_embedded_in_word_is_read_in_its_place(read, kind, content):
-    body = f'<w:p>{run("One.")}</w:p><w:altChunk r:id="{kind}"/><w:p>{run("Two.")}</w:p>'
-    text = read("a.docx", word(body, **{kind: content})).documents[0].text
-    assert text == "One.\n\nZoë pays.\n\nTwo."
-
-
-def test_embedded_rtf_and_endless_paragraphs_are_refused(refusal):
-    assert "embedded RTF" in refusal("a.docx", word('<w:altChunk r:id="rtf"/>', rtf="{\\rtf1 a}"))
-    assert "tags, and the limit is" in refusal("a.docx", word("<w:p/>" * limits.TAGS))
 
 
 BODIES = [

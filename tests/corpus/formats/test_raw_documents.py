@@ -89,7 +89,7 @@ def test_word_gives_paragraphs_and_tables_with_changes_accepted(read):
     document.sections[0].footer.paragraphs[0].text = "Page 1"
     reading = read("lease.DOCX", saved(document))
     assert reading.documents[0].text == "Rent is due\n\nZoë\tpays\n\nSigned"
-    assert "footers, notes and comments, left out: 1" in reading.notes[0]
+    assert "footers and comments, left out: 1" in reading.notes[0]
 
 
 def test_word_and_pdf_are_known_by_content(read):

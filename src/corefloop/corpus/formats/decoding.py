@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import chardet
+from chardet.registry import lookup_encoding
 
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.formats import limits
@@ -43,7 +44,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, source: Source, declared: str | None = None) -> str:
-    """`declared` is the encoding that the file itself names, as a web page may."""
+    """`declared` is the encoding that the file itself names, as a web page or an e-mail may."""
     chosen = source.choices.encoding
     encoding = chosen or _detected(data, declared or _WINDOWS)
     if encoding == _WINDOWS and not chosen and _GARBLED.search(data):
@@ -69,12 +70,18 @@ def decode(data: bytes, source: Source, declared: str | None = None) -> str:
     return text
 
 
-def _detected(data: bytes, code_page: str) -> str:
+def code_page(declared: str) -> str | None:
+    """Browsers and mail programs read Latin-1 and ASCII as Windows-1252, our own default."""
+    name = lookup_encoding(declared)
+    return None if name in (None, "iso8859-1", "ascii") or str(name).startswith("utf") else name
+
+
+def _detected(data: bytes, offered: str) -> str:
     """Only one code page is offered: given several, chardet misreads short files."""
     found = chardet.detect(
         data,
-        include_encodings=[*_UNICODE.split(), code_page],
-        no_match_encoding=code_page,
+        include_encodings=[*_UNICODE.split(), offered],
+        no_match_encoding=offered,
         max_bytes=len(data) + 1,
         compat_names=False,
     )

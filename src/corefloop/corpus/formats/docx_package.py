@@ -82,3 +82,9 @@ def attribute(element: ElementTree.Element | None, name: str) -> str:
     """In any namespace, since Word's strict and transitional forms have different ones."""
     items = () if element is None else element.items()
     return next((value for key, value in items if key.rpartition("}")[2] == name), "")
+
+
+def value_at(element: ElementTree.Element | None, path: str) -> str:
+    """The `val` of the element at a path such as "pPr/pStyle", or ""."""
+    found = None if element is None else element.find("{*}" + path.replace("/", "/{*}"))
+    return attribute(found, "val")

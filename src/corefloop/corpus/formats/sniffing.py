@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from corefloop.common.errors import CorefloopError
+from corefloop.common.words import word_set
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import (
     booknlp,
@@ -14,9 +15,11 @@ from corefloop.corpus.formats import (
     docx,
     json_records,
     litbank_tsv,
+    mail,
     markdown,
     marked,
     pdf,
+    subtitles,
     table,
     text,
     universal_anaphora,
@@ -35,16 +38,19 @@ _BY_ENDING: dict[str, Parser] = {
     **dict.fromkeys(("json", "jsonl", "jsonlines", "ndjson"), json_records.parse),
     **dict.fromkeys(("conll", "skel"), conll.parse),
     **dict.fromkeys(("html", "htm", "xhtml"), web_page.parse),
+    **dict.fromkeys(("vtt", "srt"), subtitles.parse),
     "conllu": conllu.parse,
     "conllua": universal_anaphora.parse,
     "ann": brat.parse,
 }
 # In a folder these are plainly meant as documents, so one that cannot be read is a problem.
-_OTHER_DOCUMENTS = frozenset(("docx", "pdf", "doc", "odt", "rtf", "xlsx", "xls"))
+_OTHER_DOCUMENTS = word_set("docx pdf doc odt rtf xlsx xls msg pst ost") | set(mail.ENDINGS)
 _UNREAD_BINARY = {
     b"\xd0\xcf\x11\xe0": "It is an old or password-protected Office file. Save it as .docx or CSV.",
     b"\x1f\x8b": "It is compressed with gzip. Unpack it first.",
+    b"!BDN": "It is an Outlook mailbox. Convert it to .mbox, for example with readpst.",
 }
+_OUTLOOK_MESSAGE = "__substg1.0_".encode("utf-16-le")  # Its parts' names begin so.
 _MARKUP = re.compile(r"\s*(?:<\?xml|\{\\rtf)", re.IGNORECASE)
 _SAMPLE_CHARACTERS = 50_000
 
@@ -71,9 +77,16 @@ def _parser_output(source: Source, ending: str, stray: bool) -> Iterator[Documen
         return pdf.parse(source, data)
     if data.startswith(b"PK\x03\x04") and (not stray or b"word/" in data):
         return docx.parse(source, data)
+    if data.startswith(b"\xd0\xcf\x11\xe0") and (ending == "msg" or _OUTLOOK_MESSAGE in data):
+        raise CorefloopError(
+            "It is an Outlook message (.msg). Save it as .eml, as the new Outlook and Outlook on "
+            "the web do, or as text; or convert it with msgconvert."
+        )
     for signature, message in _UNREAD_BINARY.items():
         if data.startswith(signature):
             raise CorefloopError(message)
+    if mail.recognises(data, ending):
+        return mail.parse(source, data)
     is_page = _BY_ENDING.get(ending) is web_page.parse
     declared = web_page.declared_encoding(data) if is_page else None
     source = replace(source, text=unix_lines(decode(data, source, declared)))
@@ -108,6 +121,8 @@ def _by_content(source: Source, ending: str) -> Parser | None:
     lines = [line for line in sample.partition("\n```")[0].split("\n") if line.strip()]
     if webanno.recognises(lines):
         return webanno.parse
+    if subtitles.recognises(lines):
+        return subtitles.parse
     if _BY_ENDING.get(ending) is web_page.parse and sample.lstrip().startswith("<"):
         return None  # it may quote any other format
     if json_records.recognises(source.text):

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from chardet.registry import lookup_encoding
-
 from corefloop.common.errors import CorefloopError
 from corefloop.common.words import word_set
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import limits
+from corefloop.corpus.formats.decoding import code_page
 from corefloop.corpus.formats.source import Source
 from corefloop.corpus.formats.text import raw_document
 
@@ -31,11 +30,9 @@ def recognises(text: str) -> bool:
 
 
 def declared_encoding(data: bytes) -> str | None:
-    """Browsers read a page that declares Latin-1 or ASCII as Windows-1252, our own default."""
     from bs4.dammit import EncodingDetector
 
-    name = lookup_encoding(EncodingDetector.find_declared_encoding(data, True) or "")
-    return None if name in (None, "iso8859-1", "ascii") or str(name).startswith("utf") else name
+    return code_page(EncodingDetector.find_declared_encoding(data, True) or "")
 
 
 def parse(source: Source) -> Iterator[Document]:
