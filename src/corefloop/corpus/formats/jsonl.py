@@ -70,8 +70,8 @@ def from_record(record: Record) -> Document:
     document = Document(record["doc_key"], sentences, speakers, clusters, confirmed, text, offsets)
     if isinstance(language := record.get("language"), str) and CODE.fullmatch(language):
         document = document.in_language(language)
-    if isinstance(lines := record.get("conllu"), str):
-        document = replace(document, conllu=lines)
+    if isinstance(conllu := record.get("conllu"), str):
+        document = replace(document, conllu=conllu)
     if record.get("read_passages") is not None:
         read = tuple(map(Span.from_inclusive, _pairs(record["read_passages"], "read_passages")))
         split = record.get("split")
