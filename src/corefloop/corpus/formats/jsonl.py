@@ -9,7 +9,7 @@ has `language`, and one that was read from CoNLL-U has `conllu`.
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -133,7 +133,11 @@ def _pairs(value: object, key: str) -> Iterator[tuple[int, int]]:
 
 
 def render(documents: Sequence[Document], _notes: Notes) -> str:
-    lines = (json.dumps(to_record(document), ensure_ascii=False) for document in documents)
+    return lines(map(to_record, documents))
+
+
+def lines(records: Iterable[Record]) -> str:
+    dumped = (json.dumps(record, ensure_ascii=False) for record in records)
     return "".join(
-        _LINE_BREAKING.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n" for line in lines
+        _LINE_BREAKING.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n" for line in dumped
     )
