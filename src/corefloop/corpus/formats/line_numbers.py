@@ -37,7 +37,8 @@ def without_line_numbers(pages: list[list[Word]]) -> tuple[list[list[Word]], int
 
 def _without(gone: set[Word], words: list[Word]) -> list[Word]:
     """A word that now begins its line takes over the line break."""
-    kept, has_break = [], False
+    kept: list[Word] = []
+    has_break = False
     for word in words:
         if word in gone:
             has_break = has_break or "\n" in word.space or not kept

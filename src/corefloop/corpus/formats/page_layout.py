@@ -8,6 +8,7 @@ filled in afterwards.
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -87,11 +88,11 @@ def _by_columns(lines: list[Line]) -> list[Line]:
     starts = Counter(
         round(word.left / 2) * 2
         for line in lines
-        for before, word in pairwise([None, *line])
-        if not before or word.left - before.right > _GUTTER * word.height
+        for at, word in enumerate(line)
+        if not at or word.left - line[at - 1].right > _GUTTER * word.height
     )
     for edge in sorted(edge for edge, count in starts.items() if count > 1):
-        runs = groupby(lines, key=lambda line, edge=edge: _leaves_gutter(line, edge))  # type: ignore[misc]
+        runs = groupby(lines, key=partial(_leaves_gutter, edge=edge))
         lines = [
             line for is_free, run in runs for line in (_parted(list(run), edge) if is_free else run)
         ]

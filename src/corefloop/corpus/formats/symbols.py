@@ -1,6 +1,7 @@
 """The characters of fonts that draw signs in place of letters, as Symbol draws "m" as "µ"."""
 
 import re
+from collections.abc import Mapping
 
 UNKNOWN = "\ufffd"
 
@@ -11,7 +12,7 @@ _SYMBOL = (
     f"{UNKNOWN * 33}€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑"
     f"⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪{UNKNOWN}〉∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭"
 )
-_FONTS = {
+_FONTS: dict[str, Mapping[int, str | int]] = {
     "symbol": dict(enumerate(_SYMBOL, start=0x20)),
     "wingdings": str.maketrans(" (*JLlnoqvx\x9f§¨Øßàèûüýþ", " ☎✉☺☹●■☐☐❖☒•▪☐➢←→→✗✓☒☑"),
     "wptypographicsymbols": str.maketrans(" &'=>@ABC", " ¶§’‘”“–—"),  # From WordPerfect.
