@@ -151,8 +151,8 @@ test("a merge keeps typed names and types, the target's first, whether or not th
   const named = (a, b) =>
     labelled("it the Seller 's", mentions, {
       entities: [
-        { id: "A", name: a[0] || "it", type: a[1], named_after: [0, 1] },
-        { id: "B", name: b[0] || "the Seller", type: b[1], named_after: [1, 4] },
+        { id: "A", name: a[0] || "it", type: a[1], is_typed: !!a[0], named_after: [0, 1] },
+        { id: "B", name: b[0] || "the Seller", type: b[1], is_typed: !!b[0], named_after: [1, 4] },
       ],
     });
   const none = ["", ""];
@@ -221,6 +221,8 @@ test("the right words replace a wrong cut, and leave a mention that is only nest
     "Mara [ Quill ]",
     "the [ term ] of the lease",
     "[ the Seller ] shall",
+    "my client , [ Tom Reed ]",
+    "[ Mara ] herself",
   ])
     check(cut, [1, false]);
   for (const nested of [
@@ -229,6 +231,7 @@ test("the right words replace a wrong cut, and leave a mention that is only nest
     "[ Norrel ] employees",
     "[ the Seller ] and the Buyer",
     "the term of [ the lease ]",
+    "Akron , [ Ohio ]",
     "the person signing [ the lease ]",
   ])
     check(nested, [2, true]);
@@ -244,4 +247,13 @@ test("the right words replace one's own unsaved slip, unless both are selected i
   select([0, 2]);
   assert.deepEqual(select([0, 3]), ["the old landlord"]);
   assert.deepEqual(select([0, 2]), ["the old", "the old landlord"]);
+});
+
+test("the right words replace a saved mention that was only accepted, or marked in bulk", () => {
+  for (const source of ["accepted", "bulk"]) {
+    const labels = labelled("the old landlord left", [[0, 2, "A", source]]);
+    const mended = after(labels, edits.mark(labels, [0, 3]));
+    assert.deepEqual([entities(mended), mended.at([0, 3]).entity], [[["the old landlord"]], "A"]);
+    assert.equal(after(mended, edits.mark(mended, [0, 2])).ordered.length, 2);
+  }
 });

@@ -23,14 +23,12 @@ export function chooseDocument() {
 }
 
 /**
- * Only the open document's passages and words are at hand.
+ * Only the open document's words are at hand.
  * @type {(work: import("./work.js").Work | null, id: string, place: Span) => string}
  */
-function whereabouts(work, id, [first]) {
-  if (work?.text.id !== id) return `from token ${(first + 1).toLocaleString("en")}`;
-  const number = work.saved.passages.findLastIndex(({ token_start }) => token_start <= first) + 1;
-  const opening = work.text.excerpt([first, Math.min(first + 5, work.text.length)]);
-  return `passage ${number}, “${opening}…”`;
+function opening(work, id, [first]) {
+  if (work?.text.id !== id) return "";
+  return `, “${work.text.excerpt([first, Math.min(first + 5, work.text.length)])}…”`;
 }
 
 export async function chooseSave({ annotator, work }) {
@@ -40,8 +38,8 @@ export async function chooseSave({ annotator, work }) {
   );
   const options = answers
     .filter(({ kind, withdrawn }) => kind === "passage" && !withdrawn)
-    .map(({ document_id: id, time, place, is_reading, mentions }) => ({
-      label: place ? `${id}: ${whereabouts(work, id, place)}` : id,
+    .map(({ document_id: id, time, place, passage_number, is_reading, mentions }) => ({
+      label: place ? `${id}: passage ${passage_number}${opening(work, id, place)}` : id,
       note: `${is_reading ? "read" : "changes"}, ${counted(mentions, "mention")}, ${new Date(1000 * time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`,
       value: { id, token: place?.[0] ?? 0 },
     }));

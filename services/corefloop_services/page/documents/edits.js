@@ -60,9 +60,9 @@ export function startNamed(labels, spans, name) {
 }
 
 /**
- * Selected words replace the guesses and unsaved marks that are other cuts of them. They go to the
- * likeliest entity: that of such a cut, or of the nearest mention with the same words, else a new
- * one.
+ * Selected words replace the mentions that are other cuts of them, unless someone has marked one
+ * singly and saved it. They go to the likeliest entity: that of such a cut, or of the nearest
+ * mention with the same words, else a new one.
  * @type {(labels: Labels, span: Span) => Step}
  */
 export function mark(labels, span) {
@@ -72,9 +72,10 @@ export function mark(labels, span) {
   const nearby = isPointing(text, words) ? [Math.max(0, span[0] - 300), span[0]] : [0, span[0]];
   const later = isPointing(text, words) ? [] : labels.within([span[1], text.length]);
   const isBack = labels.placed.has(keyOf(span)); // Selected again after it was replaced: both stay.
+  const yields = (m) => m.source !== "marked" || labels.placed.has(keyOf(m.span));
   const open = labels
     .overlapping(span)
-    .filter((m) => m.source === "guessed" || (labels.placed.has(keyOf(m.span)) && !isBack));
+    .filter((m) => m.source === "guessed" || (yields(m) && !isBack));
   const surely = open.filter(
     (m) => crosses(m.span, span) || isAlike(m) || hasSameHead(text, m.span, span),
   );

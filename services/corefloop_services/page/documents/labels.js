@@ -111,8 +111,7 @@ export class Labels {
   name(entity) {
     const [{ name }, saved] = [this.given(entity), this.saved.names.get(entity)];
     if (name) return name;
-    if (saved && this.at(saved.named_after)?.entity === entity && !this.#isTyped(saved))
-      return saved.name;
+    if (saved && this.at(saved.named_after)?.entity === entity && !saved.is_typed) return saved.name;
     const mentions = this.of(entity);
     const best = mentions.find(({ span }) => span[1] - span[0] > 1) ?? mentions[0];
     return best ? this.text.excerpt(best.span) : (saved?.name ?? "");
@@ -125,7 +124,7 @@ export class Labels {
   /** What people have typed. The name is empty if it comes from a mention. @returns {Naming} */
   given(entity) {
     const saved = this.saved.names.get(entity);
-    const name = saved && this.#isTyped(saved) ? saved.name : "";
+    const name = saved?.is_typed ? saved.name : "";
     return this.renamed.get(entity) ?? { entity, name, type: saved?.type ?? "" };
   }
 
@@ -137,13 +136,6 @@ export class Labels {
     let id = `n${first[0]}-${first[1]}.${this.saved.version}`;
     while (this.entities.has(id) || this.#mergedInto.has(id) || this.renamed.has(id)) id += "a";
     return id;
-  }
-
-  /** The service does not say, but a name that it makes has the words of `named_after`. */
-  #isTyped({ name, named_after }) {
-    const words = this.text.words(named_after).replace(/["“”]/g, "").replace(/\s+/g, " ").trim();
-    if (!words.startsWith(name.replace(/…$/, ""))) return true;
-    return !name.endsWith("…") && !/^(['’]s?|[ ,;:.])*$/i.test(words.slice(name.length));
   }
 
   /** As in the service, `into` keeps its typed name and its type, and takes those that it lacks. */

@@ -25,6 +25,7 @@ interface EntityName {
   id: string;
   name: string;
   type: string;
+  is_typed: boolean;
   named_after: Span;
 }
 

@@ -52,6 +52,8 @@ export function isCutOf(text, old, selected) {
   const before = text.lowered.slice(outer[0], inner[0]);
   const after = text.lowered.slice(inner[1], outer[1]);
   const isWhole = [articles, anyOne, firstForm].some((list) => list.has(text.lowered[part[0]]));
+  if (isInApposition(text, part, phrase)) return true;
+  if (after.length === 1 && /sel(f|ves)$/.test(after[0]) && !before.length) return true;
   if (before.some((word) => isWhole || afterAHead.has(word) || joining.has(word))) return false;
   if (!after.length) return true;
   if (afterAHead.has(after[0])) return hasSameHead(text, inner, [inner[0], outer[1]]);
@@ -59,6 +61,23 @@ export function isCutOf(text, old, selected) {
     return false;
   const [last, next] = [inner[1] - 1, inner[1]].map((token) => isCapitalised(text.word(token)));
   return isWhole || !last || (next && part === old); // "Dhaka" can stand in "Dhaka University".
+}
+
+/**
+ * Whether the part is a name that ends the phrase, as in "my client, Mr. Reed".
+ * @type {(text: Text, part: Span, phrase: Span) => boolean}
+ */
+function isInApposition(text, part, phrase) {
+  const { afterAHead, joining } = listsFor(text);
+  const title = text.lowered.slice(phrase[0], part[0] - 1);
+  return (
+    part[0] - 1 > phrase[0] &&
+    text.lowered[part[0] - 1] === "," &&
+    core(text, part)[1] === core(text, phrase)[1] &&
+    isCapitalised(text.word(part[0])) &&
+    (title.join(" ") === "i" || !isCapitalised(text.word(part[0] - 2))) && // Not "Akron, Ohio".
+    !title.some((word) => afterAHead.has(word) || joining.has(word))
+  );
 }
 
 /** Whether it means something else from one sentence to the next, as "it" does. */

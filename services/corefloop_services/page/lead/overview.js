@@ -3,7 +3,7 @@
 // A panel has an `element`, `fetch` for its data, `draw` to show that, and its `actions`.
 
 import { button } from "../actions.js";
-import { askForToken, call, Refused } from "../api.js";
+import { call, Refused } from "../api.js";
 import { fill, h } from "../dom.js";
 import { Adjudication } from "./adjudication.js";
 import { Corpus } from "./corpus.js";
@@ -124,13 +124,9 @@ export class Overview {
       this.say("");
       return this.enter();
     };
-    const signIn = async () => {
-      await askForToken("Enter a lead's token. To go back, reload the page.");
-      location.reload();
-    };
     return this.mayLead
       ? labels.map((label, n) => ({ key: `${n + 1}`, label, run: () => open(n) }))
-      : [{ key: "L", label: "Sign in as a lead", run: signIn }];
+      : [];
   }
 
   #draw(data) {
