@@ -10,6 +10,7 @@ import traceback
 from sqlalchemy import Engine, event
 
 from corefloop.common.errors import CorefloopError
+from corefloop_pipelines.admin.erasing import erase
 from corefloop_pipelines.session.schedule import sessions_due
 from corefloop_pipelines.session.steps import STEPS
 from corefloop_pipelines.workspace.folder import Workspace
@@ -35,20 +36,30 @@ def attempt(workspace, experiment, sessions, step, *, die_at=None, largest_file=
     return result
 
 
+def die_at_change(number):
+    """Kill this process just before it changes a file or a database for that time, from 0."""
+    changes = itertools.count()
+
+    def changed(*_arguments):
+        if next(changes) == number:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def audit(name, arguments):
+        if name in _CHANGES or (name == "open" and (arguments[2] or 0) & os.O_WRONLY):
+            changed()
+
+    sys.addaudithook(audit)
+    event.listen(Engine, "commit", changed)
+
+
+def erase_until(root, name, change):
+    die_at_change(change)
+    erase(Workspace.open(root), name, "lee")
+
+
 def _run(root, experiment, sessions, target, die_at, largest_file, writer):
     def arm():
-        changes = itertools.count()
-
-        def changed(*_arguments):
-            if next(changes) == die_at:
-                os.kill(os.getpid(), signal.SIGKILL)
-
-        def audit(name, arguments):
-            if name in _CHANGES or (name == "open" and (arguments[2] or 0) & os.O_WRONLY):
-                changed()
-
-        sys.addaudithook(audit)
-        event.listen(Engine, "commit", changed)
+        die_at_change(die_at)
         if largest_file is not None:
             for stream in (1, 2):  # pytest has made them files.
                 os.dup2(os.open(os.devnull, os.O_RDWR), stream)

@@ -12,6 +12,7 @@ from corefloop.corpus.tokenising import tokenise
 from corefloop.evaluation.intervals import Difference
 from corefloop.model.starter import training_hashes
 from corefloop_pipelines.admin import outputs
+from corefloop_pipelines.admin.exporting import labelled_corpus
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.leading import annotators, learning
 from corefloop_pipelines.leading.documents import direct
@@ -160,9 +161,9 @@ def test_an_export_seeds_another_workspace_with_only_what_was_read(pool, own, wo
     pool.workspace.answers.append(
         "live", [replace(review_of(own[1]), passage=passage, clusters=inside)]
     )
-    corpus = outputs.labelled_corpus(pool.workspace, None)
-    assert [d.id for d in ExportFilter(finished=True).apply(corpus)] == ["own-0"]
-    [_, vouched] = ExportFilter(confirmed=True).apply(corpus)
+    (corpus, _), file = labelled_corpus(pool.workspace, None, True), tmp_path / "out.jsonl"
+    assert [d.id for d in ExportFilter(finished=True).apply(corpus, file)[0]] == ["own-0"]
+    [_, vouched], _ = ExportFilter().apply(corpus, file)
     assert vouched.clusters == tuple(sorted(inside)) != corpus[1].clusters
     assert any("cannot tell" in note for note in write_documents(corpus, tmp_path / "out.conll"))
 

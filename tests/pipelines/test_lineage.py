@@ -6,6 +6,7 @@ import pytest
 
 from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.admin import outputs
+from corefloop_pipelines.admin.exporting import labelled_corpus
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.integrations.mlflow.tracking_store import tracking_uri
 from corefloop_pipelines.runs import labelled_set
@@ -93,7 +94,8 @@ def test_a_moved_workspace_goes_on_and_its_versions_load_in_mlflow(workspace, tm
 
 
 def test_export_tells_confirmed_links_from_predicted(finished):
-    documents = outputs.labelled_corpus(finished, "exp4")
+    documents, with_guesses = labelled_corpus(finished, "exp4")
+    assert with_guesses
     seed = chosen_run(finished, "exp4").plan.seed
     assert len(documents) == 40
     assert all(d.confirmed == d.clusters for d in documents if d.id in seed)

@@ -5,6 +5,7 @@ from corefloop.annotation.answers.save import Naming, Placement, Source
 from corefloop.corpus.document import Span
 from corefloop.corpus.tokenising import tokenise
 from corefloop_pipelines.admin import outputs
+from corefloop_pipelines.admin.exporting import labelled_corpus
 from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.records import chosen_run
 from helpers import add, advance, copy_workspace, problems
@@ -43,5 +44,5 @@ def test_a_session_trains_on_merged_saves_and_keeps_their_ids(rule_model, rule_w
     assert [example.weight(span) for span in (SHE, HER)] == [1, 0.7]
     assert list(labelled_set.read_answers_by_id(tmp_path / "data")) == ids
     assert session.measures["conflicts"] == 1
-    [exported] = outputs.labelled_corpus(workspace, None)
+    [exported], _ = labelled_corpus(workspace, None, with_guesses=True)
     assert exported.entities[0][1:] == ("Tenant", "", ("guessed", "marked", "bulk"))

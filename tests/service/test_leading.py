@@ -10,6 +10,7 @@ import pytest
 
 from corefloop.corpus.tokenising import tokenise
 from helpers import eventually, ok, serving
+from traces import traces
 
 TEXT = "Mara Quill signed the lease. She read it twice. Tom Reed kept it, and Quill thanked him."
 OTHERS = {
@@ -286,8 +287,14 @@ def test_files_are_added_whole_or_not_at_all_and_one_can_be_replaced(client):
 
     refused = send({"note.txt": b"Ida lost her hat.", "scan.pdf": b"%PDF-1.4 cut short"})
     assert (refused.status_code, refused.json()["error"].partition(":")[0]) == (422, "scan.pdf")
+    for name, content in (
+        ("rows.csv", b"a,b\nIda left.,Tom came.\n"),
+        ("odd.txt", b"Ida\0\1 left."),
+    ):
+        assert "--" not in send({name: content}).json()["error"]
     assert send({"../note.txt": b"Ida lost her hat."}).status_code == 422
     assert ok(send({"note.txt": b"Ida lost her hat."}))["added"] == 1
+    assert ok(client.get("/history"))["changes"][0]["what"] == "added note to pool"
     ok(client.patch("/documents", json={"ids": ["note"], "prioritised": True}))
     ok(send({"note.txt": b"Ida lost her cap."}, replaces="note"))
     assert (entry(client, "note")["removed"], entry(client, "note (2)")["prioritised"]) == (
@@ -316,6 +323,33 @@ def test_a_first_reading_is_set_against_the_guesses_of_the_model_that_served(cli
     ok(client.patch("/documents", json={"ids": ["copy"], "removed": True}))
 
 
+def test_an_erased_document_is_gone_from_a_running_service(client, served):
+    text = f"{TEXT} Zyxomund left."
+    file = {"name": "secret.txt", "content": b64encode(text.encode()).decode()}
+    ok(client.post("/documents", json={"files": [file]}))
+    ok(
+        client.post(
+            "/select", json={"annotator": "ana", "kind": "passage", "document_id": "secret"}
+        )
+    )
+    review(client, "ana", RIGHT, document_id="secret")
+    assert not ok(client.post("/erase", json={"id": "secret"}))["erased"]
+    assert client.post("/erase", json={"id": "secret", "confirm": "lease"}).status_code == 422
+    assert "Zyxomund" in client.get("/documents/secret").text
+
+    assert ok(client.post("/erase", json={"id": "secret", "confirm": "secret"}))["erased"]
+    assert traces(served.workspace.root, ["Zyxomund"]) == []
+    late = {"document_id": "secret", "annotator": "ana", "based_on": 0, "mentions": []}
+    gone = client.get("/documents/secret"), client.get("/entities/secret")
+    assert [r.status_code for r in (*gone, client.post("/save", json=late))] == [404] * 3
+    again = client.post("/answers", json={"annotator": "ana", "documents": [{"text": text}]})
+    assert again.status_code == 409
+    review(client, "ana", RIGHT)
+    assert (ok(client.get("/status"))["answers"], confirmed(client)) == (1, RIGHT)
+    for path in ("/answers", "/annotators", "/progress", "/disputes", "/documents?show=all"):
+        assert "secret" not in json.dumps(ok(client.get(path)))
+
+
 def test_guidelines_types_and_flags(client, served):
     assert "What to mark" in ok(client.get("/guidelines"))["text"]
     (served.workspace.root / "guidelines.md").write_text("Mark <b>parties</b> only.", "utf-16")
@@ -332,7 +366,7 @@ def test_guidelines_types_and_flags(client, served):
     )
     assert (
         "-other-1-status:confirmed1,source:marked,name:%3DA%2D1,type:party)"
-        in client.get("/export?format=conllu").text
+        in client.get("/export?format=conllu&with_guesses=true").text
     )
     assert "'=A-1 (party)" in [row["detail"] for row in decisions(client)]
 

@@ -1,6 +1,7 @@
 """`corefloop documents`: how far each has come, and the lead's say over them."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,6 +19,7 @@ from corefloop_cli.commands.options import (
     WorkspaceOption,
     choices,
     open_pool,
+    open_workspace,
     user_name,
 )
 from corefloop_cli.commands.tables import print_table
@@ -59,15 +61,35 @@ def list_documents(
 
 @app.command()
 def remove(context: typer.Context, ids: Ids, workspace: WorkspaceOption = None) -> None:
-    """Take documents out of annotation, training and exports. Their answers are kept."""
+    """Take documents out of annotation, training and exports. `erase` destroys one."""
     count = _direct(open_pool(context, workspace), ids, "removed", True)
-    print(f"Removed {count}. `corefloop documents restore` undoes this.")
+    print(f"Removed {count}. `documents restore` undoes this, and `documents erase` destroys one.")
 
 
 @app.command()
 def restore(context: typer.Context, ids: Ids, workspace: WorkspaceOption = None) -> None:
     """Put removed documents back, with their answers."""
     print(f"Restored {_direct(open_pool(context, workspace), ids, 'removed', False)}.")
+
+
+@app.command()
+def erase(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="ID")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Destroy a document and its answers, in every file of the workspace. It cannot be undone."""
+    opened = open_workspace(context, workspace)
+    from corefloop_pipelines.admin import erasing
+
+    if not yes:
+        print(*erasing.consequences(opened, name), sep="\n")
+        with suppress(typer.Abort):  # There is no input to ask.
+            yes = typer.confirm("Erase it?")
+    if not yes:
+        raise CorefloopError("Nothing was erased. To erase it, answer y, or give --yes.")
+    print(*erasing.erase(opened, name, user_name()), sep="\n")
 
 
 @app.command()

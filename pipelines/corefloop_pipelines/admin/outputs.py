@@ -1,32 +1,30 @@
-"""What a workspace gives back: predictions, a model, the labelled corpus, and training data."""
+"""What a workspace gives back: predictions, a model, and training data."""
 
 import json
+import logging
 import shutil
 import tempfile
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 from corefloop.annotation.decoding import decode
-from corefloop.annotation.scores import Scores
 from corefloop.common.files import drafted_folder
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document
 from corefloop.model.committee import copy_first_member
-from corefloop.model.resolver import load_resolver
 from corefloop.model.starter import TRAINING_TEXTS, training_hashes
 from corefloop_pipelines.admin.creation import require_vacant
 from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.integrations.mlflow.registry import Registry
-from corefloop_pipelines.live.corpus import live_corpus
 from corefloop_pipelines.live.serving import served_folder
+from corefloop_pipelines.runs.erasures import Erasures
 from corefloop_pipelines.runs.initial_models import initial_model_of, stand_in
 from corefloop_pipelines.runs.learnt import learnt_in
 from corefloop_pipelines.runs.records import HASH_DIGITS, chosen_run, read_runs
-from corefloop_pipelines.session.labelling import last_labelled_set
-from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.workspace.folder import Workspace
+
+logger = logging.getLogger(__name__)
 
 
 def predict(
@@ -38,26 +36,6 @@ def predict(
         document.labelled(decode(scores))
         for document, scores in scored(model, texts, None, quantised=True)
     ]
-
-
-def labelled_corpus(workspace: Workspace, experiment: str | None) -> list[Document]:
-    """If no experiment is named, people's answers come first, and then the run that is served."""
-    if experiment is None:
-        is_teams = workspace.answers.in_force(LIVE) or not read_runs(workspace)
-        experiment = LIVE if is_teams else chosen_run(workspace, None).experiment
-    if experiment != LIVE:
-        with tempfile.TemporaryDirectory() as scratch:
-            run, folder = chosen_run(workspace, experiment), Path(scratch, "data")
-            return [e.document for e in last_labelled_set(workspace, run, folder).examples]
-    resolver = cache(
-        lambda: load_resolver(served_folder(workspace, None), workspace.cache, quantised=False)
-    )
-
-    def read(name: str) -> tuple[Document, Scores]:
-        document = workspace.documents.unlabelled(name)
-        return document, resolver().score(document)
-
-    return live_corpus(workspace, read)
 
 
 def export_model(
@@ -125,4 +103,6 @@ def restore_training_data(workspace: Workspace, experiment: str, version: int, f
     versioning.restore(
         workspace, Path(tags["data_path"]), tags["data_commit"], tags["data_hash"], folder.resolve()
     )
+    for name in Erasures.of(workspace).learnt_by(experiment, version):
+        logger.warning("The document %r has been erased. This is the rest of the data.", name)
     return tags["data_hash"]

@@ -42,7 +42,8 @@ class DocumentProgress:
 def team_documents(pool: PoolDocuments) -> list[Listing]:
     """The pool and all that the team has added, removed or not."""
     lengths = pool.lengths()
-    return [e for e in pool.listings() if e.added or e.removed or e.id in lengths]
+    kept = (entry for entry in pool.listings() if entry.role is not Role.ERASED)
+    return [e for e in kept if e.added or e.removed or e.id in lengths]
 
 
 def progress(pool: PoolDocuments, listings: Sequence[Listing]) -> list[DocumentProgress]:
@@ -74,6 +75,8 @@ def direct(pool: PoolDocuments, names: Sequence[str], changes: dict[Topic, Any],
     listings = {entry.id: entry for entry in pool.listings()}
     require_known(names, listings, "document", "Check the list of documents.")
     chosen = [listings[name] for name in dict.fromkeys(names)]
+    if erased := [entry.id for entry in chosen if entry.role is Role.ERASED]:
+        raise NotPossible(f"{erased[0]!r} has been erased, for good. Nothing was changed.")
     if changes.get("removed") is False:
         _require_no_twin(chosen, list(listings.values()))
     if any(value for topic, value in changes.items() if topic != "removed"):

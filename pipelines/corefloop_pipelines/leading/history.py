@@ -13,6 +13,7 @@ _NAMED = 3
 _WORDS = {  # For a value, and for none.
     "excluded": ("excluded the work of {}", "included the work of {}"),
     "removed": ("removed {}", "restored {}"),
+    "erased": ("erased {}", ""),
     "held_out": ("held out {}", "stopped holding out {}"),
     "assigned": ("assigned {}", "opened {} to everyone"),
     "prioritised": ("prioritised {}", "stopped prioritising {}"),
@@ -28,8 +29,13 @@ class Change:
 
 def history(workspace: Workspace) -> list[Change]:
     """The latest first."""
-    groups = groupby(workspace.directives.after(0), attrgetter("time", "author", "topic", "value"))
-    return [Change(when, by, _said(list(group))) for (when, by, *_), group in groups][::-1]
+    every = workspace.directives.after(0)
+    erasures = {(one.time, one.subject) for one in every if one.topic == "erased"}
+    told = (d for d in every if d.topic != "removed" or (d.time, d.subject) not in erasures)
+    groups = groupby(told, attrgetter("time", "author", "topic", "value"))
+    return [Change(when, by or "someone", _said(list(group))) for (when, by, *_), group in groups][
+        ::-1
+    ]
 
 
 def _said(group: list[Directive]) -> str:
@@ -37,6 +43,10 @@ def _said(group: list[Directive]) -> str:
     if topic == "used":
         former = f", in place of version {value['former']}" if value["former"] else ""
         return f"put {subject} version {value['version']} in use{former}"
+    if topic == "added":
+        count, ids = value["count"], value["ids"]
+        which = ", ".join(ids) if count == len(ids) else counted(count, "document")
+        return f"added {which} to {subject}"
     names = ", ".join(one.subject for one in group)
     names = names if len(group) <= _NAMED else counted(len(group), "document")
     said = _WORDS[topic][value is None or value is False].format(names)

@@ -11,7 +11,7 @@ from corefloop.corpus.language_check import language_warnings
 from corefloop_pipelines.live.checks import NotPossible, require_known
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.store.directives import Directive
-from corefloop_pipelines.workspace.adding import adding_problem
+from corefloop_pipelines.workspace.adding import adding_problem, addition
 
 
 def replace_document(pool: PoolDocuments, name: str, reading: Reading, by: str) -> list[str]:
@@ -43,14 +43,10 @@ def replace_document(pool: PoolDocuments, name: str, reading: Reading, by: str) 
             Directive("prioritised", new, lead.prioritised.get(name)),
             Directive("held_out", new, state.held_out),
         ]
-        along = [Directive("removed", name, True), *(one for one in kept if one.value)]
-        workspace.documents.add(
-            [replace(document, id=new, language=workspace.language)],
-            old.role,
-            added=True,
-            along=along,
-            author=by,
-        )
+        added = [replace(document, id=new, language=workspace.language)]
+        along = [Directive("removed", name, True), addition(added, old.role)]
+        along += (one for one in kept if one.value)
+        workspace.documents.add(added, old.role, added=True, along=along, author=by)
     said = [f"Added {new!r} in place of {name!r}, which is removed and can be restored."]
     if state.answers:
         said.append(

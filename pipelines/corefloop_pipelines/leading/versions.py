@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.integrations.faults import explained
 from corefloop_pipelines.live.checks import NotPossible, Unknown
+from corefloop_pipelines.runs.erasures import Erasures
 from corefloop_pipelines.runs.learnt import learnt_in, set_aside_since
 from corefloop_pipelines.runs.records import Run, Session, chosen_run, read_runs
 from corefloop_pipelines.store.directives import Directive, insert_directives
@@ -26,7 +27,7 @@ class Version:
         answers: How many it has learnt from.
         outcome: Whether it was put in use, and why.
         differences: From the version that was in use. They quote the team's documents.
-        warnings: Of work that it has learnt from, and that is now excluded or removed.
+        warnings: Of work that it has learnt from, and that is now excluded, removed or erased.
     """
 
     experiment: str
@@ -123,8 +124,11 @@ def _answers_behind(run: Run, session: Session) -> int:
 
 
 def _warnings(workspace: Workspace, run: Run, session: Session) -> list[str]:
-    work = set_aside_since(workspace, learnt_in(workspace, run, session))
-    return [f"Version {session.model_version} has learnt from {work}."] if work else []
+    erased = Erasures.of(workspace).learnt_by(run.experiment, session.model_version)
+    work = [f"the erased document {name!r}" for name in erased]
+    work.append(set_aside_since(workspace, learnt_in(workspace, run, session)))
+    said = (f"Version {session.model_version} has learnt from {one}." for one in work if one)
+    return list(dict.fromkeys(said))
 
 
 def _registry(workspace: Workspace, experiment: str) -> "Registry":

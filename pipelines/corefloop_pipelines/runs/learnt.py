@@ -59,4 +59,6 @@ def set_aside_since(workspace: Workspace, learnt: Learnt) -> str:
     if people := [name for name, when in learnt.latest.items() if lead.excludes(name, when)]:
         return f"the excluded work of {', '.join(people)}"
     removed = seen_among(workspace, learnt, list(lead.removed))
+    if erased := [name for name in removed if name in lead.erased]:
+        return f"the erased document {erased[0]!r}"
     return f"the removed document {removed[0]!r}" if removed else ""

@@ -141,7 +141,8 @@ def full_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | No
 
 def live_pool(listings: list[Listing], schedule: Schedule) -> list[str]:
     """The team's own documents; until it adds some, the corpus's beyond the seed."""
-    names = _ids(listings, Role.POOL) or _deal(_ids(listings, Role.TRAIN), schedule, 0)[1]
+    own = [e.id for e in listings if e.role is Role.POOL or (e.role is Role.ERASED and e.added)]
+    names = own or _deal(_ids(listings, Role.TRAIN), schedule, 0)[1]
     removed = {entry.id for entry in listings if entry.removed}
     return [name for name in names if name not in removed]
 

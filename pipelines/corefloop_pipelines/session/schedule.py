@@ -107,9 +107,15 @@ def choose_run(
     if experiment == LIVE and runs:
         seed, sessions, runs = runs[-1].seed, runs[-1].sessions, []
     resumes = seed is None and not learns_from_people(workspace, experiment)
+    erased = workspace.directives.standing("erased").erased.keys()
     for run in reversed(runs):
         fits = not run.finished and (not same_model or run.settings.model == settings.model)
-        if run.seed == seed or (resumes and fits):
+        lost = erased & {*run.plan.seed, *chain(*run.plan.batches), *run.plan.dev, *run.plan.test}
+        if run.seed == seed and lost and not run.finished:
+            raise CorefloopError(
+                f"This run needs {min(lost)!r}, which has been erased. Give a new seed."
+            )
+        if run.seed == seed or (resumes and fits and not lost):
             return run
     if seed is None:
         seed = max((run.seed + 1 for run in runs), default=0)
@@ -140,6 +146,7 @@ def _next_session(workspace: Workspace, run: Run) -> Session | None:
     if not run.sessions:
         return run.next_session(None, str(answers), answers_seen=len(answers))
     given = [str(answers), *(name for name, state in index.directives().held_out.items() if state)]
+    given += (f"erased {name}" for name in index.directives().erased)  # It may have had no answers.
     if run.sessions[-1].inputs == run.inputs_hash(run.sessions[-1].number, *given):
         return None
     champion = Registry(workspace, LIVE).require_champion()

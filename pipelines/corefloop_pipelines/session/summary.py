@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from corefloop.annotation.answers import AnyAnswer
@@ -41,8 +42,8 @@ def summary(
     if session.flow_run:
         links.append(f"[its Prefect run]({flow_run_address(draft.workspace, session.flow_run)})")
     lines = [
-        f"**Outcome.** {_text(session.outcome)}",
-        *map(_text, session.differences),
+        f"**Outcome.** {as_markdown(session.outcome)}",
+        *map(as_markdown, session.differences),
         f"**Scores.** {_scores(draft)}",
         f"**Data.** {counted(round(session.measures['documents']), 'training document')} "
         f"([list]({artifacts}/documents.md)), with the DVC hash `{session.data_hash}`. "
@@ -56,20 +57,28 @@ def summary(
 
 
 def document_list(draft: Draft) -> str:
-    """Every document that was trained or scored on, with who answered on it."""
+    """Every document that was trained or scored on, with who answered and what was guessed."""
     people = by_document(labelled_set.read_answers(draft.data))
     rows = []
-    for record in labelled_set.read_records(draft.data / labelled_set.LABELLED):
-        name, mentions = record["doc_key"], sum(map(len, record["clusters"]))
-        labels = _by_person(answers_by_person(people.get(name, ()))) or "given with the document"
-        rows.append(f"| {_text(name)} | training | {mentions:,} | {labels} |")
-    rows += (f"| {_text(name)} | dev | | |" for name in draft.run.plan.dev)
-    return "\n".join(["| Document | Use | Mentions | Answers |", "|---|---|--:|---|", *rows, ""])
+    for use, examples in (
+        ("training", labelled_set.read_examples(draft.data)),
+        ("self-training", labelled_set.read_guessed(draft.data)),
+    ):
+        for document in (example.document for example in examples):
+            known = set(chain(*document.confirmed or ()))
+            guessed = set(chain(*document.clusters or ())) - known
+            answers = _by_person(answers_by_person(people.get(document.id, ())))
+            answers = answers or ("given with the document" if use == "training" else "")
+            cells = (as_markdown(document.id), use, f"{len(known):,}", f"{len(guessed):,}", answers)
+            rows.append(f"| {' | '.join(cells)} |")
+    rows += (f"| {as_markdown(name)} | dev | | | |" for name in draft.run.plan.dev)
+    head = "| Document | Use | Labelled mentions | Guessed mentions | Answers |"
+    return "\n".join([head, "|---|---|--:|--:|---|", *rows, ""])
 
 
 def _scores(draft: Draft) -> str:
     plan, measures = draft.run.plan, draft.session.measures
-    said = f"CoNLL F1 is {measures['dev_f1']:.1f} on {_text(plan.measured_on)}"
+    said = f"CoNLL F1 is {measures['dev_f1']:.1f} on {as_markdown(plan.measured_on)}"
     if "test_f1" in measures:
         said += f", and {measures['test_f1']:.1f} on {counted(len(plan.test), 'test document')}"
     if (trial := draft.session.trial) and trial.by != "dev_f1":
@@ -85,7 +94,7 @@ def _answers(draft: Draft) -> str:
         disputes = sum(len(known.disputes()) for known in decisions_by_document(answers).values())
         said.append(f"Open disputes, in which the earlier decision was used: {disputes:,}.")
     if session.learnt:
-        said += map(_text, session.left_out or ["No answer was excluded."])
+        said += map(as_markdown, session.left_out or ["No answer was excluded."])
     return " ".join(said)
 
 
@@ -94,7 +103,7 @@ def _training(draft: Draft, tags: Mapping[str, str]) -> str:
     if not session.epochs:
         return "It is the model that the workspace began with, and was not trained here."
     encoder = "fine-tuned" if tags["encoder_fine_tuned"] == "true" else "not fine-tuned"
-    unused = f" {_text(session.why_no_gpu)}" if session.why_no_gpu else ""
+    unused = f" {as_markdown(session.why_no_gpu)}" if session.why_no_gpu else ""
     return (
         f"The preset `{model.preset}` was trained for {counted(len(session.epochs), 'epoch')} on "
         f"the device `{session.device}`. Its encoder is {encoder}.{unused}{_trial(session)} "
@@ -133,7 +142,7 @@ def _changes(draft: Draft, tags: Mapping[str, str], parents: Mapping[str, str]) 
         )
     old, new = (flattened(json.loads(one.get("settings", "{}"))) for one in (parents, tags))
     changed = [
-        _text(f"{name} from {old.get(name, 'its default')} to {new.get(name, 'its default')}")
+        as_markdown(f"{name} from {old.get(name, 'its default')} to {new.get(name, 'its default')}")
         for name in sorted(old.keys() | new.keys())
         if old.get(name) != new.get(name)
     ]
@@ -147,18 +156,18 @@ def _answer_changes(parent: Session, session: Session) -> str:
         return "Its answers were not counted by person."
     change = Counter(session.answers_by)
     change.subtract(parent.answers_by)
-    said = ", ".join(f"{_text(name)} {count:+,}" for name, count in change.items() if count)
+    said = ", ".join(f"{as_markdown(name)} {count:+,}" for name, count in change.items() if count)
     return f"Answers: {said}." if said else "Each person has as many answers."
 
 
 def _by_person(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} by {_text(name)}" for name, count in counts.items())
+    return ", ".join(f"{count:,} by {as_markdown(name)}" for name, count in counts.items())
 
 
 def _version(draft: Draft, number: int | None) -> str:
     return f"[version {number}](#/models/{draft.run.experiment}/versions/{number})"
 
 
-def _text(words: str) -> str:
+def as_markdown(words: str) -> str:
     """People's words, with nothing that Markdown or HTML would act on."""
     return _MARKUP.sub(lambda match: f"&#{ord(match[0])};", " ".join(words.split()))

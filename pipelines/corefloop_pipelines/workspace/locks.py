@@ -12,14 +12,30 @@ from corefloop_pipelines.workspace.folder import Workspace
 
 @contextmanager
 def idle(workspace: Workspace) -> Iterator[None]:
-    locks = {f"{name}.run.lock": f"A session of {name}" for name in experiment_names(workspace)}
-    with ExitStack() as stack:
-        for name, holder in {"up.lock": "`corefloop up`", **locks}.items():
-            try:
-                stack.enter_context(FileLock(workspace.scratch(name), timeout=1))
-            except Timeout:
-                raise CorefloopError(f"{holder} is running. Let it end, or stop it.") from None
+    with _taken(workspace, "up.lock", "`corefloop up`"), no_sessions(workspace):
         yield
+
+
+@contextmanager
+def no_sessions(workspace: Workspace) -> Iterator[None]:
+    """One that is asked for meanwhile waits."""
+    with ExitStack() as stack:
+        for name in experiment_names(workspace):
+            stack.enter_context(_taken(workspace, f"{name}.run.lock", f"A session of {name}"))
+        yield
+
+
+@contextmanager
+def _taken(workspace: Workspace, name: str, holder: str) -> Iterator[None]:
+    lock = FileLock(workspace.scratch(name))
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise CorefloopError(f"{holder} is running. Let it end, or stop it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def repository_lock(workspace: Workspace) -> FileLock:

@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -115,29 +115,32 @@ def review(
 def export(
     service: CurrentState,
     format: Literal["jsonl", "conll", "conllu", "tsv", "csv", "html", "answers"] = "jsonl",
-    confirmed: Annotated[bool, Query(description="Leave out the model's guesses.")] = False,
+    with_guesses: Annotated[
+        bool, Query(description="Let the model fill in what nobody has decided.")
+    ] = False,
     finished: Annotated[bool, Query(description="Only documents read to the end.")] = False,
     split: Split | None = None,
 ) -> Response:
-    """The file that `corefloop export --experiment live` writes; `answers` is `--answers`.
+    """What people decided or accepted, as `corefloop export` writes it; `answers` is `--answers`.
 
-    The header `Export-Count` has its documents or decisions, and `Export-Notes` has a JSON list of
-    what the format could not hold.
+    Without guesses, only `jsonl` takes unfinished documents. The header `Export-Count` counts the
+    documents or decisions, and `Export-Notes` has a JSON list of what was left out.
     """
     if format == "answers":
-        if confirmed or finished or split:
+        if with_guesses or finished or split:
             raise Refusal(422, "`answers` gives every decision. Leave out the other options.")
         table, count = answer_table(service.workspace, service.answers)
         return _download("answers.csv", table.encode(), count, ())
-    corpus = live_corpus(service.workspace, service.model.read, service.answers)
-    documents = ExportFilter(confirmed, finished, split).apply(corpus)
+    guess = service.model.read if with_guesses else None
+    corpus = live_corpus(service.workspace, service.answers, guess)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, f"labelled.{format}")
-        notes = write_documents(documents, path)
+        documents, notes = ExportFilter(with_guesses, finished, split).apply(corpus, path)
+        notes += write_documents(documents, path)
         return _download(path.name, path.read_bytes(), len(documents), notes)
 
 
-def _download(name: str, content: bytes, count: int, notes: tuple[str, ...]) -> Response:
+def _download(name: str, content: bytes, count: int, notes: Sequence[str]) -> Response:
     headers = {
         "Content-Disposition": f'attachment; filename="{name}"',
         "Export-Count": str(count),

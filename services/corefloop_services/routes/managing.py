@@ -1,5 +1,6 @@
 """Adding documents, and the lead's say over them."""
 
+import re
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,11 @@ from corefloop_services.schemas.refusal import Refusal
 
 router = APIRouter()
 _LONGEST_FILE_NAME = 255  # Bytes.
+_WITHOUT_OPTIONS = {
+    "--encoding": "Save it again as UTF-8.",
+    "--text-column": "Keep one column for the text, and in a table call it 'text'.",
+    "--layer": "Export it again with only the layer that holds the coreference.",
+}
 
 
 @router.patch("/documents")
@@ -37,10 +43,23 @@ def add(request: leading.FilesIn, service: CurrentState, lead: Lead) -> leading.
         notes = replace_document(service.documents, request.replaces, reading, lead)
         return leading.Added(added=1, notes=notes)
     try:
-        added = add_documents(service.workspace, reading, Role(request.role))
+        added = add_documents(service.workspace, reading, Role(request.role), by=lead)
     except NothingAdded as error:
         raise Refusal(422, "\n".join([*error.problems, "Nothing was added."])) from None
     return leading.Added(added=added.count, notes=added.warnings + added.notes)
+
+
+@router.post("/erase")
+def erase(request: leading.ErasureIn, service: CurrentState, lead: Lead) -> leading.Erasure:
+    """Destroy a document and its answers, in every file of the workspace. It cannot be undone."""
+    from corefloop_pipelines.admin import erasing  # Late, since it imports MLflow and DVC.
+
+    if request.confirm is None:
+        notes = erasing.consequences(service.workspace, request.id)
+        return leading.Erasure(erased=False, notes=notes)
+    if request.confirm != request.id:
+        raise Refusal(422, "`confirm` must repeat the document's id. Nothing was erased.")
+    return leading.Erasure(erased=True, notes=erasing.erase(service.workspace, request.id, lead))
 
 
 def _read(files: list[leading.FileIn], language: str) -> Reading:
@@ -60,6 +79,14 @@ def _read(files: list[leading.FileIn], language: str) -> Reading:
     return replace(
         reading,
         sources=tuple(Path(source.name) for source in reading.sources),
-        notes=tuple(note.replace(f"{scratch}/", "") for note in reading.notes),
-        problems=tuple(problem.replace(f"{scratch}/", "") for problem in reading.problems),
+        notes=tuple(_for_an_upload(note, scratch) for note in reading.notes),
+        problems=tuple(_for_an_upload(problem, scratch) for problem in reading.problems),
     )
+
+
+def _for_an_upload(message: str, scratch: str) -> str:
+    """An upload has no options, so a remedy that names one gives way to a change in the file."""
+    message = re.sub(r" \(--[a-z-]+ [^)]*\)", "", message.replace(f"{scratch}/", ""))
+    for option, remedy in _WITHOUT_OPTIONS.items():
+        message = re.sub(rf"(?<=\. )[A-Z][^.]* {option}\b[^.]*\.", remedy, message)
+    return message

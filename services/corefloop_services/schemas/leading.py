@@ -66,6 +66,18 @@ class Directed(BaseModel):
     dev_set: DevSet
 
 
+class ErasureIn(BaseModel):
+    model_config = strict({"id": "lease"})
+
+    id: Text
+    confirm: Text | None = Field(default=None, description="The id again. Without it, a dry run.")
+
+
+class Erasure(BaseModel):
+    erased: bool
+    notes: list[str] = Field(description="Which versions learnt from it, and what still holds it.")
+
+
 class FileIn(BaseModel):
     model_config = ConfigDict(extra="forbid")
 

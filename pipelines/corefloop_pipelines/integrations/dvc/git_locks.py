@@ -17,7 +17,7 @@ class GitLockError(CorefloopError):
 
 def clear_stale_locks(root: Path) -> None:
     folder, start = root / ".git", time.monotonic()
-    for path in (*folder.glob("*.lock"), *folder.glob("refs/*/*.lock")):
+    for path in (*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")):
         while path.exists():
             if (waited := time.monotonic() - start) < _SECONDS_FOR_UNSEEN:
                 time.sleep(0.1)

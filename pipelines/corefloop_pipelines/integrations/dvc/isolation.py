@@ -60,7 +60,8 @@ def git(root: Path, *arguments: str) -> str:
         text=True,
     )
     if result.returncode:
-        failure = f"git {arguments[0]} failed in {root}: {result.stderr.strip()}"
+        command = next(word for word in arguments if not word.startswith("-"))
+        failure = f"git {command} failed in {root}: {result.stderr.strip()}"
         raise CorefloopError(failure) from _disk_error(result)
     return result.stdout.strip()
 

@@ -73,7 +73,7 @@ def _fetch(root: Path, data_hash: str) -> bool:
     for cache in users_caches(root):
         if files := contents(reader(cache), data_hash):
             logger.info("Copying the snapshot %s from %s into the workspace.", data_hash, cache)
-            for md5 in (*map(_md5, files.values()), data_hash):
+            for md5 in (*map(md5_of, files.values()), data_hash):
                 write_atomically(place(root / CACHE, md5), place(cache, md5).read_bytes())
             return True
     return False
@@ -90,10 +90,10 @@ def _link(cache: Path, data_hash: str, target: Path) -> None:
 
 
 def _checked(read: Reader, md5: str) -> bytes:
-    if _md5(content := read(md5)) != md5.removesuffix(".dir"):
+    if md5_of(content := read(md5)) != md5.removesuffix(".dir"):
         raise ValueError(md5)
     return content
 
 
-def _md5(content: bytes) -> str:
+def md5_of(content: bytes) -> str:
     return hashlib.md5(content, usedforsecurity=False).hexdigest()

@@ -17,7 +17,8 @@ from corefloop_pipelines.integrations.dvc.isolation import (
     git,
 )
 from corefloop_pipelines.integrations.s3 import storage
-from corefloop_pipelines.runs.records import Session, read_runs
+from corefloop_pipelines.runs.erasures import Erasures
+from corefloop_pipelines.runs.records import read_runs
 from corefloop_pipelines.settings.team import TeamSettings
 from corefloop_pipelines.settings.yaml_files import read_yaml
 from corefloop_pipelines.workspace.folder import CHECKS, MARKER, Workspace
@@ -89,8 +90,8 @@ def snapshot(workspace: Workspace, source: Path, path: Path, message: str) -> tu
 
 def keep_snapshots(workspace: Workspace, *more: str) -> None:
     """Have every session's snapshot inside the workspace, and safe from `dvc gc`."""
-    hashes = {*(session.data_hash for _, session in _sessions(workspace)), *more}
     with repository_lock(workspace):
+        hashes = {*(data_hash for _, data_hash in _snapshots(workspace)), *more}
         remove_drafts(workspace.root / snapshots.FOLDER)
         snapshots.keep(workspace.root, sorted(hashes), in_bucket=bool(workspace.team.storage))
 
@@ -98,20 +99,17 @@ def keep_snapshots(workspace: Workspace, *more: str) -> None:
 def lost_snapshots(workspace: Workspace, cache: Path) -> list[str]:
     """The model versions whose training data is not whole in that DVC cache."""
     read = snapshots.reader(cache)
-    return [
-        f"{experiment} version {session.model_version}"
-        for experiment, session in _sessions(workspace)
-        if not snapshots.contents(read, session.data_hash)
-    ]
+    return [name for name, kept in _snapshots(workspace) if not snapshots.contents(read, kept)]
 
 
 def restore(
     workspace: Workspace, path: Path, git_commit: str, data_hash: str, target: Path
 ) -> None:
-    """Write the snapshot into the folder `target`, if it still has its hash."""
+    """Write the snapshot, less what is erased, into the folder `target`, if it has its hash."""
     root = workspace.root
     if data_hash not in git(root, "show", f"{git_commit}:{path.with_suffix('.dvc').as_posix()}"):
         raise CorefloopError(f"Commit {git_commit} has no snapshot {data_hash}. Restore a backup.")
+    data_hash = Erasures.of(workspace).standing_for(data_hash)
     caches = (root / CACHE, *snapshots.users_caches(root))
     found = (snapshots.contents(snapshots.reader(cache), data_hash) for cache in caches)
     if not (files := next(filter(None, found), None) or _from_bucket(workspace, data_hash)):
@@ -147,8 +145,14 @@ def check_repository(workspace: Workspace) -> None:
     git(workspace.root, "fsck", "--no-dangling")
 
 
-def _sessions(workspace: Workspace) -> list[tuple[str, Session]]:
-    return [(run.experiment, session) for run in read_runs(workspace) for session in run.sessions]
+def _snapshots(workspace: Workspace) -> list[tuple[str, str]]:
+    """Each model version, in words, with the hash of what is kept of its training data."""
+    erasures = Erasures.of(workspace)
+    return [
+        (f"{run.experiment} version {one.model_version}", erasures.standing_for(one.data_hash))
+        for run in read_runs(workspace)
+        for one in run.sessions
+    ]
 
 
 def _from_bucket(workspace: Workspace, data_hash: str) -> dict[str, bytes] | None:

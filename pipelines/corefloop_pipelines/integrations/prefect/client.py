@@ -1,7 +1,7 @@
 """Calls to a Prefect server, by Prefect's own client and under Prefect's own settings."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -59,6 +59,21 @@ def has_succeeded(api: str, flow_run: str) -> bool:
 def is_waiting(api: str, flow_run: str) -> bool:
     state = _state(api, flow_run)
     return state is not None and (state.is_scheduled() or state.is_pending())
+
+
+def rewrite_summaries(api: str, change: Callable[[str], str]) -> None:
+    """Those that sessions have attached to their flow runs."""
+    from prefect.client.schemas.actions import ArtifactUpdate
+    from prefect.client.schemas.filters import ArtifactFilter
+
+    ours = ArtifactFilter.model_validate({"key": {"like_": "%-seed-%"}})
+    with _client(api) as client:
+        found: list[Any] = []
+        while page := client.read_artifacts(artifact_filter=ours, offset=len(found)):
+            found += page
+        for one in found:
+            if isinstance(one.data, str) and (new := change(one.data)) != one.data:
+                client.update_artifact(one.id, ArtifactUpdate(data=new))
 
 
 def flush_logs() -> None:

@@ -36,13 +36,32 @@ def upload(team: TeamSettings, source: Path, folder: str) -> None:
 
 def download(team: TeamSettings, folder: str, target: Path) -> None:
     client, (bucket, prefix) = _client(team), _split(address(team, folder))
-    pages = client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=f"{prefix}/")
-    keys = [entry["Key"] for page in pages for entry in page.get("Contents", ())]
-    for key in track(keys, "Downloading"):
-        path = (target / key.removeprefix(f"{prefix}/")).resolve()
-        if not key.endswith("/") and path.is_relative_to(target.resolve()):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            client.download_file(bucket, key, str(path))
+    for path in track(paths(team, folder), "Downloading"):
+        (target / path).parent.mkdir(parents=True, exist_ok=True)
+        client.download_file(bucket, f"{prefix}/{path}", str(target / path))
+
+
+def paths(team: TeamSettings, folder: str) -> list[str]:
+    """Of its files, from the folder. None of them leads out of it."""
+    bucket, prefix = _split(address(team, f"{folder}/"))
+    pages = _client(team).get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix)
+    found = (one["Key"].removeprefix(prefix) for page in pages for one in page.get("Contents", ()))
+    return [path for path in found if not {"", ".."}.intersection(path.split("/"))]
+
+
+def read(team: TeamSettings, path: str) -> bytes:
+    bucket, key = _split(address(team, path))
+    return _client(team).get_object(Bucket=bucket, Key=key)["Body"].read()
+
+
+def write(team: TeamSettings, path: str, content: bytes) -> None:
+    bucket, key = _split(address(team, path))
+    _client(team).put_object(Bucket=bucket, Key=key, Body=content)
+
+
+def delete(team: TeamSettings, path: str) -> None:
+    bucket, key = _split(address(team, path))
+    _client(team).delete_object(Bucket=bucket, Key=key)
 
 
 def _client(team: TeamSettings) -> Any:

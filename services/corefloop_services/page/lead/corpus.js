@@ -2,7 +2,7 @@
 
 /** @import { Overview } from "./overview.js" */
 import { call } from "../api.js";
-import { chosen, confirmed } from "../dialogs.js";
+import { askFor, chosen, confirmed } from "../dialogs.js";
 import { counted, fill, h } from "../dom.js";
 import { card, input, link, select, table } from "./parts.js";
 import { chooseFiles, upload } from "./uploading.js";
@@ -177,6 +177,7 @@ export class Corpus {
       toggle("held_out", "Hold out", "Stop holding out"),
       tool("Replace…", () => this.#upload(ids[0]), ids.length !== 1),
       toggle("removed", "Remove", "Restore"),
+      tool("Erase…", () => this.overview.act(() => this.#erase(ids[0])), ids.length !== 1),
     );
   }
 
@@ -187,8 +188,19 @@ export class Corpus {
     await this.overview.direct("PATCH", "documents", { ids, ...change });
     this.#chosen.clear();
     return change.removed
-      ? `Removed ${these}. The answers are kept, and Restore brings everything back.`
+      ? `Removed ${these}. Restore brings back the text and its answers, and Erase destroys them.`
       : `Changed ${these}.`;
+  }
+
+  async #erase(id) {
+    const { notes } = await this.overview.direct("POST", "erase", { id });
+    const field = { required: true, pattern: " *[Ee][Rr][Aa][Ss][Ee] *", autocomplete: "off" };
+    if (!(await askFor("Erase for good?", notes.join(" "), "Type “erase”", field, "Erase")))
+      return "";
+    this.overview.say(`Erasing ${id}…`);
+    const done = await this.overview.direct("POST", "erase", { id, confirm: id });
+    this.#chosen.clear();
+    return done.notes.join("\n");
   }
 
   async #assign(ids) {

@@ -19,7 +19,7 @@ const SPLITS = { "": "All documents", train: "Training documents", dev: "Dev doc
 export class Exporting {
   #limits = {
     split: select("Documents", SPLITS),
-    confirmed: input({ type: "checkbox" }),
+    guesses: input({ type: "checkbox" }),
     finished: input({ type: "checkbox" }),
   };
   #format = select("Format", FORMATS, () => {
@@ -29,7 +29,7 @@ export class Exporting {
 
   /** @param {import("./overview.js").Overview} overview */
   constructor(overview) {
-    const { split, confirmed, finished } = this.#limits;
+    const { split, guesses, finished } = this.#limits;
     this.action = { key: "E", label: "Export", run: () => overview.act(() => this.#download()) };
     this.element = card(
       "whole",
@@ -39,7 +39,7 @@ export class Exporting {
         {},
         this.#format,
         split,
-        h("label", {}, confirmed, "Only what people confirmed"),
+        h("label", {}, guesses, "With the model's guesses"),
         h("label", {}, finished, "Only finished documents"),
         button(this.action),
       ),
@@ -47,15 +47,15 @@ export class Exporting {
   }
 
   async #download() {
-    const [format, { split, confirmed, finished }] = [this.#format.value, this.#limits];
+    const [format, { split, guesses, finished }] = [this.#format.value, this.#limits];
     const isTable = format === "answers";
-    const limits = `&confirmed=${confirmed.checked}&finished=${finished.checked}${split.value && `&split=${split.value}`}`;
+    const limits = `&with_guesses=${guesses.checked}&finished=${finished.checked}${split.value && `&split=${split.value}`}`;
     const response = await request("GET", `export?format=${format}${isTable ? "" : limits}`);
     const count = +response.headers.get("Export-Count");
-    if (!count)
-      return "The export would be empty: nothing that has been labelled fits these choices.";
-    await download(response, isTable ? "answers.csv" : `labelled.${format}`);
     const notes = JSON.parse(response.headers.get("Export-Notes"));
+    const empty = "The export would be empty: nothing that has been labelled fits these choices.";
+    if (!count) return [empty, ...notes].join("\n");
+    await download(response, isTable ? "answers.csv" : `labelled.${format}`);
     return [`Exported ${counted(count, isTable ? "decision" : "document")}.`, ...notes].join("\n");
   }
 }
