@@ -80,7 +80,8 @@ def through_review(document: Document, scratch: Path) -> tuple[Timings, float]:
             times["`/select`"].append(milliseconds(select))
         time.sleep(2)
         return times, min(
-            milliseconds(lambda: client.get("/export").raise_for_status()) for _ in range(3)
+            milliseconds(lambda: client.get("/export?with_guesses=1").raise_for_status())
+            for _ in range(3)
         )
 
 

@@ -97,8 +97,9 @@ def test_a_name_and_a_type_reach_the_export_as_text(page, client, at):
     press(page, "Control+s")
     label = json.loads(client.get("/export").text)["entity_labels"][0]
     assert (label["name"], label["type"]) == ("<i>=Tenant</i>", "=party")
-    assert "<i>=Tenant</i>,'=party,accepted" in client.get("/export?format=csv").text
-    assert "<i>=" not in client.get("/export?format=html").text
+    table, view = (client.get(f"/export?with_guesses=1&format={f}").text for f in ("csv", "html"))
+    assert "<i>=Tenant</i>,'=party,accepted" in table
+    assert "=Tenant" in view and "<i>=" not in view
 
 
 @pytest.mark.parametrize(

@@ -146,7 +146,7 @@ def test_answers_train_a_version_that_is_served_and_can_be_rolled_back(up, rule_
     assert (tags["parent_version"], tags["prefect_flow_run"]) == ("1", flow_run)
     eventually(lambda: ok(client.get("/status"))["retraining"] == "idle")
 
-    corefloop("export", "-o", tmp_path / "out.jsonl", "-w", up.workspace.root)
+    corefloop("export", "--with-guesses", "-o", tmp_path / "out.jsonl", "-w", up.workspace.root)
     records = list(map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines()))
     for record in records:
         gold = [[span.inclusive for span in c] for c in up.gold[record["doc_key"]].clusters]

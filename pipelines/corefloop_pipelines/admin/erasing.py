@@ -20,7 +20,7 @@ from corefloop_pipelines.integrations.dvc import history, versioning
 from corefloop_pipelines.integrations.dvc.erasing import erase_from_snapshots, snapshots_with
 from corefloop_pipelines.integrations.faults import explained
 from corefloop_pipelines.integrations.mlflow.erasing import forget_words, note_erasure
-from corefloop_pipelines.leading.versions import version_in_use
+from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.live.checks import NotPossible, require_known
 from corefloop_pipelines.runs.erasures import Erasure, Erasures
 from corefloop_pipelines.runs.learnt import learnt_in, seen_among
@@ -193,7 +193,7 @@ def _what_remains(
         yield f"These versions learnt from it, and keep their weights: {', '.join(names)}."
     else:
         yield "No model version learnt from it."
-    if LIVE in versions and version_in_use(workspace, LIVE) in versions[LIVE]:
+    if LIVE in versions and Registry(workspace, LIVE).champion() in versions[LIVE]:
         yield "One of them is in use. Retrain to replace it with one that has not learnt it."
     yield (
         "Backups still hold it, and so do exports, Label Studio and any DVC or git remote that you "
