@@ -11,7 +11,7 @@ from itertools import chain
 
 from corefloop.corpus.sample import read_sample
 from corefloop.evaluation.metrics import evaluate
-from corefloop_pipelines.admin.outputs import predict
+from corefloop_pipelines.admin.predicting import predict
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -24,7 +24,7 @@ def main(workspace: Workspace) -> None:
         sets[f"sample: {document.id.partition('_')[0]}"].append(document)
     print("| Set | Documents | F1 |\n|---|---:|---:|")
     for name, keys in sets.items():
-        responses = predict(workspace, keys, None)
+        responses = [result.document for result in predict(workspace, keys, None)]
         pairs = [(k.clusters or (), r.clusters or ()) for k, r in zip(keys, responses, strict=True)]
         f1 = evaluate(pairs, singletons=workspace.singletons).conll_f1
         print(f"| {name} | {len(keys)} | {f1:.2f} |", flush=True)

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any
 from corefloop.common.errors import CorefloopError
 
 if TYPE_CHECKING:
-    from corefloop.api import Mention, Model, Result, load, read, score, write
+    from corefloop.api import Entity, Mention, Model, Replacement, Result, load, read, score, write
     from corefloop.corpus.document import Document
 
 __all__ = [
     "CorefloopError",
     "Document",
+    "Entity",
     "Mention",
     "Model",
+    "Replacement",
     "Result",
     "load",
     "read",

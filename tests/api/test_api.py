@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -12,7 +13,7 @@ from corefloop.annotation.example import Example
 from corefloop.model.resolver import new_resolver
 from corefloop.model.settings import ModelSettings
 from corefloop_pipelines.integrations.mlflow.registry import Registry
-from helpers import CHECKOUT, advance, copy_workspace, with_rule_model
+from helpers import CHECKOUT, advance, copy_workspace
 
 LEASE = "Mara Quill signed the lease. She read it twice."
 TOOLS = {"bentoml", "dask", "dvc", "great_expectations", "mlflow", "prefect", "sqlalchemy"}
@@ -24,9 +25,46 @@ def test_a_text_gives_its_entities_and_its_resolved_text(exported):
         [Mention(2, 12, "Mara Quill", 1, 3), Mention(31, 34, "She", 7, 8)],
         [Mention(20, 29, "the lease", 4, 6), Mention(40, 42, "it", 9, 10)],
     ]
-    assert (
-        result.resolved_text == "😀 Mara Quill signed the lease. Mara Quill read the lease twice."
-    )
+    resolved = "😀 Mara Quill signed the lease. Mara Quill read the lease twice."
+    assert result.resolve(min_confidence=0) == resolved
+    assert result.resolve(min_confidence=1) == result.text
+
+
+def test_a_page_shows_doubtful_mentions_and_json_has_every_figure(exported, sample, tmp_path):
+    result = corefloop.load(exported).predict(sample.splits["dev"][0])
+    for name in ("out.html", "out.jsonl"):
+        corefloop.write(result, tmp_path / name)
+    chances = [[mention.confidence for mention in entity] for entity in result.clusters]
+    doubts = [chance < 0.8 for entity in chances for chance in entity]
+    marks = re.findall('<mark id="[^"]*" class="doubtful"', (tmp_path / "out.html").read_text())
+    assert 0 < len(marks) == sum(doubts) < len(doubts)
+    record = json.loads((tmp_path / "out.jsonl").read_text())
+    assert (record["confidences"], record["resolved_text"]) == (chances, result.resolved_text)
+    assert corefloop.read(tmp_path / "out.jsonl") == [result.document]
+
+
+def test_documents_scored_side_by_side_keep_their_order_and_speakers(exported, sample):
+    import torch
+
+    model, documents = corefloop.load(exported), sample.splits["train"][:20]
+    score, seen, before = model.resolver.score, {}, torch.get_num_threads()
+
+    def noting(document):
+        seen[document.id] = document.speakers, threading.current_thread(), torch.get_num_threads()
+        return score(document)
+
+    expected = list(map(model.predict, documents))
+    model.resolver.score = noting
+    torch.set_num_threads(2)
+    try:
+        assert model.predict(documents) == expected
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(before)
+    speakers, threads, counts = zip(*(seen[document.id] for document in documents), strict=True)
+    assert list(speakers) == [document.speakers for document in documents]
+    assert any(speakers)
+    assert (len(set(threads)), set(counts)) == (2, {1})
 
 
 def test_several_texts_give_a_list_in_their_order(exported):
@@ -110,13 +148,13 @@ def test_a_damaged_model_is_named(tiny_model, sample, tmp_path):
             corefloop.load(path.parent)
 
 
-def test_the_examples_in_the_docs_run_without_any_mlops_tool(exported, sample, tmp_path):
+def test_the_examples_in_the_docs_run_without_any_mlops_tool(sample, tmp_path):
     examples = re.findall(
         "```python\n(.*?)```", (CHECKOUT / "docs/python.md").read_text(), re.DOTALL
     )
-    corefloop.write(sample.splits["dev"], tmp_path / "gold.jsonl")
+    corefloop.write(sample.splits["dev"][:2], tmp_path / "gold.jsonl")
     script = "\n".join([*examples, f"import sys; print(*sys.modules.keys() & {TOOLS}, end='.')"])
-    options = {"cwd": tmp_path, "env": with_rule_model(), "text": True}
+    options = {"cwd": tmp_path, "text": True}
     said = subprocess.check_output([sys.executable, "-c", script], **options).splitlines()
     promised = re.findall(r"^# (.*)", "".join(examples), re.MULTILINE)
     assert len(promised) > 3

@@ -44,9 +44,10 @@ def test_an_exported_model_writes_resolved_text_with_no_workspace(
     [session] = chosen_run(Workspace.open(rule_workspace), "live").sessions
     assert (origin["version"], origin["data_hash"]) == (1, session.data_hash)
 
-    command("predict", "lease.txt", "-o", "one.txt", "--model", "model")
+    every = "--model", "model", "--min-confidence", 0, "--device", "cpu"
+    command("predict", "lease.txt", "-o", "one.txt", *every)
     assert (tmp_path / "one.txt").read_text() == RESOLVED
-    command("predict", "lease.txt", "one.txt", "-o", "two.txt", "--model", "model")
+    command("predict", "lease.txt", "one.txt", "-o", "two.txt", *every, "--terms")
     assert (
         tmp_path / "two.txt"
     ).read_text() == f"==> lease <==\n{RESOLVED}\n\n==> one <==\n{RESOLVED}\n"
@@ -79,7 +80,7 @@ def test_a_newer_version_is_pointed_out_listed_exported_and_used(
     ("arguments", "said"),
     [
         ("predict lease.txt -o out.txt --model .", "is not a model"),
-        ("predict lease.txt -o out.jsonl --every-mention --model .", "End the output in .txt"),
+        ("predict lease.txt -o out.csv --every-mention --model .", "End the output in .txt"),
         ("predict lease.txt -o out.pdf --model .", ".html, .marked.txt, .txt"),
         ("convert lease.txt -o out.txt", "Cannot tell which format"),
         ("init new --model lease.txt", "is not a model"),

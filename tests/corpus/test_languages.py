@@ -12,7 +12,6 @@ from corefloop.corpus.formats.jsonl import from_record, to_record
 from corefloop.corpus.language_check import other_language
 from corefloop.corpus.languages import language_code
 from corefloop.corpus.quotations import any_quotation_marks
-from corefloop.corpus.resolved_text import resolved_text
 from corefloop.corpus.tokenising import tokenise
 
 SENTENCES = {
@@ -78,8 +77,6 @@ def test_an_entity_is_not_named_by_a_pronoun_and_names_follow_pronouns():
     document = document.labelled((entity,))
     assert naming_span(document, entity) == Span(6, 7)
     assert naming_span(document, (entity[0], entity[3])) is None
-    assert resolved_text(document) == "Zij [Mara] kwam. De huurder, Mara, zag haar [Mara] huis."
-    assert "De huurder [Mara], Mara," in resolved_text(document, every_mention=True)
 
 
 @pytest.mark.parametrize("marks", ["„“", "„”", "«»", "»«", "“”", '""', "「」"])

@@ -7,7 +7,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.splits import SPLITS, Corpus
 from corefloop.model.starter import STARTER
 from corefloop_pipelines.admin.creation import create_workspace
-from corefloop_pipelines.admin.outputs import predict
+from corefloop_pipelines.admin.predicting import predict
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
@@ -31,7 +31,7 @@ def is_the_starter(workspace, version):
 
 def test_with_no_labels_at_all_it_predicts_is_registered_and_learns_from_answers(tmp_path, sample):
     workspace, own = empty_workspace(tmp_path / "w"), contracts(sample)[0]
-    assert predict(workspace, [own], None) == [corefloop.load().predict(own).document]
+    assert predict(workspace, [own], None) == [corefloop.load().predict(own)]
     assert advance(workspace, "live") == ["session 0"]
     assert is_the_starter(workspace, 1)
     assert "sample" in chosen_run(workspace, "live").plan.measured_on

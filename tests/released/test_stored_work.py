@@ -8,8 +8,8 @@ import pytest
 
 from corefloop.annotation.answers import Review, Verdict
 from corefloop.corpus.tokenising import tokenise
-from corefloop_pipelines.admin import outputs
 from corefloop_pipelines.admin.backup import restore_backup
+from corefloop_pipelines.admin.predicting import predict
 from corefloop_pipelines.integrations.mlflow.tracking_store import connect, tracking_uri
 from corefloop_pipelines.workspace.folder import FORMAT, Workspace
 from helpers import (
@@ -80,7 +80,7 @@ def test_mlflow_loads_its_model_with_the_code_stored_beside_it(stored):
     mlflow.set_tracking_uri(tracking_uri(stored))
     mlflow.set_registry_uri(tracking_uri(stored))
     [clusters] = mlflow.pyfunc.load_model("models:/live@champion").predict([TEXT])
-    [document] = outputs.predict(stored, [tokenise("text", TEXT)], "live")
+    document = predict(stored, [tokenise("text", TEXT)], "live")[0].document
     assert [[(m["start"], m["end"]) for m in c] for c in clusters] == [
         list(map(document.characters, cluster)) for cluster in document.clusters
     ]
@@ -105,7 +105,7 @@ def test_a_workspace_of_format_1_opens_whole_and_goes_on(tmp_path, sample):
     assert workspace.tokens.annotators() == ["ana"]
     assert schema_changes(workspace) == []
     assert problems(workspace) == []
-    assert outputs.predict(workspace, sample.splits["test"][:1], None)[0].clusters is not None
+    assert predict(workspace, sample.splits["test"][:1], None)[0].document.clusters is not None
     assert advance(workspace, "exp4", sessions=None) == ["session 2", "final"]
     assert advance(workspace, "best") == ["session 0", "session 1"]
     assert advance(workspace, "live") == ["session 1"]

@@ -15,10 +15,11 @@ import yaml
 from distributed import Client
 
 from corefloop.annotation.answers import Review
+from corefloop.api.writing import write_results
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats import write_documents
-from corefloop_pipelines.admin import backup, moving, outputs
+from corefloop_pipelines.admin import backup, moving, predicting
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.study.grid import cells, read_studies
 from corefloop_pipelines.study.records import read_record
@@ -198,7 +199,7 @@ def test_predictions_and_a_grid_run_on_the_cluster(suite, sample, quick, tmp_pat
     write_documents(texts, tmp_path / "in.jsonl")
     options = ("-o", tmp_path / "out.jsonl", "--experiment", "exp4", "-w", suite.team.root)
     corefloop("predict", tmp_path / "in.jsonl", *options, own_process=True)
-    write_documents(outputs.predict(suite.twin, texts, "exp4"), tmp_path / "twin.jsonl")
+    write_results(predicting.predict(suite.twin, texts, "exp4"), tmp_path / "twin.jsonl")
     assert (tmp_path / "out.jsonl").read_text() == (tmp_path / "twin.jsonl").read_text()
 
     study = {"corpus": "sample", "settings": quick, "arms": {"exp4": {}}}

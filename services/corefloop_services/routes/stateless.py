@@ -2,8 +2,9 @@
 
 from itertools import islice
 
+from corefloop.annotation.calibration import USUAL
 from corefloop.annotation.decoding import decode
-from corefloop.corpus.resolved_text import resolved_text
+from corefloop.api import Result
 from corefloop_pipelines.live.stateless import StatelessModel
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.settings.experiment import Experiment
@@ -25,14 +26,14 @@ def predictions(request: requests.PredictIn, model: StatelessModel) -> replies.P
     resolved = []
     for one, document in zip(sent, translation.documents(sent, model.language), strict=True):
         known = translation.constraints(document, one.answers, one.reviews)
-        clusters = decode(model.score(document), known)
+        result = Result.decoded(document, model.score(document), USUAL, known)
         reply = replies.Resolved(
             id=document.id if one.id is None else one.id,
-            clusters=rendering.clusters(document, clusters),
+            clusters=rendering.clusters(document, result.document.clusters or ()),
         )
         if request.resolved_text or request.every_mention:
-            labelled = document.labelled(clusters)
-            reply.resolved_text = resolved_text(labelled, every_mention=request.every_mention)
+            every = request.every_mention
+            reply.resolved_text = result.resolve(min_confidence=0, every_mention=every)
         resolved.append(reply)
     named = replies.Model(name=model.name, version=model.version)
     return replies.Predictions(model=named, documents=resolved)

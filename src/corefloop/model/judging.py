@@ -39,6 +39,10 @@ class Comparison(NamedTuple):
 class ByF1:
     documents: Sequence[Document]
 
+    @property
+    def examples(self) -> Sequence[Example]:
+        return list(map(Example, self.documents))
+
     def score(self, resolver: Resolver) -> float:
         return evaluate_resolver(resolver, self.documents).conll_f1
 

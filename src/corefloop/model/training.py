@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 
 import numpy as np
 
+from corefloop.annotation.calibration import USUAL, Calibration
 from corefloop.annotation.example import Example
 from corefloop.common.progress import counter, track
+from corefloop.model.calibrating import fitted, read_calibration
 from corefloop.model.interface import Adaptable, Resolver
 from corefloop.model.judging import ByF1, ByMistakes, Judge, Marking
 from corefloop.model.resolver import continued_resolver, new_resolver
@@ -20,6 +22,7 @@ _MOSTLY_RIGHT = 80  # Of 100 mentions. Such labels hold little but the model's o
 _GENTLE = 0.27  # Of the learning rate. The full rate makes a model forget what it knew.
 _CLEAR_GAIN = 2.0  # In a judge's score. On a few passages, less is mostly chance.
 _ADAPTING_TOKENS, _ADAPTING_EPOCHS = 100_000, range(3, 9)
+_CALIBRATING_TOKENS = 40_000
 
 
 @dataclass(frozen=True)
@@ -58,18 +61,22 @@ class Outcome:
     Attributes:
         share: How much of what training changed in an adapted model was kept.
         marking: On a judge's answers, from before the model had learnt them.
+        calibration: Fitted on the same, or on its dev set. Without a judge, that of the start.
     """
 
     epochs: list[Epoch]
     device: str = "none"
     share: float | None = None
     marking: Marking | None = None
+    calibration: Calibration | None = None
 
 
 def train(plan: TrainingPlan, seed: int, cache: Path | None = None) -> tuple[Resolver, Outcome]:
     resolver = _begin(plan, cache)
     if not plan.examples:
-        return resolver, Outcome([])
+        return resolver, Outcome(
+            [], calibration=read_calibration(plan.start) if plan.start else None
+        )
     if plan.adapts and isinstance(resolver, Adaptable):
         return _adapted(resolver, plan, seed, cache)
     if plan.warm_up:
@@ -79,11 +86,11 @@ def train(plan: TrainingPlan, seed: int, cache: Path | None = None) -> tuple[Res
     else:
         count = _epochs_for(plan.examples, plan.stopping) or max(1, plan.stopping.max_epochs // 2)
         epochs = _for_epochs(resolver, plan.examples, count, seed)
-    marking = _marking(resolver, plan.judge)
+    marking, calibration = _marking(resolver, plan.judge), _calibration(resolver, plan)
     if plan.kept_back:  # Beginning again would take too long, so it goes on for a while.
         everything = [*plan.examples, *plan.kept_back]
         epochs += _for_epochs(resolver, everything, max(1, len(epochs) // 2), seed)
-    return resolver, Outcome(epochs, resolver.device, marking=marking)
+    return resolver, Outcome(epochs, resolver.device, marking=marking, calibration=calibration)
 
 
 def _begin(plan: TrainingPlan, cache: Path | None) -> Resolver:
@@ -109,8 +116,9 @@ def _adapted(
         assert isinstance(final, Adaptable)
         epochs = _adapt(final, everything, plan.stopping, seed, pace)
         final.mix(share)
-    marking = _marking(first if plan.kept_back else final, plan.judge)
-    return final, Outcome(epochs, final.device, share, marking)
+    judged = first if plan.kept_back else final
+    marking, calibration = _marking(judged, plan.judge), _calibration(judged, plan)
+    return final, Outcome(epochs, final.device, share, marking, calibration)
 
 
 def _adapt(
@@ -176,6 +184,16 @@ def _epochs_for(examples: Sequence[Example], stopping: Stopping) -> int | None:
 
 def _tokens(examples: Sequence[Example]) -> int:
     return max(1, sum(len(example.document) for example in examples))
+
+
+def _calibration(resolver: Resolver, plan: TrainingPlan) -> Calibration:
+    earlier = read_calibration(plan.start) if plan.start else USUAL
+    if plan.judge is None:
+        return Calibration(weights=earlier.weights)
+    examples = plan.judge.examples
+    before = accumulate((len(example.document) for example in examples), initial=0)
+    enough = [e for e, n in zip(examples, before, strict=False) if n < _CALIBRATING_TOKENS]
+    return fitted(resolver, enough, earlier)
 
 
 def _marking(resolver: Resolver, judge: Judge | None) -> Marking | None:

@@ -1,13 +1,15 @@
 """One HTML page that shows documents with their entities, and loads nothing from anywhere."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats.entities import PREDICTED, statuses
 from corefloop.corpus.formats.source import Notes
+from corefloop.corpus.resolving.edits import MIN_CONFIDENCE
 
+Confidences = Mapping[Span, float]
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -26,6 +28,8 @@ mark { background: hsl(var(--hue, 200) 75% 90%); border: 1px solid hsl(var(--hue
 mark mark { padding-block: 0; }
 mark.confirmed { border-width: 2px; font-weight: 600; }
 mark.predicted { border-style: dashed; }
+mark.doubtful { background: none; border: 2px dotted hsl(var(--hue, 200) 50% 40%); }
+mark.doubtful > a::after { content: attr(data-entity) "?"; }
 mark:target { outline: 3px solid #1b1b1b; }
 mark > a { font-size: .7rem; vertical-align: sub; color: #333; padding-left: .1rem; }
 mark > a::after { content: attr(data-entity); }
@@ -36,23 +40,30 @@ mark > a::after { content: attr(data-entity); }
 _LEGEND = """<mark class="confirmed">Confirmed</mark> mentions come from answers, which link those
 with the same second number. <mark class="predicted">Predicted</mark> ones come from a model.
 """
+_DOUBT = f"""A <mark class="doubtful">doubtful</mark> mention has a question mark: its chance of
+being right is below {MIN_CONFIDENCE:.0%}. Point at any mention to see its chance.
+"""
 
 
-def render(documents: Sequence[Document], _notes: Notes) -> str:
-    parts = [_HEAD, _LEGEND * any(d.confirmed is not None for d in documents), "</p>\n"]
+def render(
+    documents: Sequence[Document], _notes: Notes, confidences: Sequence[Confidences] = ()
+) -> str:
+    """Any `confidences` are those of each document's mentions."""
+    has_answers = any(d.confirmed is not None for d in documents)
+    parts = [_HEAD, _LEGEND * has_answers, _DOUBT * bool(confidences), "</p>\n"]
     if len(documents) > 1:
         parts.append(f"<details><summary>{len(documents):,} documents</summary><ol>\n")
         parts += [f'<li><a href="#d{n}">{escape(d.id)}</a></li>\n' for n, d in enumerate(documents)]
         parts.append("</ol></details>\n")
     for number, document in enumerate(documents):
-        parts += _article(document, f"d{number}")
+        parts += _article(document, f"d{number}", confidences[number] if confidences else {})
     return "".join([*parts, "</html>\n"])
 
 
-def _article(document: Document, anchor: str) -> Iterator[str]:
+def _article(document: Document, anchor: str, confidences: Confidences) -> Iterator[str]:
     heading = escape(document.id) + " (dev)" * (document.split == "dev")
     yield f'<article id="{anchor}">\n<h2>{heading}</h2>\n<div class="text" dir="auto">'
-    yield from _text(document, anchor)
+    yield from _text(document, anchor, confidences)
     yield "</div>\n"
     if not document.clusters:
         state = "Unlabelled" if document.clusters is None else "Nothing corefers"
@@ -72,10 +83,10 @@ def _id(anchor: str, span: Span) -> str:
     return f"{anchor}-{span.start}-{span.end}"
 
 
-def _text(document: Document, anchor: str) -> Iterator[str]:
+def _text(document: Document, anchor: str, confidences: Confidences) -> Iterator[str]:
     """Elements must nest, so a mention that crosses another is closed and opened again."""
     text, offsets = document.surface
-    opening, ending = _tags(document, anchor)
+    opening, ending = _tags(document, anchor, confidences)
     starting: defaultdict[int, list[Span]] = defaultdict(list)
     for span in sorted(opening, key=lambda span: -span.end):
         starting[span.start].append(span)
@@ -101,7 +112,9 @@ def _text(document: Document, anchor: str) -> Iterator[str]:
             yield f"<mark {opening[span]}>"
 
 
-def _tags(document: Document, anchor: str) -> tuple[dict[Span, str], dict[Span, str]]:
+def _tags(
+    document: Document, anchor: str, confidences: Confidences
+) -> tuple[dict[Span, str], dict[Span, str]]:
     """Each mention's attributes, and the link that ends it."""
     status = statuses(document)
     opening, ending = {}, {}
@@ -113,6 +126,9 @@ def _tags(document: Document, anchor: str) -> tuple[dict[Span, str], dict[Span, 
                 f"{entity}.{label.removeprefix(kind)}" if kind not in ("", PREDICTED) else entity
             )
             title = f"Entity {entity}" + f", {kind}" * bool(kind)
+            if (confidence := confidences.get(span)) is not None:
+                title += f", {min(int(100 * confidence), 99)}% sure"
+                kind = "doubtful" if confidence < MIN_CONFIDENCE else kind
             opening[span] = f'class="{kind}" style="--hue:{entity * 137 % 360}" title="{title}"'
             ending[span] = (
                 f'<a href="#{_id(anchor, following)}" data-entity="{number}" '
