@@ -15,7 +15,7 @@ from pathlib import Path
 import httpx
 
 import corpora
-from corefloop.annotation.answers import Review
+from corefloop.annotation.answers import Save
 from corefloop.annotation.cost import Times
 from corefloop.annotation.decoding import decode
 from corefloop.corpus.document import Document, without_singletons
@@ -74,7 +74,7 @@ def price(clusters: Iterable[Sized]) -> float:
 
 def spent(workspace: Workspace, answers: int | None = None) -> float:
     given = list(workspace.answers.in_force("live").values())[:answers]
-    return sum(price(review.clusters) for review in given if isinstance(review, Review))
+    return sum(price(review.groups) for review in given if isinstance(review, Save))
 
 
 def answer(client: httpx.Client, gold: dict[str, Document], hours: float) -> None:

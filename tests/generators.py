@@ -28,7 +28,8 @@ def said(proform, candidate, verdict, mentions=(), **more):
 
 
 def reviewed(start, end, *entities, **more):
-    return Review("d", Span(start, end), sorted_clusters(map(word, e) for e in entities), **more)
+    clusters = sorted_clusters(map(word, e) for e in entities)
+    return Review("d", Span(start, end), clusters, **more).as_save()
 
 
 def numbered(answers):
@@ -79,7 +80,7 @@ def reviews(draw):
     passage = Span(start, draw(st.integers(start + 1, 8)))
     exempt = tuple(span for span in sorted(draw(st.sets(spans))) if span.within(passage))
     more = {"exempt": exempt, "anchored": True} if draw(st.booleans()) else {}
-    return Review("d", passage, draw(clusterings()), **more)
+    return Review("d", passage, draw(clusterings()), **more).as_save()
 
 
 any_answers = st.lists(pair_answers() | pair_answers() | reviews(), max_size=8)

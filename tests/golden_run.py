@@ -91,6 +91,8 @@ def run_experiment(workspace, name):
 
 def answer_line(answer):
     record = answer.to_record()
+    if not isinstance(answer, Answer):
+        record["clusters"] = [[span.inclusive for span in group] for group in answer.groups]
     fields = ("document_id", "proform", "candidate", "verdict", "mentions", "scope", "edited")
     fields += ("passage", "exempt", "clusters")
     return json.dumps([record[name] for name in fields if name in record], separators=(",", ":"))

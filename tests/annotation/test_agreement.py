@@ -19,7 +19,7 @@ A, B, C, D, E = map(word, range(5))
 
 
 def read(annotator, *clusters, passage=Span(0, 10), based_on=0, **more):  # noqa: B008
-    return Review("d", passage, clusters, annotator=annotator, based_on=based_on, **more)
+    return Review("d", passage, clusters, annotator=annotator, based_on=based_on, **more).as_save()
 
 
 def agreement(*answers):

@@ -84,7 +84,7 @@ def test_a_corrected_proform_takes_the_links_and_the_old_span_keeps_the_no():
 
 @given(some.any_answers, some.clusterings())
 def test_a_review_of_the_whole_document_is_the_last_word(answers, clusters):
-    known = constrained([*answers, some.Review("d", some.Span(0, 8), clusters)])
+    known = constrained([*answers, some.Review("d", some.Span(0, 8), clusters).as_save()])
     assert known.clusters(singletons=True) == clusters
     assert all(known.must_link(*p) or known.cannot_link(*p) for p in combinations(SPANS, 2))
 

@@ -82,10 +82,11 @@ def test_passages_in_any_order_keep_every_link_that_they_state(gold, exempt, ord
         passage = Span(2 * n, 2 * n + 2)
         left_out = tuple(sorted(span for span in exempt if span.within(passage)))
         parts = PassageQuery("d", passage, left_out).part_of(gold)
-        reviews.append(Review("d", passage, parts, False, str(n), None, left_out, True, based_on))
+        review = Review("d", passage, parts, False, str(n), None, left_out, True, based_on)
+        reviews.append(review.as_save())
     known = merge(*reviews)
     assert known.disputes() == []
-    for cluster in chain.from_iterable(review.clusters for review in reviews):
+    for cluster in chain.from_iterable(review.groups for review in reviews):
         assert len(set(map(known.entity_of, cluster)) - {None}) == 1
         assert None not in map(known.entity_of, cluster)
     for cluster in constraints_of(known).clusters():
@@ -180,12 +181,13 @@ def test_an_entity_keeps_its_id_and_name_when_its_first_mention_goes():
 
 
 def test_a_colleague_who_agreed_must_be_asked_before_the_author_changes_it():
-    answers = [saved("ana", 0, {0: "A"}), saved("bo", 1, {0: "A"}), saved("ana", 1, {0: "B"})]
+    first = saved("ana", 0, {0: "A", 1: "A"})
+    answers = [first, saved("bo", 1, {0: "A"}), saved("ana", 1, {0: "B"})]
     assert disputed(merge(*answers)) == [(3, 0)]
 
 
 def test_a_dispute_ends_when_someone_who_saw_it_decides_but_not_when_they_read_past():
-    answers = [saved("ana", 0, {0: "A"}), saved("bo", 0, {0: "B"})]
+    answers = [saved("ana", 0, {0: "A", 1: "A"}), saved("bo", 0, {0: "B", 2: "B"})]
     assert disputed(merge(*answers, saved("cy", 2, {0: "A"}, "accepted"))) == [(2, 0)]
     assert disputed(merge(*answers, saved("cy", 1, {0: "A"}))) == [(2, 0)]
     assert disputed(merge(*answers, saved("cy", 2, {0: "A"}))) == []
@@ -281,7 +283,7 @@ def test_an_export_has_names_sources_and_the_mentions_marked_alone():
 
 @given(mixed, some.clusterings())
 def test_a_review_of_the_whole_document_without_a_version_is_the_last_word(answers, clusters):
-    known = merge(*answers, Review("d", Span(0, 8), clusters))
+    known = merge(*answers, Review("d", Span(0, 8), clusters).as_save())
     assert constraints_of(known).clusters(singletons=True) == clusters
     assert [d for d in known.disputes() if not isinstance(d.claim, Naming)] == []
 

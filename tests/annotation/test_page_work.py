@@ -10,7 +10,7 @@ A, B, C, D = map(word, (300, 302, 304, 306))
 
 
 def test_a_passage_costs_its_corrections_its_save_and_reading_with_a_lead_in():
-    review = Review("d", Span(300, 400), ((A, B),))
+    review = Review("d", Span(300, 400), ((A, B),)).as_save()
     work = page_work(DOCUMENT, [review], ((A, B), (C, D), (word(0), word(1))))
     assert (work["page_actions"], work["words_read"]) == (2, 180)
     assert work["hours_page"] == pytest.approx((2 * 3 + 180 / 250 * 60) / 3600)

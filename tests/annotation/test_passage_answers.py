@@ -33,7 +33,7 @@ def review(gold, start, end, exempt=(), error_rate=0.0):
 
 def test_an_exempt_mention_is_neither_returned_nor_paid_for_nor_denied():
     answer = review(entities([0, 2, 4], [1, 3]), 0, 8, [word(2), word(5)])
-    assert answer.clusters == entities([0, 4], [1, 3])
+    assert answer.groups == entities([0, 4], [1, 3])
     assert Times().estimate(answer) == pytest.approx(4 * 16.57)
     known = constrained([answer])
     assert [known.rejects(word(n)) for n in (2, 5, 6)] == [False, False, True]
@@ -42,7 +42,7 @@ def test_an_exempt_mention_is_neither_returned_nor_paid_for_nor_denied():
 
 def test_an_anchor_is_the_nearest_earlier_mention_and_is_paid_for():
     answer = review(entities([0, 1, 4, 7]), 3, 6)
-    assert answer.clusters == entities([1, 4])
+    assert answer.groups == entities([1, 4])
     assert Times().estimate(answer) == pytest.approx(2 * 16.57)
 
 
@@ -61,14 +61,14 @@ def test_two_passages_in_either_order_give_the_gold(gold, cut, backwards):
 
 @given(some.clusterings(), st.sets(some.spans))
 def test_the_annotator_tells_nothing_of_exempt_spans_but_anchors(gold, exempt):
-    for cluster in review(gold, 0, 8, sorted(exempt)).clusters:
+    for cluster in review(gold, 0, 8, sorted(exempt)).groups:
         assert not exempt.intersection(cluster[1:])
         assert not exempt.issuperset(cluster)
 
 
 @given(some.clusterings(), st.floats(0, 1))
 def test_a_careless_review_lists_no_span_twice(gold, error_rate):
-    listed = list(chain(*review(gold, 0, 8, error_rate=error_rate).clusters))
+    listed = list(chain(*review(gold, 0, 8, error_rate=error_rate).groups))
     assert len(listed) == len(set(listed))
 
 
@@ -105,10 +105,10 @@ def test_training_trusts_a_review_over_what_it_left_to_the_model():
 
 
 def test_a_review_from_format_1_reads_as_it_did():
-    record = reviewed(2, 6, [0, 3]).to_record()
+    record = Review("d", Span(2, 6), entities([0, 3])).to_record()
     del record["exempt"], record["anchored"]
     answer = answer_from_record(record)
-    assert isinstance(answer, Review)
+    assert answer == reviewed(2, 6, [0, 3])
     assert (answer.labels, answer.exempt) == ((word(3),), ())
 
 
@@ -134,7 +134,7 @@ def overlooking(rate, gold, shown, seed=0):
     annotator = SimulatedAnnotator(
         gold, Protocol(oversight_rate=rate), singletons=True, candidates=(), rng=Random(seed)
     )
-    return annotator.review(PassageQuery("d", Span(0, 8)), shown).clusters
+    return annotator.review(PassageQuery("d", Span(0, 8)), shown).groups
 
 
 @given(some.clusterings(), some.clusterings())

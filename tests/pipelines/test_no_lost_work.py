@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 import generators as some
-from corefloop.annotation.answers import Answer, Review, Save, Verdict
+from corefloop.annotation.answers import Answer, Save, Verdict
 from corefloop.annotation.answers.save import Source
 from corefloop.annotation.decisions import merged
 from corefloop_pipelines.live.settling import settle
@@ -31,8 +31,6 @@ def touches(answer, span):
     if isinstance(answer, Answer):
         return span in (answer.proform, answer.subject, *answer.labels)
     is_read = answer.passage and span.within(answer.passage) and span not in answer.exempt
-    if isinstance(answer, Review):
-        return is_read or span in chain(*answer.clusters)
     return is_read or any(p.span == span and p.source != "guessed" for p in answer.placements)
 
 
@@ -125,6 +123,16 @@ class Team(RuleBasedStateMachine):
                     return True
         return False
 
+    def shares_its_id(self, number, entity):
+        """A colleague made it up too, so only the mentions say which entity is meant."""
+        own = self.acknowledged[number]
+        return entity is not None and any(
+            own.based_on < earlier < number and other.annotator != own.annotator
+            for earlier, other in self.state.answers.items()
+            if isinstance(other, Save)
+            if entity in (*(p.entity for p in other.placements), *chain(*other.merges))
+        )
+
     @invariant()
     def every_decision_is_in_force_or_in_dispute_or_withdrawn_by_name(self):
         known, constraints = self.state.decisions, self.state.constraints()
@@ -135,11 +143,13 @@ class Team(RuleBasedStateMachine):
                 continue
             for span in denied(answer):
                 assert constraints.rejects(span) or self.is_accounted_for(number, span)
-            if isinstance(answer, Save):
+            if isinstance(answer, Save) and not answer.is_review:
                 for placement in answer.placements:
                     is_in_force = placement.source is Source.GUESSED or known.holds(placement)
-                    assert is_in_force or self.is_accounted_for(number, placement.span)
-                continue
+                    is_renamed = self.shares_its_id(number, placement.entity)
+                    assert (
+                        is_in_force or is_renamed or self.is_accounted_for(number, placement.span)
+                    )
             is_pair = isinstance(answer, Answer)
             for group in answer.groups:
                 left = [known.entity_of(s) for s in group if not self.is_accounted_for(number, s)]

@@ -5,12 +5,14 @@ import shutil
 from pathlib import Path
 
 import pytest
+from sqlalchemy import select
 
-from corefloop.annotation.answers import Review, Verdict
+from corefloop.annotation.answers import Verdict
 from corefloop.corpus.tokenising import tokenise
 from corefloop_pipelines.admin.backup import restore_backup
 from corefloop_pipelines.admin.predicting import predict
 from corefloop_pipelines.integrations.mlflow.tracking_store import connect, tracking_uri
+from corefloop_pipelines.store.schema import log
 from corefloop_pipelines.workspace.folder import FORMAT, Workspace
 from helpers import (
     advance,
@@ -45,8 +47,17 @@ def stored(release, tmp_path):
 
 
 def answer_records(workspace):
+    """The rows of the answers in force, once each is seen to be read as its row says."""
     in_force = workspace.answers.in_force("live")
-    return json.loads(json.dumps({n: answer.to_record() for n, answer in in_force.items()}))
+    with workspace.database.reading() as connection:
+        rows = dict(connection.execute(select(log.c.id, log.c.answer)).all())
+    for number, answer in in_force.items():
+        row, read = rows[number], json.loads(json.dumps(answer.to_record()))
+        if row["kind"] == "review":
+            clusters = [[span.inclusive for span in group] for group in answer.groups]
+            read |= {"kind": "review", "clusters": clusters}
+        assert {key: read[key] for key in row} == row
+    return {str(number): rows[number] for number in in_force}
 
 
 def test_answers_tokens_and_runs_are_as_the_release_read_them(stored, expected):
@@ -100,7 +111,7 @@ def test_a_workspace_of_format_1_opens_whole_and_goes_on(tmp_path, sample):
     workspace = Workspace.open(tmp_path / "workspace")
     assert json.loads((workspace.root / "workspace.json").read_text())["format"] == FORMAT
     pair, review = workspace.answers.in_force("live").values()
-    assert (pair.verdict, type(review)) == (Verdict.YES, Review)
+    assert (pair.verdict, review.is_review, review.based_on) == (Verdict.YES, True, None)
     assert len(workspace.answers.entries_after("live", 0)) == 4  # One more, and its retraction.
     assert workspace.tokens.annotators() == ["ana"]
     assert schema_changes(workspace) == []

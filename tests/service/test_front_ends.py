@@ -46,7 +46,7 @@ def test_a_text_that_the_pool_has_gets_the_answers_however_it_is_spaced(rule_ser
     [reply] = ok(hand_over(rule_served, sent))["documents"]
     assert (reply["id"], reply["is_new"]) == (known.id, False)
     [number] = reply["answer_ids"]
-    assert stored(rule_served)[0][number].clusters == (known.clusters[0][:2],)
+    assert stored(rule_served)[0][number].groups == (known.clusters[0][:2],)
 
 
 def test_a_handover_with_one_fault_stores_nothing(rule_served, sample):

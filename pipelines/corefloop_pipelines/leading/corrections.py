@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from corefloop.annotation.agreement import part_in
-from corefloop.annotation.answers import Review, Save
+from corefloop.annotation.answers import Save
 from corefloop.annotation.decisions.entity_list import by_entity
 from corefloop.evaluation.corrections import corrections
 from corefloop_pipelines.live.serving import ServedModel
@@ -39,7 +39,7 @@ class CorrectionScorer:
 
     def _scored(self, model: ServedModel, entry: Entry) -> Corrected | None:
         given = entry.answer
-        if not isinstance(given, Review | Save) or not (passage := given.passage):
+        if not isinstance(given, Save) or not (passage := given.passage):
             return None
         before = (e for e in self._answers.state(entry.document_id).entries if e.id < entry.id)
         read = (e.answer.query.replaced for e in before if e.answer)

@@ -77,16 +77,16 @@ class TeamFigures:
             work[answer.annotator].update(self._counts[number][0])
             work[answer.annotator]["excluded"] += number not in state.answers and number not in lost
         last_active = {e.answer.annotator: e.time for e in state.entries if e.answer}
-        timed = [self._counts[number][1] for number in state.answers]
+        timed = [self._counts[number][1] for number in state.answers if number in state.given]
         return _Part(state, work, last_active, comparisons(state.given), timed)
 
     def _counted(self, answer: AnyAnswer) -> dict[str, float]:
-        """`changes` are to be set against `shown`: only a save tells what its author changed."""
+        """`changes` are to be set against `shown`: a review does not tell what was changed."""
         passage, mentions = answer.query.replaced, len(answer.labels)
         counts = {"answers": 1, "seconds": self._times.spent(answer), "questions": not passage}
         if passage and passage != NO_TEXT:
             counts |= {"passages": 1, "tokens": passage.end - passage.start, "mentions": mentions}
-        if isinstance(answer, Save):
+        if isinstance(answer, Save) and not answer.is_review:
             own = (p for p in answer.placements if p.source is Source.MARKED or p.entity is None)
             counts |= {"changes": sum(1 for _ in own), "shown": counts.get("mentions", 0)}
         return counts

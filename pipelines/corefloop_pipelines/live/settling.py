@@ -21,10 +21,11 @@ def settle(
     """
     later = disputes[0].answer
     losers = _bare_opponents(state, later) if keeps_later else [later]
-    if losers and all(_is_bare(state.answers[number]) for number in losers):
+    is_one = all(dispute.answer == later for dispute in disputes)
+    if is_one and losers and all(_is_bare(state.answers[number]) for number in losers):
         log.retract(LIVE, losers, by or None, overruled=True)
         return None
-    settlements = tuple(dict.fromkeys(Settlement(later, d.span, keeps_later) for d in disputes))
+    settlements = tuple(dict.fromkeys(Settlement(d.answer, d.span, keeps_later) for d in disputes))
     name = state.answers[later].document_id
     save = Save(name, state.version, settlements=settlements, annotator=by, seconds=0)
     return log.append(LIVE, [save])[0]

@@ -148,7 +148,8 @@ class PassageQueue:
     def _rank(self, model: PoolModel, name: str, *, may_lag: bool = False) -> list[PassageQuery]:
         """With `may_lag`, a long document's ranking from before its latest answers will do."""
         state, known = self._pool.answers.state(name), self._rankings.get(name)
-        if known and known.model == (model.name, model.version):
+        is_as_held = known is not None and known.state.held_out == state.held_out
+        if known and is_as_held and known.model == (model.name, model.version):
             is_long = self._pool.lengths().get(name, 0) > LONG_DOCUMENT
             if known.state == state or (may_lag and is_long and state.extends(known.state)):
                 return known.queries
@@ -173,8 +174,9 @@ class PassageQueue:
                 return None
             leases.grant(query, self._seconds_for(passage))
         self._leased_at[name] = time.monotonic()
+        exempt = () if leases.state.held_out else query.exempt  # Gold labels are all checked.
         decided = leases.state.decisions.marks
-        query = replace(query, exempt=tuple(span for span in query.exempt if span not in decided))
+        query = replace(query, exempt=tuple(span for span in exempt if span not in decided))
         owners = model.entities(name, leases.state, may_lag=True).owners
         return Offer(model.read(name)[0], query, query.part_of(_reaching_into(passage, owners)))
 

@@ -7,7 +7,7 @@ from itertools import chain
 from random import Random
 from typing import Any
 
-from corefloop.annotation.answers import PassageQuery, Review
+from corefloop.annotation.answers import PassageQuery, Save
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.scores import Scores
@@ -56,13 +56,13 @@ def _review(
     scores: Scores,
     query: PassageQuery,
     seconds: float,
-) -> Review | None:
+) -> Save | None:
     """Of as many of the passage's sentences as the time allows."""
     start, end = query.passage
     ends = [s.end for s in document.sentence_spans if start < s.end < end] + [end]
     shown = decode(scores, session.constraints(document.id))
 
-    def up_to(last: int) -> Review:
+    def up_to(last: int) -> Save:
         passage = Span(start, last)
         exempt = tuple(span for span in query.exempt if span.within(passage))
         annotator = session.annotator(document.id, scores)

@@ -71,8 +71,8 @@ class PoolDocuments:
 
     def open_to(self, annotator: str) -> Callable[[str], bool]:
         """Tells whether a document is in the pool, and is not assigned to other people."""
-        pool, assigned = self.lengths(), self.answers.directives().assigned
-        return lambda name: name in pool and annotator in assigned.get(name, (annotator,))
+        pool, lead = self.lengths(), self.answers.directives()
+        return lambda name: name in pool and annotator in (lead.assignees(name) or [annotator])
 
     def to_finish(self, annotator: str) -> list[str]:
         """What comes before the model's choice: the prioritised, the assigned, the held out."""

@@ -1,7 +1,7 @@
 """What every kind's simulation works with: the session's budget, and its annotator."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from corefloop.annotation.answers import AnyAnswer
@@ -32,10 +32,13 @@ class SimulatedSession:
     earlier: Mapping[str, Decisions]
     spent: float
     read: Read
+    _constraints: dict[str, Constraints] = field(default_factory=dict, init=False)
 
     def constraints(self, name: str) -> Constraints:
         """As the session began."""
-        return constraints_of(self.earlier.get(name, Decisions()))
+        if name not in self._constraints:
+            self._constraints[name] = constraints_of(self.earlier.get(name, Decisions()))
+        return self._constraints[name]
 
     def seconds_left(self, session: int) -> float:
         """Until that session's end. Sessions share the time as they share the documents."""

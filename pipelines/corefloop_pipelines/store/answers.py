@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, Select, select
 
-from corefloop.annotation.answers import AnyAnswer, answer_from_record
+from corefloop.annotation.answers import AnyAnswer, Given, Save, answer_from_record, as_logged
 from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.directives import DirectiveLog
 from corefloop_pipelines.store.schema import log
@@ -28,26 +28,30 @@ class Entry:
     retracted_by: str | None = None
     overruled: bool = False  # The answer lost a dispute; its author did not undo it.
 
+    @property
+    def settles(self) -> bool:
+        return self.overruled or (isinstance(self.answer, Save) and bool(self.answer.settlements))
+
 
 class AnswerLog:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.directives = DirectiveLog(database)
 
-    def append(self, stream: str, answers: Iterable[AnyAnswer]) -> list[int]:
+    def append(self, stream: str, answers: Iterable[Given]) -> list[int]:
         """Put answers on disk, all or none, and give their ids.
 
         One that repeats an answer in force, but for its time, keeps that answer's id; unless a
-        review has come between them, which may have replaced the first.
+        save has come between them, which may have replaced the first.
         """
         with self._database.writing() as connection:
             return [
                 _repeated(connection, stream, answer)
                 or _insert(connection, stream, answer.document_id, answer=answer.to_record())
-                for answer in answers
+                for answer in map(as_logged, answers)
             ]
 
-    def append_once(self, stream: str, requests: Iterable[tuple[AnyAnswer, str]]) -> list[int]:
+    def append_once(self, stream: str, requests: Iterable[tuple[Given, str]]) -> list[int]:
         """The same, for answers that each have the id of their request.
 
         If the annotator has sent that request before, nothing changes, whatever came since.
@@ -56,7 +60,7 @@ class AnswerLog:
         with self._database.writing() as connection:
             for answer, request_id in requests:
                 key = hashlib.sha256(json.dumps([stream, answer.annotator, request_id]).encode())
-                entry = {"answer": answer.to_record(), "request": key.hexdigest()}
+                entry = {"answer": as_logged(answer).to_record(), "request": key.hexdigest()}
                 known = connection.scalar(select(log.c.id).where(log.c.request == entry["request"]))
                 ids.append(known or _insert(connection, stream, answer.document_id, **entry))
         return ids

@@ -32,6 +32,7 @@ class Directives:
 
     Attributes:
         excluded: For an annotator, the time from which their answers do not count.
+        excluded_at: When the lead last said so of each.
         added: For a role, the `count` of the documents last added to it, and the first `ids`.
         erased: Such a document is `removed` too. Its entries in the log have lost their answers.
         held_out: False undoes a hold-out that came with an answer.
@@ -40,6 +41,7 @@ class Directives:
     """
 
     excluded: dict[str, float] = field(default_factory=dict)
+    excluded_at: dict[str, float] = field(default_factory=dict)
     added: dict[str, dict[str, Any]] = field(default_factory=dict)
     removed: dict[str, bool] = field(default_factory=dict)
     erased: dict[str, bool] = field(default_factory=dict)
@@ -52,6 +54,11 @@ class Directives:
     def excludes(self, annotator: str, when: float) -> bool:
         return when >= self.excluded.get(annotator, float("inf"))
 
+    def assignees(self, document_id: str) -> list[str]:
+        """Those of them who may work now. With none, the document is anyone's."""
+        now = time.time()
+        return [name for name in self.assigned.get(document_id, ()) if not self.excludes(name, now)]
+
     def after(self, new: Iterable[Directive]) -> "Directives":
         topics = {f.name: dict(getattr(self, f.name)) for f in fields(self) if f.name != "version"}
         version = self.version
@@ -59,6 +66,8 @@ class Directives:
             topics[directive.topic].pop(directive.subject, None)
             if directive.value is not None:
                 topics[directive.topic][directive.subject] = directive.value
+            if directive.topic == "excluded":
+                topics["excluded_at"][directive.subject] = directive.time
             version = directive.id
         return replace(self, **topics, version=version)
 

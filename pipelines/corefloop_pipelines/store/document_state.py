@@ -17,6 +17,7 @@ from corefloop.corpus.document import Span
 from corefloop.corpus.passages import tokens_in
 from corefloop_pipelines.store.answers import Entry
 from corefloop_pipelines.store.directives import Directives
+from corefloop_pipelines.store.upholding import upheld
 
 Pair = tuple[Span, Span]
 
@@ -58,16 +59,20 @@ class DocumentState:
         answers = dict(self.answers)
         is_merged = "decisions" in vars(self)
         start = (len(answers), self.decisions) if is_merged else self.merged_before
+        every = (*self.entries, *entries)
+        rulings = upheld(every, lead) if any(entry.settles for entry in entries) else {}
         for entry in entries:
             if entry.answer and not lead.excludes(entry.answer.annotator, entry.time):
                 answers[entry.id] = entry.answer
             elif answers.pop(entry.retracts, None):
                 start = (0, None)
+            if entry.id in rulings:
+                answers[entry.id] = rulings[entry.id]
         return DocumentState(
             answers,
             entries[-1].id if entries else self.version,
             start,
-            entries=(*self.entries, *entries),
+            entries=every,
             lead_holds_out=lead.held_out.get(name),
         )
 
@@ -119,8 +124,11 @@ class DocumentState:
 
     @cached_property
     def reviewed(self) -> list[Span]:
-        spans = (answer.query.replaced for answer in self.answers.values())
-        return [span for span in spans if span and span != NO_TEXT]
+        """A held-out document's labels are its gold, so no mention may be left to the model."""
+        saves = [a for a in self.answers.values() if isinstance(a, Save)]
+        has_gaps = self.held_out and any(save.exempt for save in saves)
+        unchecked = self.decisions.unchecked() if has_gaps else set()
+        return [s.passage for s in saves if s.passage and unchecked.isdisjoint(s.exempt)]
 
     @cached_property
     def reviewed_tokens(self) -> int:

@@ -53,9 +53,8 @@ class DocumentLeases:
         )
 
     def release(self, span: Span, annotator: str) -> None:
-        own = (leases.c.annotator == annotator) & self._here
-        same = (leases.c.start == span.start) & (leases.c.end == span.end)
-        self._connection.execute(leases.delete().where(own, same))
+        own = leases.update().filter_by(annotator=annotator, start=span.start, end=span.end)
+        self._connection.execute(own.where(self._here).values(expires=0))
 
 
 def in_force(database: Database, document_id: str) -> list[Lease]:

@@ -9,7 +9,6 @@ from fastapi import APIRouter, Path, Query
 
 from corefloop.annotation.answers.save import NO_TEXT
 from corefloop.annotation.decisions.state import opposed
-from corefloop_pipelines.live.checks import require_lead
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_services.routes.common import CurrentState, Detail, TokenOwner, annotator
 from corefloop_services.schemas import (
@@ -105,6 +104,7 @@ def history(
                     withdrawn_by=withdrawals.get(entry.id),
                     excluded=lead.excludes(given.annotator, entry.time),
                     settles=len(getattr(given, "settlements", ())),
+                    second_opinion=getattr(given, "is_blind", False),
                     seconds=given.seconds,
                 )
             )
@@ -143,9 +143,9 @@ def resolve(
     owner: TokenOwner = None,
     clusters: Detail = "all",
 ) -> replies.Receipt:
-    """Settle the disputes of the later answer, or one of them. Other mentions stay as they are."""
-    require_lead(service.workspace, owner, "settle disputes")
+    """Settle the later answer's disputes, or one of them. Other mentions stay as they are."""
     recorder, by = service.recorder(owner, clusters), request.annotator or ""
     document, _ = recorder.model.read(recorder.find(answer_id).document_id)
     span = translation.span(document, request.mention) if request.mention else None
-    return rendering.receipt(recorder.settle(answer_id, span, request.keep == "later", by))
+    keeps_later = request.keep == "later"
+    return rendering.receipt(recorder.settle(answer_id, span, keeps_later, by, alike=request.alike))

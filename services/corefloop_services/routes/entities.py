@@ -1,5 +1,6 @@
 """Annotating by entity: seeing a document's entities, saving decisions, and holding a passage."""
 
+from functools import cache
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
@@ -7,6 +8,7 @@ from fastapi import APIRouter, Query
 from corefloop.annotation.answers import PassageQuery
 from corefloop.corpus.document import Document
 from corefloop.selection.passages import fixed_passages, unread_parts
+from corefloop_pipelines.leading.namesakes import namesakes
 from corefloop_pipelines.queries.leasing import move_lease
 from corefloop_pipelines.store import leases
 from corefloop_pipelines.store.document_state import DocumentState
@@ -18,7 +20,7 @@ from corefloop_services.routes.common import (
     annotator,
     answerable,
 )
-from corefloop_services.schemas import disputes, rendering, replies, saves, translation
+from corefloop_services.schemas import disputes, limits, rendering, replies, saves, translation
 from corefloop_services.schemas.query_ids import query_id
 
 router = APIRouter()
@@ -61,6 +63,34 @@ def entities(
         disputes=[disputes.described(document, state.decisions, one) for one in state.disputes],
         held_out=state.held_out,
     )
+
+
+@router.get("/namesakes")
+def shared_names(
+    service: CurrentState,
+    offset: Annotated[int, Query(ge=0, lt=2**53)] = 0,
+    limit: Annotated[int, Query(ge=1, le=limits.DOCUMENTS)] = 100,
+) -> saves.SharedNames:
+    """Decided entities of one document that have one name. A save's `merges` makes them one."""
+    found, read = namesakes(service.documents), cache(service.workspace.documents.unlabelled)
+    shown = [
+        saves.SharedName(
+            document_id=name,
+            version=version,
+            name=group[0].name,
+            entities=[
+                saves.Namesake(
+                    id=one.entity,
+                    mentions=one.mentions,
+                    mention=rendering.mention(read(name), one.named_after),
+                    context=disputes.context(read(name), one.named_after),
+                )
+                for one in group
+            ],
+        )
+        for name, version, group in found[offset : offset + limit]
+    ]
+    return saves.SharedNames(total=len(found), namesakes=shown)
 
 
 @router.post("/save")

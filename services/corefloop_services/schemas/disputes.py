@@ -47,6 +47,7 @@ def described(document: Document, known: Decisions, dispute: Dispute) -> replies
             annotators=sorted({s.annotator for s in dispute.against}), says=earlier
         ),
         later=replies.Side(annotators=[dispute.annotator], says=later),
+        alike=len(known.alike(dispute)),
     )
 
 

@@ -193,6 +193,9 @@ class Dispute(BaseModel):
     context: tuple[str, str] = Field(description="The text before the mention, and after it.")
     earlier: Side = Field(description="In force until the dispute is settled.")
     later: Side
+    alike: int = Field(
+        description="How many of the document's disputes, with this one, have the same two sides."
+    )
 
 
 class Contradiction(BaseModel):

@@ -92,7 +92,7 @@ class PastReview(BaseModel):
     based_on: Version | None = Field(
         default=None,
         description="The document's `version` that the annotator saw. Without it, the review "
-        "replaces whatever anyone has said of the passage.",
+        "can replace their own work, and never a colleague's.",
     )
     request_id: RequestId | None = Field(
         default=None, description="A request sent again with it changes nothing."
@@ -225,6 +225,7 @@ class ReviewIn(PastReview):
 
     document_id: Text
     annotator: Name | None = Field(default=None, description="With a token, its owner is taken.")
+    second_opinion: StrictBool = Field(default=False, description="As /select said of it.")
 
 
 class ResolutionIn(BaseModel):
@@ -233,5 +234,8 @@ class ResolutionIn(BaseModel):
     keep: Literal["earlier", "later"]
     mention: Range | None = Field(
         default=None, description="By default, every mention of the answer that is in dispute."
+    )
+    alike: StrictBool = Field(
+        default=False, description="Also settle the document's disputes that are like these."
     )
     annotator: Name | None = Field(default=None, description="Who settles it.")

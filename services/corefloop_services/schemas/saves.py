@@ -69,6 +69,7 @@ class SaveIn(BaseModel):
     exempt: Ranges = Field(default=[], max_length=limits.SPANS)
     held_out: StrictBool = Field(default=False, description="Make it a dev document.")
     seconds: Seconds | None = None
+    second_opinion: StrictBool = Field(default=False, description="As /select said of it.")
 
 
 class LeaseIn(BaseModel):
@@ -135,7 +136,27 @@ class LoggedAnswer(BaseModel):
     withdrawn_by: str | None
     excluded: bool
     settles: int = Field(description="How many disputes it ends.")
+    second_opinion: bool = Field(description="Whether it is a passage that was read blind.")
     seconds: float | None
+
+
+class Namesake(BaseModel):
+    id: str
+    mentions: int = Field(description="How many are decided.")
+    mention: replies.Mention = Field(description="The one that names it best.")
+    context: tuple[str, str]
+
+
+class SharedName(BaseModel):
+    document_id: str
+    version: int = Field(description="To send as `based_on`, in a save that merges them.")
+    name: str
+    entities: list[Namesake] = Field(description="The largest first.")
+
+
+class SharedNames(BaseModel):
+    total: int
+    namesakes: list[SharedName]
 
 
 class History(BaseModel):
@@ -165,4 +186,5 @@ def save(document: Document, sent: SaveIn, annotator: str) -> Save:
         held_out=sent.held_out,
         annotator=annotator,
         seconds=sent.seconds,
+        is_blind=sent.second_opinion,
     )

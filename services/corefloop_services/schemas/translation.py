@@ -138,6 +138,7 @@ def review(document: Document, sent: requests.PastReview, annotator: str) -> Rev
         exempt,
         sent.anchored,
         sent.based_on,
+        is_blind=isinstance(sent, requests.ReviewIn) and sent.second_opinion,
     )
 
 
@@ -160,5 +161,5 @@ def own_answers(
         asked = Query(document.id, span(document, past.proform), span(document, past.candidate))
         given.append(answer(document, asked, past, past.edited))
     given = list(dict.fromkeys(given))  # A repeat adds nothing.
-    given += (replace(review(document, past, ""), based_on=None) for past in reviews)
+    given += (replace(review(document, past, "").as_save(), based_on=None) for past in reviews)
     return given

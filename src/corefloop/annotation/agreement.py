@@ -8,7 +8,7 @@ from itertools import chain, combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from corefloop.annotation.answers import AnyAnswer, Review, Save, Verdict, pair_answers
+from corefloop.annotation.answers import AnyAnswer, Save, Verdict, pair_answers
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
 from corefloop.evaluation.metrics import summarise, tally
 
@@ -80,9 +80,9 @@ def part_in(passage: Span, clusters: Clusters, exempt: Iterable[Span] = ()) -> C
 
 
 def _passages(answers: Mapping[int, AnyAnswer]) -> Iterator[PassageComparison]:
-    firsts: list[tuple[int, Span, Review | Save]] = []
+    firsts: list[tuple[int, Span, Save]] = []
     for number, later in answers.items():
-        if not isinstance(later, Review | Save) or not (passage := later.passage):
+        if not isinstance(later, Save) or not (passage := later.passage):
             continue
         met = [first for first in firsts if first[1].overlaps(passage)]
         if any(earlier.annotator == later.annotator for _, _, earlier in met):
@@ -94,7 +94,7 @@ def _passages(answers: Mapping[int, AnyAnswer]) -> Iterator[PassageComparison]:
                 yield _compare(both, earlier, later)
 
 
-def _compare(passage: Span, one: Review | Save, other: Review | Save) -> PassageComparison:
+def _compare(passage: Span, one: Save, other: Save) -> PassageComparison:
     sides = [part_in(passage, given.groups, one.exempt + other.exempt) for given in (one, other)]
     counts = Counter(chain.from_iterable(chain(*sides)))
     return PassageComparison(

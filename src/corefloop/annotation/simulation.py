@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
-from corefloop.annotation.answers import Answer, PassageQuery, Query, Review, Scope, Verdict
+from corefloop.annotation.answers import Answer, PassageQuery, Query, Review, Save, Scope, Verdict
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.protocol import Protocol
 from corefloop.corpus.document import Clusters, Span, sorted_clusters, without_singletons
@@ -65,7 +65,7 @@ class SimulatedAnnotator:
             NAME,
         )
 
-    def review(self, query: PassageQuery, shown: Clusters = ()) -> Review:
+    def review(self, query: PassageQuery, shown: Clusters = ()) -> Save:
         """`shown` is the model's guess for the document, parts of which may go uncorrected."""
         given: dict[Span, int] = {}  # A slip onto a span that is listed already adds nothing.
         for number, cluster in enumerate(query.part_of(self._as_left(query, shown))):
@@ -79,7 +79,7 @@ class SimulatedAnnotator:
             annotator=NAME,
             exempt=query.exempt,
             anchored=True,
-        )
+        ).as_save()
 
     def _as_left(self, query: PassageQuery, shown: Clusters) -> Clusters:
         """The gold, but for the wrong, misplaced and missing mentions that are overlooked."""

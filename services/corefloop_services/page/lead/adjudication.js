@@ -1,10 +1,11 @@
-// Mentions in dispute, each settled with one key.
+// Mentions in dispute, each settled with one key, alone or with all that are like it.
 
 /** @import { Overview } from "./overview.js" */
 import { button, DoubleTap } from "../actions.js";
 import { call, Refused } from "../api.js";
 import { counted, fill, h } from "../dom.js";
 import { spanOf } from "../text.js";
+import { Namesakes } from "./namesakes.js";
 import { card, inContext, more } from "./parts.js";
 
 const MOST = 30;
@@ -13,7 +14,7 @@ const keyOf = (dispute) =>
 
 export class Adjudication {
   element = h("div.cards", { hidden: true });
-  #data = { disputes: [], total: 0 };
+  #data = { disputes: [], total: 0, shared: { namesakes: [], total: 0 } };
   #index = 0;
   #settlements = [];
   #reopened = null;
@@ -23,14 +24,19 @@ export class Adjudication {
   /** @param {Overview} overview */
   constructor(overview) {
     this.overview = overview;
+    this.namesakes = new Namesakes(overview, (id, says) => this.#settlements.push({ id, says }));
   }
 
   get #disputes() {
     return this.#data.disputes;
   }
 
-  fetch() {
-    return call("GET", `disputes?limit=${MOST}`);
+  async fetch() {
+    const [disputes, shared] = await Promise.all([
+      call("GET", `disputes?limit=${MOST}`),
+      this.namesakes.fetch(),
+    ]);
+    return { ...disputes, shared };
   }
 
   actions() {
@@ -81,6 +87,7 @@ export class Adjudication {
         ),
         total ? more(total - MOST) : h("p.soft", {}, "All answers agree with each other."),
       ),
+      this.namesakes.card(data.shared),
     );
     if (keyOf(disputes[this.#index]) !== this.#inSight)
       this.element.querySelector(".current")?.scrollIntoView({ block: "nearest" });
@@ -89,17 +96,23 @@ export class Adjudication {
 
   /** @param {Dispute} dispute */
   #sides(dispute) {
-    return Object.entries({ earlier: ",", later: "." }).map(([keep, key]) => ({
+    const one = Object.entries({ earlier: ",", later: "." }).map(([keep, key]) => ({
       key,
       label: `${dispute[keep].annotators.join(", ")}: ${dispute[keep].says}`,
-      run: () => this.#settle(dispute, keep),
+      run: () => this.#settle(dispute, keep, false),
     }));
+    const all = Object.entries({ earlier: "<", later: ">" }).map(([keep, key]) => ({
+      key,
+      label: `The same for all ${dispute.alike} like it`,
+      run: () => this.#settle(dispute, keep, true),
+    }));
+    return dispute.alike > 1 ? [...one, ...all] : one;
   }
 
   /** @param {Dispute} dispute */
-  async #settle({ answer_id, mention, ...sides }, keep) {
+  async #settle({ answer_id, mention, alike: count, ...sides }, keep, alike) {
     if (this.#doubleTap.isLikely) return;
-    const body = { keep, mention, annotator: this.overview.annotator };
+    const body = { keep, mention, alike, annotator: this.overview.annotator };
     await this.overview.act(async () => {
       const { settlement_id: id } = await call(
         "POST",
@@ -108,10 +121,13 @@ export class Adjudication {
       ).catch((error) => {
         throw error.status === 409 ? new Refused("Someone has settled that already.") : error;
       });
-      this.#settlements = id
-        ? [...this.#settlements, { id, key: keyOf({ answer_id, mention }) }]
-        : [];
-      return `Settled: “${mention.text}” ${sides[keep].says}.`;
+      const says = alike
+        ? `The last ${count} mentions that you settled are in dispute again.`
+        : "The last mention that you settled is in dispute again.";
+      const key = keyOf({ answer_id, mention });
+      this.#settlements = id ? [...this.#settlements, { id, key, says }] : [];
+      const what = alike ? `, and ${count - 1} more like it` : "";
+      return `Settled: “${mention.text}” ${sides[keep].says}${what}.`;
     });
     this.#doubleTap.watch();
   }
@@ -121,8 +137,9 @@ export class Adjudication {
     return this.overview.act(async () => {
       const by = encodeURIComponent(this.overview.annotator);
       await call("DELETE", `answers/${this.#settlements.at(-1).id}?clusters=none&annotator=${by}`);
-      this.#reopened = this.#settlements.pop().key;
-      return "The last mention that you settled is in dispute again.";
+      const { key = null, says } = this.#settlements.pop();
+      this.#reopened = key;
+      return says;
     });
   }
 }

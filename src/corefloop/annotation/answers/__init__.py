@@ -11,20 +11,26 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from corefloop.annotation.answers.pair import Answer, Query, Scope, Verdict
-from corefloop.annotation.answers.passage import PassageQuery, Review
+from corefloop.annotation.answers.passage import PassageQuery
+from corefloop.annotation.answers.review import Review
 from corefloop.annotation.answers.save import Save
 
 __all__ = ["Answer", "PassageQuery", "Query", "Review", "Save", "Scope", "Verdict"]
 
 QueryKindName = Literal["pair", "passage"]
 AnyQuery = Query | PassageQuery
-AnyAnswer = Answer | Review | Save
+AnyAnswer = Answer | Save
+Given = AnyAnswer | Review  # An answer as it arrives.
 QUERY_TYPES: dict[str, Callable[..., AnyQuery]] = {q.kind: q for q in (Query, PassageQuery)}
-_RECORD_TYPES: dict[str, type[AnyAnswer]] = {"pair": Answer, "review": Review, "save": Save}
+_RECORD_TYPES: dict[str, type[Given]] = {"pair": Answer, "review": Review, "save": Save}
+
+
+def as_logged(given: Given) -> AnyAnswer:
+    return given.as_save() if isinstance(given, Review) else given
 
 
 def answer_from_record(record: Mapping[str, Any]) -> AnyAnswer:
-    return _RECORD_TYPES[record["kind"]].from_record(record)
+    return as_logged(_RECORD_TYPES[record["kind"]].from_record(record))
 
 
 def pair_answers(answers: Iterable[AnyAnswer]) -> Iterator[Answer]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from corefloop.annotation.answers.passage import IN_A_PASSAGE, PassageQuery
@@ -33,6 +34,13 @@ class Placement(NamedTuple):
     source: Source = Source.MARKED
 
 
+class Tie(NamedTuple):
+    """In its save, the id `entity` stands for whichever entity has `span`."""
+
+    span: Span
+    entity: str
+
+
 class Merge(NamedTuple):
     entity: str
     into: str
@@ -59,16 +67,22 @@ class Save:
     """An entity is known by an id, and is made by the first decision that uses the id.
 
     Attributes:
-        based_on: The version of the document that the annotator saw.
+        based_on: The version of the document that the annotator saw. None is every earlier
+            answer, as for the simulator, and for reviews that earlier releases took without it.
         passage: Text that they read. Nothing in it is a mention but `placements` and `exempt`.
         held_out: The document is to score models, and not to train them.
         may_settle: Whether the author may overrule colleagues on a mention that is in dispute.
+        is_review: Its ids only tell its own entities apart. Which of the document's each one is
+            follows from its mentions, and one outside the passage brings its whole entity along.
+        anchored: In a review, an entity with an earlier mention, outside the passage or exempt,
+            lists one. Any other starts here.
+        is_blind: It is a second opinion, given without sight of anyone's answers.
     """
 
     is_skip: ClassVar[bool] = False
 
     document_id: str
-    based_on: int
+    based_on: int | None
     placements: tuple[Placement, ...] = ()
     merges: tuple[Merge, ...] = ()
     namings: tuple[Naming, ...] = ()
@@ -79,12 +93,16 @@ class Save:
     annotator: str = ""
     seconds: float | None = field(default=None, compare=False)
     may_settle: bool = field(default=True, compare=False)
+    ties: tuple[Tie, ...] = ()
+    is_review: bool = False
+    anchored: bool = False
+    is_blind: bool = False
 
     @property
     def query(self) -> PassageQuery:
         return PassageQuery(self.document_id, self.passage or NO_TEXT, self.exempt)
 
-    @property
+    @cached_property
     def groups(self) -> Clusters:
         entities = defaultdict(list)
         for span, entity, source in self.placements:
@@ -94,7 +112,11 @@ class Save:
 
     @property
     def labels(self) -> tuple[Span, ...]:
-        return tuple(span for group in self.groups for span in group)
+        """Of a review's mentions outside its passage, only anchors are paid for."""
+        spans = (span for group in self.groups for span in group)
+        if self.is_review and not self.anchored:
+            return tuple(span for span in spans if span.within(self.query.passage))
+        return tuple(spans)
 
     @property
     def mentions(self) -> tuple[Span, ...]:
@@ -110,6 +132,17 @@ class Save:
         return {IN_A_PASSAGE: self.seconds / labels} if self.seconds and labels else {}
 
     def to_record(self) -> dict[str, Any]:
+        rare: dict[str, Any] = {} if self.may_settle else {"may_settle": False}
+        rare |= {
+            name: value
+            for name, value in (
+                ("ties", [[tie.span.inclusive, tie.entity] for tie in self.ties]),
+                ("is_review", self.is_review),
+                ("anchored", self.anchored),
+                ("is_blind", self.is_blind),
+            )
+            if value
+        }
         return {
             "kind": "save",
             "document_id": self.document_id,
@@ -123,7 +156,7 @@ class Save:
             "held_out": self.held_out,
             "annotator": self.annotator,
             "seconds": self.seconds,
-        } | ({} if self.may_settle else {"may_settle": False})
+        } | rare
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Save":
@@ -143,4 +176,8 @@ class Save:
             annotator=record["annotator"],
             seconds=record["seconds"],
             may_settle=record.get("may_settle", True),
+            ties=tuple(Tie(span(s), entity) for s, entity in record.get("ties", ())),
+            is_review=record.get("is_review", False),
+            anchored=record.get("anchored", False),
+            is_blind=record.get("is_blind", False),
         )

@@ -1,24 +1,20 @@
 """The answers about one document, merged into a decision for each mention.
 
-`state` holds the result. `rules` has what all kinds of answer share, and `saves`, `reviews` and
-`pairs` read one kind each. `constraining` hands the result to decoding, selection and training.
+`state` holds the result. `saves` and `pairs` read one kind of answer each, by the `rules` that they
+share. Which entities a save means is for `agreeing` to say, or for `reviews` if it has no ids.
+`constraining` hands the result to decoding, selection and training.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from corefloop.annotation.answers import Answer, AnyAnswer, Review, Save
+from corefloop.annotation.answers import Answer, AnyAnswer, Save
 from corefloop.annotation.decisions.pairs import apply_pair
-from corefloop.annotation.decisions.reviews import apply_review
 from corefloop.annotation.decisions.saves import apply_save
 from corefloop.annotation.decisions.state import Decisions
 
-_RULES: dict[type, Callable[[Decisions, int, Any], None]] = {
-    Answer: apply_pair,
-    Review: apply_review,
-    Save: apply_save,
-}
+_RULES: dict[type, Callable[[Decisions, int, Any], None]] = {Answer: apply_pair, Save: apply_save}
 
 
 def merged(

@@ -14,7 +14,7 @@ from corefloop.corpus.passages import Passages
 def constraints_of(known: Decisions) -> Constraints:
     result = Constraints(reviewed=(reading.passage for reading in known.readings))
     result.asked = set(known.asked)
-    exempt = _exempt_spans(known)
+    exempt = known.exempt()
     reviewed = Passages(result.reviewed)
     for span, mark in known.marks.items():
         if mark.entity is None:
@@ -35,18 +35,6 @@ def constraints_of(known: Decisions) -> Constraints:
     result.assumed = set(chain.from_iterable(guesses.values()))
     _add_entities(result, known, guesses)
     return result
-
-
-def _exempt_spans(known: Decisions) -> set[Span]:
-    """Those inside a passage that was read, of which no reading says anything."""
-    exempt = set(chain.from_iterable(reading.exempt for reading in known.readings))
-    by_start = defaultdict(list)
-    for span in exempt:
-        by_start[span.start].append(span)
-    for reading in known.readings if exempt else ():
-        starting = chain.from_iterable(by_start.get(at, ()) for at in range(*reading.passage))
-        exempt -= {span for span in starting if reading.covers(span)}
-    return exempt
 
 
 def _add_entities(result: Constraints, known: Decisions, guesses: dict[str, list[Span]]) -> None:

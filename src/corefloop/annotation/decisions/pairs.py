@@ -84,7 +84,8 @@ def _link(known: Decisions, author: Author, answer: Answer, apart: str | None) -
     holds = not apart and rules.place(known, author, subject, entity, own)
     for span in sorted(answer.labels, key=lambda span: span != answer.candidate):
         other, disputed = known.entity_of(span), subject if span == answer.candidate else span
-        if other is None or rules.join(known, author, disputed, other, entity):
+        is_taken_out = apart and other == known.entity_of(answer.candidate)  # As the proform is.
+        if other is None or is_taken_out or rules.join(known, author, disputed, other, entity):
             holds &= rules.place(known, author, span, entity, support)
         else:
             holds = False

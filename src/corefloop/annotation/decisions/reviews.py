@@ -1,9 +1,9 @@
-"""Applying a review, whose clusters have no ids: each is first matched with an entity."""
+"""Placing the mentions of a save that has no ids: each cluster is first matched with an entity."""
 
 from collections import defaultdict
 from itertools import chain
 
-from corefloop.annotation.answers import Review
+from corefloop.annotation.answers import Save
 from corefloop.annotation.answers.save import Source
 from corefloop.annotation.decisions import rules
 from corefloop.annotation.decisions.rules import Author
@@ -13,8 +13,8 @@ from corefloop.corpus.document import Cluster, Span
 _FROM_INSIDE = (Role.LISTED, Role.SAVED)
 
 
-def apply_review(known: Decisions, number: int, review: Review) -> None:
-    _Application(known, number, review).run()
+def place_clusters(known: Decisions, author: Author, review: Save) -> None:
+    _Application(known, author, review).run()
 
 
 class _Application:
@@ -23,18 +23,13 @@ class _Application:
     Without `based_on`, a review overrules everyone inside its passage, and nobody else outside.
     """
 
-    def __init__(self, known: Decisions, number: int, review: Review) -> None:
-        self.known, self.review, passage = known, review, review.passage
-        author = Author(
-            number, review.annotator, barred=rules.barred_spans(known, review.may_settle)
-        )
+    def __init__(self, known: Decisions, author: Author, review: Save) -> None:
+        self.known, self.review, passage = known, review, review.query.passage
+        self.inside = self.outside = author
         if review.based_on is None:
             earlier = (r.support.answer for r in known.readings if r.passage.within(passage))
-            self.outside = author._replace(supersedes=frozenset(earlier))
-            self.inside = author._replace(seen=number)
-        else:
-            self.inside = self.outside = author._replace(seen=review.based_on)
-        self.listed = set(chain.from_iterable(review.clusters))
+            self.outside = author._replace(seen=0, supersedes=frozenset(earlier))
+        self.listed = set(chain.from_iterable(review.groups))
         support = self.inside.support(Role.LISTED, Source.ACCEPTED)
         self.reading = Reading(passage, frozenset(review.exempt) - self.listed, support)
         covered = filter(self.reading.covers, known.marked_within(passage))
@@ -43,7 +38,7 @@ class _Application:
         self.taken: set[str] = set()
 
     def run(self) -> None:
-        known, clusters = self.known, self.review.clusters
+        known, clusters = self.known, self.review.groups
         moot = self.inside.seen if self.review.based_on is None else 0
         rules.forget_claims(
             known, self.inside, list(filter(self.reading.covers, known.claims)), moot
@@ -52,7 +47,7 @@ class _Application:
             if not self.inside.about(span).standing(mark.supports):
                 known.unmark(span)
         for index, cluster in enumerate(clusters):
-            self._tie(index, [span for span in cluster if not span.within(self.review.passage)])
+            self._tie(index, [span for span in cluster if not span.within(self.reading.passage)])
         self._continue_entities()
         for index, cluster in enumerate(clusters):
             entity = self._target(index)
@@ -82,7 +77,7 @@ class _Application:
     def _continue_entities(self) -> None:
         """A cluster goes on as the entity that its mentions were in, the largest overlaps first."""
         overlaps: dict[tuple[int, str], list[Span]] = defaultdict(list)
-        for index, cluster in enumerate(self.review.clusters):
+        for index, cluster in enumerate(self.review.groups):
             for span in cluster:
                 if (mark := self.former.get(span)) and mark.entity is not None:
                     overlaps[index, self.known.find(mark.entity)].append(span)
@@ -94,7 +89,7 @@ class _Application:
             self._take(index, entity)
 
     def _continues(self, index: int, entity: str, spans: list[Span]) -> bool:
-        cluster, target = self.review.clusters[index], self.targets.get(index)
+        cluster, target = self.review.groups[index], self.targets.get(index)
         members = self.known.entities[entity].members
         if first := min((span for span in members if span not in self.former), default=None):
             supports = [support for span in spans for support in self.former[span].supports]
@@ -104,7 +99,7 @@ class _Application:
                 or (support.answer > self.inside.seen and support.role not in _FROM_INSIDE)
                 for support in supports
             )
-            had_anchor = first < cluster[0] or first.start < self.review.passage.start
+            had_anchor = first < cluster[0] or first.start < self.reading.passage.start
             is_reanchored = target is not None and any(s.role in _FROM_INSIDE for s in supports)
             if not has_unlisted_links or (
                 had_anchor and (is_reanchored or self._starts_here(cluster))
@@ -115,21 +110,22 @@ class _Application:
     def _list(self, span: Span, entity: str | None, *, closes: bool = False) -> None:
         known, mark = self.known, self.former.get(span)
         support = self.reading.support._replace(closes=span) if closes else self.reading.support
-        if mark and span not in known.marks:  # `run` took the mark away, to replace it.
+        was_marked = mark is not None and span not in known.marks  # `run` took the mark away.
+        if mark and was_marked:
             before = mark.entity and known.find(mark.entity)
             if before == entity:
                 known.put(span, entity, (s for s in mark.supports if s.role is not Role.LISTED))
             elif self.review.based_on is not None:
                 support = support._replace(left=before)
-        rules.place(known, self.inside, span, entity, support)
+        rules.place(known, self.inside, span, entity, support, was_marked=was_marked)
 
     def _starts_here(self, cluster: Cluster) -> bool:
         first, review = cluster[0], self.review
-        return review.anchored and first.within(review.passage) and first not in review.exempt
+        return review.anchored and first.within(self.reading.passage) and first not in review.exempt
 
     def _target(self, index: int) -> str:
         if index not in self.targets:
-            new = self.known.unused_id(self.review.clusters[index][0])
+            new = self.known.unused_id(self.review.groups[index][0])
             self._take(index, self.known.entity(new, self.inside.answer))
         return self.known.find(self.targets[index])
 

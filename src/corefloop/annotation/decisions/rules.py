@@ -46,9 +46,18 @@ def barred_spans(known: Decisions, may_settle: bool) -> frozenset[Span]:
 
 
 def place(
-    known: Decisions, author: Author, span: Span, entity: str | None, support: Support
+    known: Decisions,
+    author: Author,
+    span: Span,
+    entity: str | None,
+    support: Support,
+    *,
+    was_marked: bool = False,
 ) -> bool:
-    """Put `span` in `entity`, or make it no mention. False if that became a dispute."""
+    """Put `span` in `entity`, or make it no mention. False if that became a dispute.
+
+    If the author has just taken its mark away, those who read it did not deny it.
+    """
     entity, author = entity and known.find(entity), author.about(span)
     mark, current = known.marks.get(span), known.entity_of(span)
     behind = mark.supports if mark else known.denials(span)
@@ -61,7 +70,10 @@ def place(
         else:
             known.put(span, entity, (*behind, support))
         return True
-    against = [*behind, *(_against_joining(known, span, entity) if entity else ())]
+    against = [
+        *(() if was_marked else behind),
+        *(_against_joining(known, span, entity) if entity else ()),
+    ]
     if standing := author.standing(against):
         dispute(known, author, span, Placement(span, entity), standing)
         return False

@@ -1,25 +1,52 @@
-"""Applying a save, whose decisions name their entities by id."""
+"""Applying a save."""
 
-from corefloop.annotation.answers.save import Merge, Naming, Placement, Save, Settlement, Source
+from corefloop.annotation.answers.save import (
+    Merge,
+    Naming,
+    Placement,
+    Save,
+    Settlement,
+    Source,
+    Tie,
+)
 from corefloop.annotation.decisions import rules
+from corefloop.annotation.decisions.agreeing import agreed_ids, reconcile
+from corefloop.annotation.decisions.reviews import place_clusters
 from corefloop.annotation.decisions.rules import Author
 from corefloop.annotation.decisions.state import Decisions, Reading, Role
 from corefloop.corpus.document import Span
 
 
 def apply_save(known: Decisions, number: int, save: Save) -> None:
-    barred = rules.barred_spans(known, save.may_settle)
-    author = Author(number, save.annotator, save.based_on, barred=barred)
+    seen = number if save.based_on is None else save.based_on
+    known.savers[number] = (save.annotator, seen)
+    author = Author(number, save.annotator, seen, barred=rules.barred_spans(known, save.may_settle))
+    if save.is_review:
+        place_clusters(known, author, save)
+    else:
+        _apply_by_id(known, author, save)
+    reconcile(known)
+
+
+def _apply_by_id(known: Decisions, author: Author, save: Save) -> None:
     for settlement in save.settlements:
         _settle(known, author, settlement)
     for merge in save.merges:
         _merge(known, author, merge)
-    for placement in save.placements:
-        _place(known, author, placement)
+    ids = agreed_ids(known, author, save) | {t.entity: _tied(known, author, t) for t in save.ties}
+    for span, entity, source in save.placements:
+        _place(known, author, Placement(span, entity and ids.get(entity, entity), source))
     for naming in save.namings:
-        _name(known, author, naming)
+        _name(known, author, naming._replace(entity=ids.get(naming.entity, naming.entity)))
     if save.passage:
         _read(known, author, save.passage, save)
+
+
+def _tied(known: Decisions, author: Author, tie: Tie) -> str:
+    entity = known.entity_of(tie.span) or known.entity(tie.entity, author.answer)
+    if tie.span not in known.marks and not known.denials(tie.span):
+        known.put(tie.span, entity, [author.support(Role.TIED, Source.ACCEPTED)])
+    return entity
 
 
 def _place(known: Decisions, author: Author, placement: Placement) -> None:
@@ -57,9 +84,13 @@ def _name(known: Decisions, author: Author, naming: Naming) -> None:
             ),
         )
     guessed = [span for span, other in known.guesses.items() if known.find(other) == entity]
-    if known.holds(naming):
+    standing, parts = author.standing(record.named_by), (record.name, record.type)
+    if set(standing) == set(record.named_by):  # What one of them left empty clashes with nothing.
+        naming = Naming(entity, naming.name or record.name, naming.type or record.type)
+        parts = (record.name or naming.name, record.type or naming.type)
+    if parts == naming[1:]:
         known.rename(naming, (*record.named_by, support))
-    elif (standing := author.standing(record.named_by)) and (record.members or guessed):
+    elif standing and (record.members or guessed):
         rules.dispute(known, author, min(record.members or guessed), naming, standing)
     else:
         known.rename(naming, (support,))

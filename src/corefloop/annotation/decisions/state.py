@@ -1,10 +1,12 @@
 """What is decided about a document, and which answers stand behind each decision."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 from itertools import chain, takewhile
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from corefloop.annotation.entities import START
 from corefloop.corpus.document import Span
 
 _MOST_DELIBERATE_FIRST = list(Source)
+_GIVEN_ID = re.compile(r"e([0-9]+)-([0-9]+)a*")
 
 
 class Role(Enum):
@@ -78,6 +81,12 @@ class Dispute(NamedTuple):
     against: tuple[Support, ...]
 
 
+def first_mention_in(entity: str) -> Span | None:
+    """If the id is one of `unused_id`'s, and so no client's invention."""
+    found = _GIVEN_ID.fullmatch(entity)
+    return Span(int(found[1]), int(found[2])) if found else None
+
+
 def opposed(disputes: Iterable[Dispute]) -> list[int]:
     """The answers that hold instead."""
     return sorted({support.answer for dispute in disputes for support in dispute.against})
@@ -112,6 +121,7 @@ class Decisions:
         guesses: For a span that nobody has decided, the entity whose id it gives a meaning.
         rivals: For each span, the spans that a pair answer says it does not corefer with.
         asked: Every (proform, candidate) put to an annotator, skipped ones too.
+        savers: For each save, its author and the version that they saw.
         dropped: The answers that decide nothing, under the paper's rule.
         claims: The disputes raised and not ended. Some of them may have come to hold since.
     """
@@ -123,6 +133,7 @@ class Decisions:
         self.readings: list[Reading] = []
         self.rivals: dict[Span, tuple[tuple[Span, Support], ...]] = {}
         self.asked: set[tuple[Span, Span]] = set()
+        self.savers: dict[int, tuple[str, int]] = {}
         self.dropped: list[int] = []
         self.claims: dict[Span, tuple[Dispute, ...]] = {}
         self.merged_into: dict[str, str] = {}
@@ -132,7 +143,7 @@ class Decisions:
     def copy(self) -> "Decisions":
         """The two share each entity's record, until the copy changes it."""
         twin = Decisions()
-        vars(twin).update({name: copy(value) for name, value in vars(self).items()})
+        vars(twin).update({name: copy(getattr(self, name)) for name in vars(twin)})
         twin._unshared = set()
         return twin
 
@@ -161,6 +172,21 @@ class Decisions:
             return mark.supports if mark.entity is None else ()
         return tuple(reading.support for reading in self.readings if reading.covers(span))
 
+    def exempt(self) -> set[Span]:
+        """The spans inside a passage that was read, of which no reading says anything."""
+        exempt = set(chain.from_iterable(reading.exempt for reading in self.readings))
+        by_start = defaultdict(list)
+        for span in exempt:
+            by_start[span.start].append(span)
+        for reading in self.readings if exempt else ():
+            starting = chain.from_iterable(by_start.get(at, ()) for at in range(*reading.passage))
+            exempt -= {span for span in starting if reading.covers(span)}
+        return exempt
+
+    def unchecked(self) -> set[Span]:
+        """Those of them that were left to the model, and that no other answer is about."""
+        return self.exempt() - self.marks.keys() - self.claims.keys()
+
     def is_confirmed(self, entity: str) -> bool:
         """Whether someone linked or marked its mentions, and did not just answer about one."""
         members = self.entities[entity].members
@@ -183,6 +209,10 @@ class Decisions:
         return sorted(
             (d for d in claims if not self.holds(d.claim)), key=lambda d: (d.answer, d.span)
         )
+
+    def alike(self, dispute: Dispute) -> list[Dispute]:
+        """The open disputes in which its author has the same view, against the same other one."""
+        return self._by_sides[self._sides(dispute)]
 
     def is_disputed(self, answer: int) -> bool:
         return any(dispute.answer == answer for dispute in self.disputes())
@@ -244,6 +274,22 @@ class Decisions:
     def rename(self, naming: Naming, supports: tuple[Support, ...]) -> None:
         record = self._own(self.find(naming.entity))
         record.name, record.type, record.named_by = naming.name, naming.type, supports
+
+    @cached_property
+    def _by_sides(self) -> dict[Hashable, list[Dispute]]:
+        groups = defaultdict(list)
+        for dispute in self.disputes():
+            groups[self._sides(dispute)].append(dispute)
+        return groups
+
+    def _sides(self, dispute: Dispute) -> Hashable:
+        claim = dispute.claim
+        if isinstance(claim, Placement):
+            entities = self.entity_of(claim.span), claim.entity and self.find(claim.entity)
+            return dispute.annotator, bool(self.denials(claim.span)), entities
+        if isinstance(claim, Merge):
+            return dispute.annotator, frozenset(map(self.find, claim))
+        return dispute.annotator, claim
 
     def _count(self, entity: str | None, supports: Iterable[Support]) -> None:
         if entity is not None:
