@@ -42,6 +42,7 @@ def test_a_message_is_its_headers_and_its_decoded_text(read, cte, charset):
         ("Она ушла.", "koi8-r"),
         ("彼女は去った。", "iso-2022-jp"),
         ("她走了。", "gb2312"),
+        ("그녀는 떠났다.", "ks_c_5601-1987"),
         ("Zoë", "utf-16"),
     ],
 )
@@ -157,6 +158,13 @@ def test_cues_are_joined_into_turns_with_their_speakers(read, content):
     ]
 
 
+def test_only_a_voice_changes_the_speaker_where_there_are_voices(read):
+    content = subtitles("<v Ann>It is due in\nMay: the rent.", "<v >Who?", "<v Bo>Me.")
+    (document,) = read("a.vtt", content).documents
+    assert document.text == "Ann: It is due in May: the rent.\n\nWho?\n\nBo: Me."
+    assert list(dict.fromkeys(document.speakers)) == ["Ann", "", "Bo"]
+
+
 @pytest.mark.parametrize(
     ("cues", "text"),
     [
@@ -165,7 +173,7 @@ def test_cues_are_joined_into_turns_with_their_speakers(read, content):
             "Did she pay?\n\nShe paid 1900 in May: 2 < 3.",
         ),
         (["No.", "No."], "No. No."),
-        (["Hello.", ">> BOB: Hi,", "Ann."], "Hello.\n\nBOB: Hi, Ann."),
+        (["Hello.", "MR. LUND: Hi,", "Ann."], "Hello.\n\nMR. LUND: Hi, Ann."),
         (
             [" \nshe<00:00:01.500><c> paid</c>", "she paid\n ", "she paid\nher<c> rent</c>"],
             "she paid her rent",

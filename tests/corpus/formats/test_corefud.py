@@ -109,6 +109,12 @@ def test_kept_sentences_stay_apart_under_a_mention_that_crosses_them(read, tmp_p
     assert read_documents([tmp_path / "b.conllu"]).documents == (document,)
 
 
+def test_a_crossing_mention_that_an_earlier_release_wrote_is_read(read):
+    content = CONLLU.replace("0\t_\t_\t_\n", "0\t_\t_\tCrossing=e2:2:predicted\n", 1)
+    (document,) = read("a.conllu", content).documents
+    assert (document.clusters[1], document.confirmed) == (((1, 3), (2, 4), (5, 6)), ())
+
+
 @pytest.mark.parametrize("start", ["", "# newdoc\n"])
 def test_a_document_without_an_id_keeps_its_first_line_and_its_name(save, tmp_path, start):
     path = save("rent.conllu", CONLLU.replace("# newdoc id = rent\n", start))

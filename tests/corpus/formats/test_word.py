@@ -150,6 +150,11 @@ def test_deleted_and_hidden_clauses_are_not_counted(read):
     assert found == ["First:", "Second:"]
 
 
+def test_a_heading_that_runs_into_its_text_keeps_its_number(read):
+    body = [item(0, more="<w:rPr><w:vanish/><w:specVanish/></w:rPr>"), paragraph(". x"), item(0)]
+    assert numbers(read, body, level(0, "decimal", "%1.")) == ["1. x.", "2."]
+
+
 def test_numbers_may_come_from_a_style(read):
     document = docx.Document()
     for text, style in ("Rent", "List Number"), ("Keys", "List Bullet"), ("Term", "List Number"):

@@ -110,7 +110,7 @@ class _Reader:
     def __init__(self, file: _File) -> None:
         self._file = file
         self._found: list[_Paragraph] = []
-        self._unended: _Paragraph | None = None  # Its mark was deleted, so the next one joins it.
+        self._unended: _Paragraph | None = None  # The next paragraph joins it.
         self._in_code: list[bool] = []  # For each open field, whether its result is yet to come.
 
     def paragraphs(self, root: Element) -> list[str]:
@@ -153,14 +153,14 @@ class _Reader:
         if (paragraph := self._unended) is None:
             self._found.append(paragraph := _Paragraph())
         self._unended, styles = None, self._file.styles.of_paragraph(element)
-        mark = element.find("{*}pPr")
-        is_ended = not any(
-            tag_of(one) in ("del", "moveFrom") for one in element.iterfind("{*}pPr/{*}rPr/*")
-        )
-        if is_ended and not is_hidden([*([] if mark is None else [mark]), *styles]):
-            paragraph.number = self._file.numbering.count(element).strip()
+        mark = {tag_of(one) for one in element.iterfind("{*}pPr/{*}rPr/*")}
+        is_deleted = bool(mark & {"del", "moveFrom"})
+        runs_in = "specVanish" in mark  # A heading, which its text follows on the same line.
+        if not is_deleted and (runs_in or not is_hidden([*element.findall("{*}pPr"), *styles])):
+            number = self._file.numbering.count(element).strip()
+            paragraph.number = paragraph.number or number
         self._collect(element, paragraph, styles)
-        self._unended = None if is_ended and not any(self._in_code) else paragraph
+        self._unended = paragraph if is_deleted or runs_in or any(self._in_code) else None
 
     def _run(self, run: Element, current: _Paragraph, inherited: list[Element]) -> None:
         layers = self._file.styles.of_run(run, inherited)

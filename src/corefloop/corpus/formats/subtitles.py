@@ -3,13 +3,15 @@
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats.source import Malformed, Source
 from corefloop.corpus.formats.text import raw_document
+
+Piece = tuple[str | None, str]  # Who speaks ("" if unknown, None if the turn goes on), and what.
 
 _TIME = r"(?:\d+:)?\d\d?:\d\d?(?:[.,:]\d+)?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*--?>\s*{_TIME}")
@@ -22,7 +24,7 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _NEW_TURN = re.compile(r"(?:>>+|[-–—](?![-\d]))\s*")
-_LABEL = re.compile(r"([^:.!?]{1,60}|(?:[A-Z][\w.'’-]* ?){1,4}):\s+(?=\S)")
+_LABEL = re.compile(r"((?:[^:.!?]|(?<=\b[A-Z])\.|(?<=\b[DM][RrSs])\.|\.(?=\S)){1,60}): (?=\S)")
 
 
 def recognises(lines: list[str]) -> bool:
@@ -37,10 +39,12 @@ def parse(source: Source) -> Iterator[Document]:
         raise Malformed(None, "It has no subtitles, such as 00:01.000 --> 00:03.000 and a line.")
     # Zoom begins every cue with a name. Elsewhere, words before a colon may be anything.
     is_labelled = sum(bool(_LABEL.match(_plain(cue[0]))) for cue in cues) > len(cues) / 2
-    turns = _turns(cues, is_labelled=is_labelled)
+    has_voices = bool(_VOICE.search(source.text))
+    pieces = (_voiced(cue) if has_voices else _typed(cue, is_labelled=is_labelled) for cue in cues)
+    turns = _turns(chain.from_iterable(pieces))
     paragraphs = [f"{name}: " * bool(name) + " ".join(words) for name, words in turns]
     document = raw_document(source.name, "\n\n".join(paragraphs), source)
-    if is_labelled or _VOICE.search(source.text):
+    if is_labelled or has_voices:
         ends = list(accumulate(len(paragraph) + 2 for paragraph in paragraphs))
         speakers = tuple(turns[bisect_right(ends, at)][0] for at, _ in document.surface[1])
         document = replace(document, speakers=speakers if any(speakers) else None)
@@ -78,26 +82,29 @@ def _blocks(source: Source) -> Iterator[list[str]]:
     yield cue
 
 
-def _turns(cues: list[list[str]], *, is_labelled: bool) -> list[tuple[str, list[str]]]:
-    """A cue that names nobody goes on with the turn before it."""
+def _voiced(cue: list[str]) -> Iterator[Piece]:
+    before, *rest = _VOICE.split(" ".join(cue))
+    yield None, _plain(before)
+    yield from zip(map(_plain, rest[::2]), map(_plain, rest[1::2]), strict=True)
+
+
+def _typed(cue: list[str], *, is_labelled: bool) -> Iterator[Piece]:
+    """A dash or ">>" begins a turn, and so does a name before a colon."""
+    for position, words in enumerate(map(_plain, cue)):
+        dash = _NEW_TURN.match(words)
+        label = _LABEL.match(words := words[dash.end() :] if dash else words)
+        if label and ((is_labelled and not position) or label[1].istitle() or label[1].isupper()):
+            yield label[1], words[label.end() :]
+        else:
+            yield "" if dash else None, words
+
+
+def _turns(pieces: Iterable[Piece]) -> list[tuple[str, list[str]]]:
     turns: list[tuple[str, list[str]]] = [("", [])]
-    for cue in cues:
-        for position, line in enumerate(cue):
-            pieces = [None, *_VOICE.split(line)]
-            for voice, piece in zip(pieces[::2], pieces[1::2], strict=True):
-                name, words = _plain(voice or ""), _plain(piece or "")
-                if dash := None if name else _NEW_TURN.match(words):
-                    words = words[dash.end() :]
-                label = None if name else _LABEL.match(words)
-                if label and (
-                    (is_labelled and not position)
-                    or label[1] == label[1].title()
-                    or label[1].isupper()
-                ):
-                    name, words = label[1], words[label.end() :]
-                if name != turns[-1][0] if name else dash:
-                    turns.append((name, []))
-                turns[-1][1].extend(filter(None, [words]))
+    for name, words in pieces:
+        if name is not None and (not name or name != turns[-1][0]):
+            turns.append((name, []))
+        turns[-1][1].extend(filter(None, [words]))
     return [turn for turn in turns if turn[1]]
 
 
