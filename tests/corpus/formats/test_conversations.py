@@ -68,6 +68,12 @@ def test_of_two_forms_one_is_read_and_attachments_are_counted(read):
     assert reading.notes[0].startswith("Attachments of e-mails, left out: 2")
 
 
+def test_a_soft_line_break_may_be_padded(read):
+    content = bytes(message(cte="quoted-printable")).replace(b"=\n", b"= \n")
+    assert b"= \n" in content.partition(b"\n\n")[2]
+    assert shown(read, content) == HEADERS + BODY
+
+
 def test_flowed_lines_are_joined(read):
     quoted = "On Monday Bo wrote:\n> Did she \n> pay?\n\nShe \ndid.\n-- \nAnn"
     content = f"Content-Type: text/plain; format=flowed\n\n{quoted}"

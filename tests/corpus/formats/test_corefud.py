@@ -138,10 +138,12 @@ def test_what_came_in_another_format_passes_the_validator(test_data, tmp_path):
     documents = [
         tokenise("named", TEXT).labelled(CLUSTERS, CLUSTERS[1:], labels),
         tokenise("crossing", TEXT).labelled([[(0, 3), (2, 7)], [(1, 4)]]),
-        tokenise("raw", f"{TEXT}\n\n(It is.)Next one"),
+        tokenise("raw", f"{TEXT}\n\n(It is.)Next one\u037e Rene\u0301e"),
         *read_documents([test_data / "formats" / "court_loan.relations.tsv"]).documents,
     ]
     write_documents(documents, tmp_path / "out.conllu")
+    back = read_documents([tmp_path / "out.conllu"]).documents
+    assert [document.tokens for document in back] == [document.tokens for document in documents]
     command = [sys.executable, "-m", "udtools.cli", "--lang=en", "--coref", tmp_path / "out.conllu"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert "*** PASSED ***" in result.stdout + result.stderr

@@ -180,6 +180,13 @@ def test_a_page_may_lie_on_its_side(text_of, angle):
     assert text_of(drawn(draw)) == STORY
 
 
+def test_a_column_may_have_a_sentence_to_a_line(text_of):
+    left = block("Kestrel Ltd sells the barn to Odile Marr for cash. She pays.", 60, 36)
+    right = block("Ansel Drury pays the fee. He may leave in May.", 330, 25)
+    page = strings(left[0], right[0], left[1], right[1])
+    assert text_of(drawn(page)) == " ".join(text for *_, text in left + right)
+
+
 def test_spaces_that_fall_in_line_are_no_gutter(text_of):
     lines = [
         "she paid the rent  and then she left",
@@ -217,6 +224,21 @@ RUSSIAN = "Она заплатила за квартиру."
 def test_a_font_without_a_unicode_map_is_refused(refusal, text_of):
     assert text_of(in_a_subset(RUSSIAN)) == RUSSIAN
     assert "no Unicode map" in refusal("a.pdf", without_maps(in_a_subset(RUSSIAN)))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [lambda letter: ord(letter) + 3, lambda letter: 33 + list(dict.fromkeys(STORY)).index(letter)],
+    ids=["shifted", "numbered as they come"],
+)
+def test_so_is_one_whose_codes_are_other_signs_of_ascii(refusal, code):
+    coded = "".join(chr(code(letter)) for letter in STORY[:60])
+    assert "no Unicode map" in refusal("a.pdf", without_maps(in_a_subset(coded)))
+
+
+def test_a_page_of_sums_is_no_gibberish(text_of):
+    sums = "$1,200.50 (15%) +3.5% #4711 ========== $99,000* " * 3
+    assert text_of(drawn(strings(*block(sums, 72, 50)))) == sums.strip()
 
 
 def test_a_few_characters_in_such_a_font_are_counted(read):

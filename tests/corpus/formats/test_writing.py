@@ -3,6 +3,7 @@ import json
 import re
 from dataclasses import replace
 from html.parser import HTMLParser
+from unicodedata import normalize
 
 import pytest
 import udapi
@@ -137,7 +138,7 @@ def test_udapi_finds_the_same_mentions(folder, corpus):
     parsed = udapi.Document()
     parsed.from_conllu_string((folder / "out.conllu").read_text("utf-8"))
     index = {node: at for at, node in enumerate(parsed.nodes)}
-    assert [node.form for node in index] == [token for d in corpus for token in d.tokens]
+    assert [node.form for node in index] == [normalize("NFC", t) for d in corpus for t in d.tokens]
     found = [
         {(index[m.words[0]], index[m.words[-1]] + 1) for m in entity.mentions}
         for entity in parsed.coref_entities

@@ -76,7 +76,7 @@ def _nodes(sentence: Sentence) -> Iterator[tuple[int, str | None, dict[str, str]
                 following = sentence.rows[index + 1 : index + 1 + multiword_end - count]
                 rest = "".join(text.partition("\t")[2].partition("\t")[0] for _, text in following)
                 spaced = not multiword.endswith(row[1] + rest)
-            yield number, row[1], misc, spaced
+            yield number, unquote(misc.get("Unnormalised", "")) or row[1], misc, spaced
         elif _EMPTY_NODE.fullmatch(row[0]):
             yield number, None, misc, spaced
         elif (match := _RANGE.fullmatch(row[0])) and int(match[2]) - count <= _LONGEST_RANGE:

@@ -1,12 +1,15 @@
 """CoNLL-U lines, without entities, for a document that came in another format.
 
 No mention crosses a sentence break. UD's validator needs a tree, so each sentence has one root, and
-the words of a mention hang from its likely head, all by the unspecified relation `dep`.
+the words of a mention hang from its likely head, all by the unspecified relation `dep`. It also
+needs composed characters (NFC), so a token that has others is kept in `Unnormalised=`.
 """
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
+from unicodedata import normalize
+from urllib.parse import quote
 
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats.cells import cell, where
@@ -21,7 +24,8 @@ def plain_lines(document: Document, position: int, notes: Notes) -> Iterator[str
     yield "# newdoc id ="
     for number, (sentence, mentions) in enumerate(sentences, start=1):
         start, end = sentence
-        words = [cell(token, document, notes) for token in document.tokens[start:end]]
+        tokens = [cell(token, document, notes) for token in document.tokens[start:end]]
+        words = [normalize("NFC", token) for token in tokens]
         if start and gaps[start - 1].count("\n") > 1:
             yield "# newpar"
         yield f"# sent_id = d{position}-s{number}"
@@ -30,9 +34,11 @@ def plain_lines(document: Document, position: int, notes: Notes) -> Iterator[str
         spaced = (word + " " * bool(gap) for word, gap in zip(words, gaps[start:end], strict=True))
         yield f"# text = {''.join(spaced).rstrip()}"
         parents = guessed_tree(document, sentence, mentions)
-        for at, word in enumerate(words, start=start):
+        for at, word, token in zip(range(start, end), words, tokens, strict=True):
             syntax = f"{parents[at] - start + 1}\tdep" if at in parents else "0\troot"
-            misc = "_" if gaps[at] else "SpaceAfter=No"
+            items = ["SpaceAfter=No"] * (not gaps[at])
+            items += [f"Unnormalised={quote(token, errors='replace')}"] if token != word else []
+            misc = "|".join(items) or "_"
             yield f"{at - start + 1}\t{word}\t_\tX\t_\t_\t{syntax}\t_\t{misc}"
         yield ""
 

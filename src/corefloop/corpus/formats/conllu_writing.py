@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from unicodedata import normalize
 
 from corefloop.common.words import word_set
 from corefloop.corpus.document import Document, Span
@@ -56,7 +57,8 @@ def _kept_lines(document: Document, notes: Notes) -> list[str] | None:
     if document.conllu is None:
         return None
     lines = document.conllu.split("\n")
-    if tuple(line.split("\t")[1] for line in lines if _WORD.fullmatch(line)) == document.tokens:
+    forms = [normalize("NFC", line.split("\t")[1]) for line in lines if _WORD.fullmatch(line)]
+    if forms == [normalize("NFC", token) for token in document.tokens]:
         return lines
     notes.add("CoNLL-U lines that no longer match their tokens, left out", where(document))
     return None

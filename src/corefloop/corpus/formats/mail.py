@@ -15,7 +15,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import web_page
 from corefloop.corpus.formats.decoding import code_page, decode, unix_lines
-from corefloop.corpus.formats.source import Place, Source
+from corefloop.corpus.formats.source import Malformed, Place, Source
 from corefloop.corpus.formats.text import raw_document
 
 ENDINGS = ("eml", "mbox", "mbx")
@@ -51,6 +51,8 @@ def parse(source: Source, data: bytes) -> Iterator[Document]:
         with source.recording_problems(place):
             try:
                 text = _text(email.message_from_bytes(content), source, place)
+            except Malformed as error:  # Its line is one of the decoded text, not of the file.
+                raise CorefloopError(str(error).replace("that line", "its text")) from None
             except RecursionError:
                 raise CorefloopError("Its parts nest too deeply. Save it as text.") from None
             if not _HEADERS.match(content + b"\n"):
@@ -89,7 +91,9 @@ def body(message: Message, source: Source, place: Place = None) -> str:
 
 
 def _tidy(data: bytes) -> bytes:
-    return re.sub(rb"\r\n?", b"\n", data.removeprefix(codecs.BOM_UTF8).lstrip())
+    """Python does not take "=" for a soft line break if a server has padded it with spaces."""
+    data = re.sub(rb"\r\n?", b"\n", data.removeprefix(codecs.BOM_UTF8).lstrip())
+    return re.sub(rb"=[ \t]+\n", b"=\n", data) if _ENCODED.search(data) else data
 
 
 def _text(message: Message, source: Source, place: Place) -> str:

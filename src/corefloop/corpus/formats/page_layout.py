@@ -115,7 +115,7 @@ def _parted(lines: list[Line], edge: float) -> list[Line]:
     ]
     left, right = ([half for is_right, half in halves if is_right == side] for side in (0, 1))
     turns = sum(one[0] != other[0] for one, other in pairwise(halves))
-    if not (turns >= min(len(left), len(right)) >= 2 and _is_prose(left) and _is_prose(right)):
+    if not (turns >= min(len(left), len(right)) >= 2 and _are_prose(left, right)):
         return lines
     gutter = min(half[0].left for half in right) - max(half[-1].right for half in left)
     space = median(b.left - a.right for _, half in halves for a, b in pairwise(half))
@@ -129,11 +129,15 @@ def _is_far(upper: Line, lower: Line) -> bool:
     return abs(upper[0].bottom - lower[0].bottom) > _MARGIN * upper[0].height
 
 
-def _is_prose(lines: list[Line]) -> bool:
+def _are_prose(*sides: list[Line]) -> bool:
     """The cells of a table and the blocks for signatures are short, or do not run on."""
-    text = "\n".join(map(text_of, lines))
-    runs_on = any(text_of(line)[0].islower() for line in lines[1:]) or bool(_RUNS_ON.search(text))
-    return runs_on and median(map(len, lines)) >= _FEWEST_WORDS
+    texts = ["\n".join(map(text_of, side)) for side in sides]
+    run_on = [
+        any(text_of(line)[0].islower() for line in side[1:]) or _RUNS_ON.search(text)
+        for side, text in zip(sides, texts, strict=True)
+    ]
+    are_sentences = all(run_on) or (any(run_on) and all(text.endswith(".") for text in texts))
+    return are_sentences and all(median(map(len, side)) >= _FEWEST_WORDS for side in sides)
 
 
 def _with_overlays(lines: list[Line]) -> list[Line]:

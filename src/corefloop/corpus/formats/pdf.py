@@ -1,5 +1,6 @@
 """PDFs with a text layer, in reading order. A sentence can run on to the next page."""
 
+import re
 import threading
 import unicodedata
 from collections.abc import Iterator
@@ -16,6 +17,11 @@ from corefloop.corpus.formats.text import raw_document
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _MOST_UNKNOWN = 0.1  # Of the characters.
+_JUNK = re.compile(r"[#$%&*+<=>^`{|}~]")
+_SOUND = re.compile(
+    r"://|^[-+($#]*\d[\d,.]*[%)*]*$|[^\x00-\x7f]"
+)  # Addresses, sums, other scripts.
+_LEAST_JUNK = 30  # Characters.
 _PDFIUM = threading.Lock()  # It cannot be used by two threads at once.
 
 
@@ -25,6 +31,7 @@ def parse(source: Source, data: bytes) -> Iterator[Document]:
     printed, count = without_line_numbers(printed)
     source.note("Line numbers, left out", count=count)
     pages = list(map(page_text, printed, filled))
+    pages = [UNKNOWN * len(page) if _is_gibberish(page) else page for page in pages]
     if not any(pages):
         raise CorefloopError(
             "This PDF has no text layer: it is probably a scan. Run it through OCR (for example "
@@ -41,8 +48,17 @@ def parse(source: Source, data: bytes) -> Iterator[Document]:
         source.note(kind, f"page {number}", page.count(UNKNOWN))
     pages, dropped = without_running_lines(pages)
     source.note("Page numbers and running headers and footers, left out", count=dropped)
-    text = "\n".join(filter(None, pages)).translate(_LIGATURES)
+    text = unicodedata.normalize("NFC", "\n".join(filter(None, pages)).translate(_LIGATURES))
     yield raw_document(source.name, text, source)
+
+
+def _is_gibberish(page: str) -> bool:
+    """PDFium takes a simple font without a map to be in ASCII, which may give `!"#$%&'(($)'*+`."""
+    words = page.split()
+    junk = sum(
+        len(w) for w in words if len(set(w)) > 2 and _JUNK.search(w) and not _SOUND.search(w)
+    )
+    return junk > max(_LEAST_JUNK, 0.7 * sum(map(len, words)))
 
 
 def _words(data: bytes) -> tuple[list[list[Word]], list[list[Word]]]:

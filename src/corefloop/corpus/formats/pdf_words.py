@@ -15,7 +15,6 @@ from corefloop.corpus.formats.page_layout import Word
 _LAST_HYPHEN = "\x02"  # PDFium's sign for one that ends a line. It gives no line break there.
 _WORD = re.compile(r"(\s*)([^\s_\x02]+\x02?|_+|\x02)")  # A blank to fill in is a word of its own.
 _NAMELESS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
-_PLAIN = re.compile(r"[a-z ]")
 _FIRST_LINE = 22  # The most that it takes of a field, in points.
 _SAMPLES = 50
 
@@ -121,7 +120,8 @@ def _characters(page: PdfTextPage) -> str:
 def _is_legible(codes: str) -> bool:
     """Many fonts without a map, such as TeX's bitmaps, number their letters as ASCII does."""
     is_printable = sum(code < " " for code in codes) <= len(codes) / 20
-    return is_printable and len(_PLAIN.findall(codes)) > len(codes) / 2
+    letters, vowels = (len(re.findall(kind, codes)) for kind in ("[a-z]", "[aeiou]"))
+    return is_printable and letters > len(codes) / 2 and vowels > letters / 4
 
 
 def _font(page: PdfTextPage, at: int) -> str:
