@@ -25,6 +25,7 @@ def test_a_reply_names_the_model_and_gives_both_kinds_of_offset(rule_served):
     reply = ok(rule_served.client.post("/predict", json={"text": LEASE}))
     assert reply["model"] == {"name": "live", "version": 1}
     first, second, *_ = reply["documents"][0]["clusters"][0]
+    assert 0 < min(first.pop("confidence"), second.pop("confidence")) < 1
     assert first == {"start": 0, "end": 10, "text": "Mara Quill", "token_start": 0, "token_end": 2}
     assert second == {"start": 29, "end": 32, "text": "She", "token_start": 6, "token_end": 7}
 
@@ -101,10 +102,31 @@ def test_resolved_text_is_given_only_when_it_is_asked_for(rule_served):
         request = {"text": "Mara Quill signed the lease. She read it twice.", **options}
         return ok(rule_served.client.post("/predict", json=request))["documents"][0]
 
-    assert document().keys() == {"id", "clusters"}
+    assert document().keys() == {"id", "clusters", "entities"}
+    assert [entity["name"] for entity in document()["entities"]] == ["Mara Quill", "the lease"]
     resolved = "Mara Quill signed the lease. Mara Quill read the lease twice."
-    assert document(resolved_text=True) == {**document(), "resolved_text": resolved}
-    assert document(every_mention=True)["resolved_text"] == resolved
+    every = document(min_confidence=0)
+    assert every["resolved_text"] == resolved
+    assert [(one["start"], one["name"]["start"]) for one in every["replacements"]] == [
+        (29, 0),
+        (38, 18),
+    ]
+    assert document(min_confidence=1)["replacements"] == []
+    for option in ("resolved_text", "every_mention", "terms"):
+        assert document(**{option: True}).keys() == every.keys()
+    assert rule_served.client.post(
+        "/predict", json={"text": "", "min_confidence": 2}
+    ).is_client_error
+
+
+def test_answers_make_mentions_certain_and_terms_get_their_names(rule_served):
+    text = 'Norrel Ltd (the "Seller") agrees. The Seller ships.'
+    mentions = [{"start": start, "end": end} for start, end in ((0, 10), (12, 24), (34, 44))]
+    sent = {"documents": [{"text": text, "reviews": [{"clusters": [mentions]}]}], "terms": True}
+    [document] = ok(rule_served.client.post("/predict", json=sent))["documents"]
+    assert document["resolved_text"].endswith("The Seller [Norrel Ltd] ships.")
+    assert [mention["confidence"] for mention in document["clusters"][0]] == [1, 1, 1]
+    assert document["entities"][0]["terms"] == ["Seller"]
 
 
 def test_offsets_count_code_points(client):

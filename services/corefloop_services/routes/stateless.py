@@ -27,16 +27,24 @@ def predictions(request: requests.PredictIn, model: StatelessModel) -> replies.P
     for one, document in zip(sent, translation.documents(sent, model.language), strict=True):
         known = translation.constraints(document, one.answers, one.reviews)
         result = Result.decoded(document, model.score(document), USUAL, known)
-        reply = replies.Resolved(
-            id=document.id if one.id is None else one.id,
-            clusters=rendering.clusters(document, result.document.clusters or ()),
-        )
-        if request.resolved_text or request.every_mention:
-            every = request.every_mention
-            reply.resolved_text = result.resolve(min_confidence=0, every_mention=every)
-        resolved.append(reply)
+        resolved.append(_resolved(document.id if one.id is None else one.id, result, request))
     named = replies.Model(name=model.name, version=model.version)
     return replies.Predictions(model=named, documents=resolved)
+
+
+def _resolved(name: str | int, result: Result, request: requests.PredictIn) -> replies.Resolved:
+    reply: dict[str, object] = {
+        "id": name,
+        "clusters": result.clusters,
+        "entities": result.entities,
+    }
+    options = request.model_dump(
+        include={"min_confidence", "terms", "every_mention"}, exclude_defaults=True
+    )
+    if options or request.resolved_text:
+        reply["resolved_text"] = result.resolve(**options)
+        reply["replacements"] = result.find_replacements(**options)
+    return replies.Resolved.model_validate(reply, from_attributes=True)
 
 
 def queries(

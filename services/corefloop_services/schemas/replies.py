@@ -35,9 +35,33 @@ class Model(BaseModel):
     version: int
 
 
+class Guess(Mention):
+    confidence: float = Field(description="The chance that it is a mention of its entity.")
+
+
+class NamedEntity(BaseModel):
+    name: str | None = Field(default=None, description="Absent if it has only pronouns.")
+    terms: list[str] = Field(description="Those that the text defines for it.")
+    mentions: list[Guess]
+
+
+class Replacement(BaseModel):
+    """`text` takes the place of `start` to `end`, and stands at the other range in the result."""
+
+    start: int
+    end: int
+    text: str
+    confidence: float = Field(description="The chance that the name put in is right.")
+    name: Guess = Field(description="The mention that gave the words.")
+    resolved_start: int
+    resolved_end: int
+
+
 class Resolved(BaseModel):
     id: str | int
-    clusters: Clusters
+    clusters: list[list[Guess]]
+    entities: list[NamedEntity] = Field(description="In the order of `clusters`.")
+    replacements: list[Replacement] | None = Field(default=None, description="With resolved text.")
     resolved_text: str | None = Field(default=None, description="Only if it was asked for.")
 
 

@@ -141,6 +141,16 @@ class PredictIn(BaseModel):
     every_mention: StrictBool = Field(
         default=False, description="The same, with names in place of descriptions too."
     )
+    terms: StrictBool = Field(
+        default=False, description="The same, with each defined term followed by its name."
+    )
+    min_confidence: float | None = Field(
+        default=None,
+        ge=0,
+        le=1,
+        strict=True,
+        description="The same, with only the replacements that are this sure. 0 makes them all.",
+    )
 
 
 class HandoverIn(BaseModel):
