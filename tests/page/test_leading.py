@@ -121,6 +121,15 @@ def test_a_lead_adds_and_manages_documents(person, served, tmp_path):
         == tokenise("", "Ida Vale sold her barn.").tokens
     )
 
+    row.get_by_role("checkbox").check()
+    lee.get_by_role("button", name="Erase").click()
+    expect(lee.get_by_role("dialog")).to_contain_text("cannot be undone")
+    lee.keyboard.press("Enter")  # Alone, it does nothing.
+    lee.get_by_label("Type “erase”").fill("erase")
+    lee.keyboard.press("Enter")
+    expect(lee.locator("#overview > .notice")).to_contain_text("Backups still hold it")
+    expect(row).to_have_count(0)
+
     token = served.workspace.tokens.create("lee", "lead")
     lee.reload()
     lee.get_by_label("Token").fill(token)

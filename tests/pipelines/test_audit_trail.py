@@ -11,6 +11,7 @@ import pytest
 
 from corefloop.annotation.answers import Review
 from corefloop.corpus.document import Span
+from corefloop.model.calibrating import read_calibration
 from corefloop_pipelines.integrations.great_expectations.validation import ValidationFailure
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.code_version import code_version
@@ -19,6 +20,13 @@ from helpers import BIN, add, advance, copy_workspace
 from texts import contracts
 
 pytestmark = pytest.mark.slow
+
+
+def test_a_version_has_its_calibration_and_its_run_the_reliability_plot(finished):
+    registry = Registry(finished, "exp4")
+    assert read_calibration(registry.folder(2)).reliability
+    plot = registry.client.download_artifacts(registry.version(2).run_id, "reliability.png")
+    assert Path(plot).read_bytes().startswith(b"\x89PNG")
 
 
 def artifact(registry, version, name):

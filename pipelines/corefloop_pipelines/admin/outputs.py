@@ -1,23 +1,17 @@
-"""What a workspace gives back: predictions, a model, and training data."""
+"""What a workspace gives back: a model, and training data."""
 
 import json
 import logging
 import shutil
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
-from corefloop.annotation.decoding import decode
 from corefloop.common.files import drafted_folder
-from corefloop.common.progress import track
-from corefloop.corpus.document import Document
 from corefloop.model.committee import copy_first_member
 from corefloop.model.starter import TRAINING_TEXTS, training_hashes
 from corefloop_pipelines.admin.creation import require_vacant
-from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.integrations.mlflow.registry import Registry
-from corefloop_pipelines.live.serving import served_folder
 from corefloop_pipelines.runs.erasures import Erasures
 from corefloop_pipelines.runs.initial_models import initial_model_of, stand_in
 from corefloop_pipelines.runs.learnt import learnt_in
@@ -25,17 +19,6 @@ from corefloop_pipelines.runs.records import HASH_DIGITS, chosen_run, read_runs
 from corefloop_pipelines.workspace.folder import Workspace
 
 logger = logging.getLogger(__name__)
-
-
-def predict(
-    workspace: Workspace, documents: Sequence[Document], experiment: str | None
-) -> list[Document]:
-    model = served_folder(workspace, experiment)
-    texts = (document.unlabelled() for document in track(documents, "Predicting"))
-    return [
-        document.labelled(decode(scores))
-        for document, scores in scored(model, texts, None, quantised=True)
-    ]
 
 
 def export_model(

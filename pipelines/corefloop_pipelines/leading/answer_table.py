@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from corefloop.annotation.answers import Answer, Review, Save
+from corefloop.annotation.answers import Answer, Save
 from corefloop.annotation.answers.save import Source
 from corefloop.common.progress import track
 from corefloop.corpus.document import Span
@@ -84,15 +84,6 @@ def _of_pair(answer: Answer) -> Iterator[_Decision]:
     yield from (_Decision("same entity", span, source=Source.MARKED) for span in answer.mentions)
 
 
-def _of_review(review: Review) -> Iterator[_Decision]:
-    for number, cluster in enumerate(review.clusters, start=1):
-        yield from (
-            _Decision("mention", span, str(number), "", Source.ACCEPTED) for span in cluster
-        )
-    yield _Decision("read", review.passage)
-    yield from [_Decision("held out")] * review.held_out
-
-
 def _of_save(save: Save) -> Iterator[_Decision]:
     for answer, span, keeps_later in save.settlements:
         yield _Decision(
@@ -104,13 +95,14 @@ def _of_save(save: Save) -> Iterator[_Decision]:
             yield _Decision("mention" if owner else "no mention", span, owner or "", "", source)
     for entity, name, kind in save.namings:
         yield _Decision("named", None, entity, f"{name} ({kind})" if kind else name)
-    yield from [_Decision("read", save.passage)] * bool(save.passage)
+    yield from [_Decision("read", save.passage, detail="second opinion" * save.is_blind)] * bool(
+        save.passage
+    )
     yield from [_Decision("held out")] * save.held_out
 
 
 _DECISIONS: dict[type, Callable[[Any], Iterator[_Decision]]] = {
     Answer: _of_pair,
-    Review: _of_review,
     Save: _of_save,
 }
 

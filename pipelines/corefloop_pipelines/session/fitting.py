@@ -5,6 +5,7 @@ from pathlib import Path
 
 from corefloop.annotation.differences import differences
 from corefloop.model import committee
+from corefloop.model.calibrating import write_calibration
 from corefloop.model.interface import Resolver
 from corefloop.model.judging import ByMistakes, guess
 from corefloop.model.resolver import load_resolver
@@ -73,6 +74,8 @@ def _train(plan: TrainingPlan, seed: int, target: Path, cache: Path) -> Outcome:
     resolver, outcome = train(plan, seed, cache)
     target.mkdir(parents=True, exist_ok=True)
     resolver.save(target)
+    if outcome.calibration:
+        write_calibration(outcome.calibration, target)
     return outcome
 
 

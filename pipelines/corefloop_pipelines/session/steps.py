@@ -15,6 +15,7 @@ from corefloop_pipelines.integrations.dvc.comparing import version_tag, write_co
 from corefloop_pipelines.integrations.great_expectations import validation
 from corefloop_pipelines.integrations.mlflow import tracking
 from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.integrations.mlflow.reliability import log_reliability
 from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.code_version import code_version
 from corefloop_pipelines.runs.records import SUMMARY
@@ -121,6 +122,7 @@ def register(draft: Draft) -> None:
     registry, tags = Registry(workspace, run.experiment), _lineage(draft)
     with repository_lock(workspace):
         run_id = tracking.log_session(registry.client, workspace, run, session, tags, draft.report)
+        log_reliability(registry.client, run_id, draft.model)
         tags["settings"] = run.settings.model_dump_json()
         session.model_version = registry.register(draft.model, run_id, tags)
         session.mlflow_run = tracking.place_of(registry.client, run_id)

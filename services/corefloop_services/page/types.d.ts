@@ -111,4 +111,5 @@ interface Dispute {
   context: string[];
   earlier: Side;
   later: Side;
+  alike: number;
 }

@@ -1,18 +1,15 @@
 """Taking in the documents and answers of a front-end that keeps its own, for training."""
 
-import json
-from collections import Counter
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 from fastapi import APIRouter
 
-from corefloop.annotation.answers import AnyAnswer, Review
+from corefloop.annotation.answers import Given
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import Reading
 from corefloop_pipelines.live.checks import require_lead
-from corefloop_pipelines.settings.experiment import LIVE
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.adding import NothingAdded, add_documents
 from corefloop_services.app.state import ServiceState
@@ -37,8 +34,9 @@ def hand_over(
         raise Refusal(422, "Two of the documents have the same text. Send it once.")
     placed = [_placed(service, one, document) for one, document in zip(sent, read, strict=True)]
     answers = [_answers(one, d, name) for one, (d, _) in zip(sent, placed, strict=True)]
+    recorder = service.recorder(owner, "none")
     notes = _add(service, [document for document, is_new in placed if is_new], owner)
-    ids = iter(service.workspace.answers.append_once(LIVE, chain(*map(_keyed, answers))))
+    ids = iter(recorder.hand_over(list(chain(*answers))))
     documents = [
         replies.HandedOver(id=document.id, is_new=is_new, answer_ids=list(islice(ids, len(given))))
         for (document, is_new), given in zip(placed, answers, strict=True)
@@ -64,7 +62,7 @@ def _placed(
     return laid_over(service.workspace.documents.unlabelled(entry.id), document), False
 
 
-def _answers(sent: requests.AnsweredDocumentIn, document: Document, name: str) -> list[AnyAnswer]:
+def _answers(sent: requests.AnsweredDocumentIn, document: Document, name: str) -> list[Given]:
     """One for each that was sent, so that the ids in the reply line up with them."""
     if any(review.held_out for review in sent.reviews):
         raise Refusal(422, "Leave out `held_out`. A lead holds documents out by PATCH /documents.")
@@ -75,17 +73,6 @@ def _answers(sent: requests.AnsweredDocumentIn, document: Document, name: str) -
         *(replace(answer, annotator=name) for answer in pairs),
         *(replace(review, based_on=0) for review in reviews),
     ]
-
-
-def _keyed(answers: list[AnyAnswer]) -> list[tuple[AnyAnswer, str]]:
-    """By content. A review that is given again, after another, is a new one."""
-    seen: Counter[str] = Counter()
-    keyed = []
-    for answer in answers:
-        content = json.dumps(answer.to_record(), sort_keys=True)
-        seen[content] += isinstance(answer, Review)
-        keyed.append((answer, f"handed over {seen[content]} {content}"))
-    return keyed
 
 
 def _add(service: ServiceState, new: list[Document], owner: str | None) -> list[str]:

@@ -49,7 +49,11 @@ export function reviewOf(labels, passage) {
   const clusters = new Map();
   for (const { span, entity } of labels.within(passage))
     clusters.set(entity, [...(clusters.get(entity) ?? []), labels.text.range(span)]);
-  return { passage: labels.text.range(passage), clusters: [...clusters.values()] };
+  return {
+    passage: labels.text.range(passage),
+    clusters: [...clusters.values()],
+    second_opinion: true,
+  };
 }
 
 /**
