@@ -3,21 +3,17 @@
 import json
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corefloop.common.errors import CorefloopError
-from corefloop.common.words import counted
 from corefloop_cli.commands.options import (
     AsJson,
     Encoding,
-    ExperimentOption,
     Layer,
     Links,
     ModelOption,
     NewFolder,
-    Output,
     Paths,
     SkipBad,
     TextColumn,
@@ -25,12 +21,13 @@ from corefloop_cli.commands.options import (
     choices,
     open_workspace,
     tell,
+    user_name,
 )
 from corefloop_cli.commands.runs import advance
 from corefloop_cli.commands.tables import print_run
 
 if TYPE_CHECKING:
-    from corefloop_pipelines.workspace.folder import Workspace
+    pass
 
 
 class As(StrEnum):
@@ -104,7 +101,7 @@ def add(
     opened = open_workspace(context, workspace)
     chosen = choices(encoding, layer, links, opened.language)
     reading = read_documents(paths, skip_bad=True, text_column=text_column, choices=chosen)
-    added = add_documents(opened, reading, Role(role), skip_bad=skip_bad)
+    added = add_documents(opened, reading, Role(role), skip_bad=skip_bad, by=user_name())
     tell("Note", added.notes)
     tell("Warning", added.warnings)
     tell("Skipped", added.problems)
@@ -128,61 +125,6 @@ def status(
         print_run(opened, run)
     if not runs:
         print("Nothing has run yet. Try `corefloop run exp4`, or `corefloop up` to annotate.")
-
-
-def export(
-    context: typer.Context,
-    output: Output,
-    experiment: ExperimentOption = None,
-    workspace: WorkspaceOption = None,
-    confirmed: Annotated[
-        bool, typer.Option("--confirmed", help="Leave out the model's guesses.")
-    ] = False,
-    finished: Annotated[
-        bool, typer.Option("--finished", help="Only the documents that are read to the end.")
-    ] = False,
-    split: Annotated[
-        Literal["train", "dev"] | None, typer.Option(help="dev is the held-out documents.")
-    ] = None,
-    answers: Annotated[
-        bool, typer.Option("--answers", help="Instead: every decision, with who and when, as .csv.")
-    ] = False,
-) -> None:
-    """Write the labelled corpus, with confirmed links told apart from predicted ones."""
-    from corefloop.corpus.formats import check_output, write_documents
-
-    opened = open_workspace(context, workspace)
-    if answers and (experiment not in (None, "live") or confirmed or finished or split):
-        raise CorefloopError(
-            "--answers gives all of people's decisions. Leave out the other options."
-        )
-    if answers:
-        _export_answers(opened, output)
-        return
-    check_output(output)
-    from corefloop_pipelines.admin import outputs
-    from corefloop_pipelines.live.corpus import ExportFilter
-
-    corpus = outputs.labelled_corpus(opened, experiment)
-    documents = ExportFilter(confirmed, finished, split).apply(corpus)
-    tell("Note", write_documents(documents, output))
-    print(f"Wrote {counted(len(documents), 'labelled document')} to {output}.")
-    if not documents:
-        why = "no labelled document fits the options" if corpus else "no answer is in force"
-        tell("Warning", [f"The export is empty: {why}."])
-
-
-def _export_answers(workspace: "Workspace", output: Path) -> None:
-    from corefloop.common.files import write_atomically
-    from corefloop_pipelines.leading.answer_table import answer_table
-    from corefloop_pipelines.store.answer_index import AnswerIndex
-
-    if output.suffix.lower() != ".csv":
-        raise CorefloopError(f"--answers writes a table. End {output} in .csv.")
-    table, count = answer_table(workspace, AnswerIndex(workspace.answers))
-    write_atomically(output, table)
-    print(f"Wrote {counted(count, 'decision')} to {output}.")
-    tell("Warning", [] if count else ["The export is empty: nobody has answered yet."])
 
 
 def restore(

@@ -62,7 +62,7 @@ class ServedModel(StatelessModel):
         self.loaded_at = time.time()
         self.measured_on = tags.get("measured_on")
         self.dev_f1 = float(tags["dev_f1"]) if tags else None
-        self._documents = workspace.documents
+        self._documents, self._cache = workspace.documents, workspace.cache
         self._for_pool = Committee(folder, workspace.cache)
         super().__init__(folder, name, version)
         memory: LRUCache = LRUCache(TOKENS_IN_MEMORY, getsizeof=lambda read: len(read[0]) + 1)
@@ -132,7 +132,11 @@ class ServedModel(StatelessModel):
         """A stored document, without any gold, and its scores."""
         document = self._documents.unlabelled(document_id)
         with in_turn(document):
-            return document, self._for_pool.score(document)
+            scores = self._for_pool.score(document)
+        if self._documents.is_erased(document_id):  # Meanwhile, and so before these were cached.
+            for vectors in self._cache.glob(f"*/{document.fingerprint}.*"):
+                vectors.unlink(missing_ok=True)
+        return document, scores
 
 
 class Champion:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import groupby
+from itertools import compress, groupby
 
 from corefloop.corpus.document import Clusters, Document, Span
 from corefloop.corpus.passages import Passages, joined, tokens_in
@@ -68,7 +68,11 @@ def _part(document: Document, sentences: list[Span]) -> Document:
         return Span(span.start - first, span.end - first) if span.within(part) else None
 
     clusters, confirmed = _mapped(document.clusters, moved), _mapped(document.confirmed, moved)
-    return replace(cut, clusters=clusters, confirmed=confirmed)
+    entities = document.entities and tuple(
+        label._replace(sources=tuple(compress(label.sources, map(moved, cluster))))
+        for cluster, label in zip(document.clusters or (), document.entities, strict=True)
+    )
+    return replace(cut, clusters=clusters, confirmed=confirmed, entities=entities)
 
 
 def _mapped(clusters: Clusters | None, move: Callable[[Span], Span | None]) -> Clusters | None:
