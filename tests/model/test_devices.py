@@ -8,15 +8,18 @@ import torch
 from safetensors.torch import load_file
 
 from corefloop.annotation.example import Example
+from corefloop.common.errors import CorefloopError
 from corefloop.model.resolver import (
     continued_resolver,
     has_tuned_encoder,
+    load_resolver,
     new_resolver,
     read_description,
 )
 from corefloop.model.settings import ModelSettings
+from corefloop.model.span_ranker import devices
 from corefloop.model.span_ranker.antecedents import weighted_sums
-from corefloop.model.span_ranker.devices import why_gpu_is_unusable
+from corefloop.model.span_ranker.devices import chosen_device, why_gpu_is_unusable
 
 WEIGHT = "encoder.layer.0.output.dense.weight"
 
@@ -74,3 +77,49 @@ def test_a_new_model_keeps_the_commit_of_its_encoder(tmp_path):
     saved = read_description(tmp_path)[0]
     assert len(saved.encoder.revision) == 40
     assert settings.can_continue(saved)
+
+
+@pytest.mark.parametrize(
+    ("capability", "built", "device"),
+    [
+        ((7, 0), "sm_75 sm_80 compute_120", "cpu"),
+        ((6, 1), "sm_75 sm_80", "cpu"),
+        ((12, 0), "sm_80 sm_90a", "cpu"),
+        ((8, 9), "sm_75 sm_86", "cuda"),
+        ((12, 0), "sm_80 compute_90", "cuda"),
+    ],
+)
+def test_a_gpu_that_torch_has_no_code_for_is_not_chosen(capability, built, device, monkeypatch):
+    monkeypatch.setattr(torch.version, "cuda", "13.0")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda: capability)
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda: "Some GPU")
+    monkeypatch.setattr(torch.cuda, "get_arch_list", built.split)
+    assert chosen_device("auto") == device
+    assert ("its compute capability is" in str(why_gpu_is_unusable())) == (device == "cpu")
+
+
+def test_a_full_gpu_is_not_called_a_damaged_file(tiny_model, tmp_path, monkeypatch):
+    def move(module, device):
+        if device == "cuda":
+            raise torch.OutOfMemoryError("CUDA out of memory.")
+        return module
+
+    new_resolver(ModelSettings(**tiny_model), False).save(tmp_path)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: True)
+    monkeypatch.setattr(devices, "_why_unsupported", lambda: None)
+    monkeypatch.setattr(torch.nn.Module, "to", move)
+    with pytest.raises(CorefloopError, match=r"cannot be put on the GPU \(CUDA out of memory"):
+        load_resolver(tmp_path, device="auto")
+
+
+@pytest.mark.parametrize(("asked", "expected"), [(None, [2]), ("64", [])])
+def test_threads_keep_to_a_containers_quota(asked, expected, monkeypatch):
+    set_to = []
+    monkeypatch.setenv("OMP_NUM_THREADS", asked) if asked else monkeypatch.delenv("OMP_NUM_THREADS")
+    monkeypatch.setattr(devices, "usable_cores", lambda: 2)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 64)
+    monkeypatch.setattr(torch, "set_num_threads", set_to.append)
+    devices.limit_threads()
+    assert set_to == expected

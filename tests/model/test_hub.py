@@ -11,6 +11,7 @@ import pytest
 from huggingface_hub import constants
 
 from corefloop.common.errors import CorefloopError
+from corefloop.model.hub import pinned
 from corefloop.model.settings import EncoderSettings
 from corefloop.model.span_ranker.encoder import Encoder
 
@@ -68,4 +69,16 @@ def test_a_download_that_broke_off_asks_once_and_names_the_remedy(
 def test_a_missing_folder_is_not_blamed_on_the_network(requests: list[str], tmp_path: Path) -> None:
     with pytest.raises(CorefloopError, match="is no folder"):
         Encoder(EncoderSettings(name=str(tmp_path / "gone")))
+    assert requests == []
+
+
+def test_a_commit_that_a_starter_fetched_serves_a_new_model(
+    requests: list[str], cached: Path
+) -> None:
+    refs = cached.parents[1] / "refs"
+    (refs / "main").rename(refs / "another-branch")
+    assert pinned(SETTINGS).revision is None
+    (refs / "another-branch").unlink()
+    assert pinned(SETTINGS).revision == COMMIT
+    assert Encoder(SETTINGS).width == 32
     assert requests == []

@@ -18,8 +18,8 @@ from corefloop.model.judging import ByF1, evaluate_resolver
 from corefloop.model.resolver import load_resolver, new_resolver
 from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.span_ranker import word_vectors
-from corefloop.model.span_ranker.encoder import Encoder, plan_windows
-from corefloop.model.span_ranker.precision import lower_precision
+from corefloop.model.span_ranker.encoder import Encoder
+from corefloop.model.span_ranker.windows import plan_windows
 from corefloop.model.training import TrainingPlan, train
 from corefloop.model.wordings import Habits, name_of, wording_of
 from house_rules import uses
@@ -135,14 +135,6 @@ def test_a_damaged_cache_is_rebuilt(trained, documents, tmp_path):
         file.write_bytes(file.read_bytes()[:200])
     assert same(resolver.score(documents[0]), before)
     assert max(file.stat().st_size for file in files) > 200
-
-
-@pytest.mark.parametrize("precision", ["bfloat16", "int8"])
-def test_fewer_bits_give_nearly_the_same_vectors(precision, tiny_model, documents):
-    encoder = Encoder(ModelSettings(**tiny_model).encoder).eval().requires_grad_(False)
-    exact = encoder(documents[0].tokens)
-    lower_precision(encoder, precision)
-    assert 0 < (encoder(documents[0].tokens) - exact).abs().max() < 0.1
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])

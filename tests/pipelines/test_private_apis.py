@@ -3,19 +3,7 @@
 import inspect
 from importlib.resources import files
 
-import torch
-
-from corefloop.model.span_ranker.precision import lower_precision
 from corefloop_pipelines.integrations.mlflow import migrating
-
-
-def test_torchs_int8_operators_multiply() -> None:
-    torch.manual_seed(0)
-    layers, values = torch.nn.Sequential(torch.nn.Linear(32, 8)), torch.randn(4, 32)
-    exact = layers(values)
-    lower_precision(layers, "int8")
-    assert not isinstance(layers[0], torch.nn.Linear)
-    assert torch.allclose(layers(values), exact, atol=0.1)
 
 
 def test_mlflow_lists_its_migrations_where_we_look() -> None:

@@ -1,6 +1,7 @@
 """Whether an encoder can be had from the Hugging Face hub. This does not wait for torch."""
 
 import os
+from itertools import product
 from pathlib import Path
 
 from corefloop.common.errors import CorefloopError
@@ -12,14 +13,25 @@ os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", DISABLE_SAFETENSORS_CONVERSION="
 _WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
 
 
-def is_downloaded(settings: EncoderSettings) -> bool:
-    """Its weights are fetched last, so a download that broke off does not count."""
-    from huggingface_hub import try_to_load_from_cache
+def downloaded_folder(settings: EncoderSettings) -> Path | None:
+    """Its weights are fetched last, so a download that broke off does not count.
 
-    name, revision = settings.name, settings.revision
-    return Path(name).is_dir() or any(
-        isinstance(try_to_load_from_cache(name, file, revision=revision), str) for file in _WEIGHTS
-    )
+    Where the settings name no revision, a commit that another model asked for will do.
+    """
+    from huggingface_hub import constants, try_to_load_from_cache
+
+    name = settings.name
+    if Path(name).is_dir():
+        return Path(name)
+    revisions = [settings.revision]
+    if not settings.revision:
+        cached = Path(constants.HF_HUB_CACHE, "--".join(["models", *name.split("/")]))
+        of_branches = {ref.read_text() for ref in cached.glob("refs/**/*") if ref.is_file()}
+        revisions += sorted({path.name for path in cached.glob("snapshots/*")} - of_branches)
+    for revision, file in product(revisions, _WEIGHTS):
+        if isinstance(found := try_to_load_from_cache(name, file, revision=revision), str):
+            return Path(found).parent
+    return None
 
 
 def require_encoder(settings: EncoderSettings) -> None:
@@ -28,7 +40,7 @@ def require_encoder(settings: EncoderSettings) -> None:
 
     name, revision = settings.name, settings.revision
     try:
-        if not is_downloaded(settings):
+        if not downloaded_folder(settings):
             get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision), timeout=10)
     except errors.HFValidationError:
         raise CorefloopError(
@@ -47,10 +59,7 @@ def require_encoder(settings: EncoderSettings) -> None:
 
 def pinned(settings: EncoderSettings) -> EncoderSettings:
     """With the commit that this machine has downloaded, so that a later one changes no model."""
-    from huggingface_hub import try_to_load_from_cache
-
     if settings.revision or Path(settings.name).is_dir():
         return settings
-    found = try_to_load_from_cache(settings.name, "config.json")
-    commit = Path(found).parent.name if isinstance(found, str) else None
-    return settings.model_copy(update={"revision": commit})
+    folder = downloaded_folder(settings)
+    return settings.model_copy(update={"revision": folder and folder.name})

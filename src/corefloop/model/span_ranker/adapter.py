@@ -3,12 +3,13 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import torch
 from safetensors.torch import load
-from torch import nn
+from torch import Tensor, nn
 
 _CONFIG, _WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 _PREFIX, _DOWN, _UP = "base_model.model.", ".lora_A.weight", ".lora_B.weight"
@@ -34,9 +35,21 @@ class Adapter:
 
     @torch.no_grad()
     def merge_into(self, transformer: nn.Module) -> None:
-        """As PEFT would, which takes seconds to import."""
-        config, weights = json.loads(self.config), load(self.weights)
-        for name in (name.removesuffix(_DOWN) for name in weights if name.endswith(_DOWN)):
-            weight = transformer.get_parameter(f"{name.removeprefix(_PREFIX)}.weight")
-            up, down = weights[name + _UP].float(), weights[name + _DOWN].float()
-            weight.addmm_(up, down, alpha=config["lora_alpha"] / config["r"])
+        for name, weight in transformer.named_parameters():
+            weight.data = self.merged(name, weight.data)
+
+    def merged(self, name: str, weight: Tensor) -> Tensor:
+        """The encoder's weight of that name, as PEFT would change it. PEFT is slow to import."""
+        if name not in self._factors:
+            return weight
+        (up, down), config = self._factors[name], json.loads(self.config)
+        return weight.addmm(up.float(), down.float(), alpha=config["lora_alpha"] / config["r"])
+
+    @cached_property
+    def _factors(self) -> dict[str, tuple[Tensor, Tensor]]:
+        weights = load(self.weights)
+        modules = (name.removesuffix(_DOWN) for name in weights if name.endswith(_DOWN))
+        return {
+            f"{name.removeprefix(_PREFIX)}.weight": (weights[name + _UP], weights[name + _DOWN])
+            for name in modules
+        }

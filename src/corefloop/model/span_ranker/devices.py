@@ -1,18 +1,42 @@
 """Which device a model runs on, and why a GPU that is present may go unused."""
 
 import os
+import re
 import shutil
 import subprocess
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import torch
+
+from corefloop.common.cores import usable_cores
+from corefloop.common.errors import CorefloopError
 
 _SECONDS_TO_ANSWER = 20
 
 
 def chosen_device(wanted: str) -> str:
-    return "cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu"
+    is_usable = wanted != "cpu" and torch.cuda.is_available() and not _why_unsupported()
+    return "cuda" if is_usable else "cpu"
+
+
+def limit_threads() -> None:
+    """torch counts the machine's cores, though a container may be allowed only a few of them."""
+    if "OMP_NUM_THREADS" not in os.environ and torch.get_num_threads() > usable_cores():
+        torch.set_num_threads(usable_cores())
+
+
+@contextmanager
+def gpu_errors_explained() -> Iterator[None]:
+    """For a block that moves a model to its device."""
+    try:
+        yield
+    except RuntimeError as error:
+        raise CorefloopError(
+            f"The model cannot be put on the GPU ({str(error).splitlines()[0]}). Free the GPU, or "
+            "choose the device cpu."
+        ) from None
 
 
 def has_bfloat16_gpu() -> bool:
@@ -22,11 +46,11 @@ def has_bfloat16_gpu() -> bool:
 
 def why_gpu_is_unusable() -> str | None:
     """Nothing if torch can use a GPU, or if the machine has none."""
-    if not (gpu := _nvidia_gpu()):
-        return None
     with warnings.catch_warnings(action="ignore"):
         if torch.cuda.is_available():
-            return None
+            return _why_unsupported()
+    if not (gpu := _nvidia_gpu()):
+        return None
     if torch.version.cuda is None:
         cause = f"torch {torch.__version__} was built without CUDA. Install its CUDA build."
     elif (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) in ("", "-1"):
@@ -37,6 +61,27 @@ def why_gpu_is_unusable() -> str | None:
             "driver, or install a build of torch for the CUDA version that `nvidia-smi` shows."
         )
     return f"The GPU ({gpu}) is not used: {cause}"
+
+
+def _why_unsupported() -> str | None:
+    """torch says that a GPU is available even if it has no code that can run on it."""
+    if torch.version.cuda is None:  # A build for AMD's GPUs names them otherwise.
+        return None
+    try:
+        major, minor = torch.cuda.get_device_capability()
+    except RuntimeError as error:
+        return f"The GPU is not used: CUDA cannot start it ({str(error).splitlines()[0]})."
+    built = re.findall(r"(sm|compute)_(\d+)", " ".join(torch.cuda.get_arch_list()))
+    # Machine code runs on later GPUs of its own generation, and PTX on all later ones.
+    oldest = {"sm": 10 * major, "compute": 0}
+    if not built or any(oldest[kind] <= int(n) <= 10 * major + minor for kind, n in built):
+        return None
+    supported = ", ".join(f"{n / 10}" for n in sorted({int(n) for _, n in built}))
+    return (
+        f"The GPU ({torch.cuda.get_device_name()}) is not used: its compute capability is "
+        f"{major}.{minor}, and torch {torch.__version__} is built for {supported}. Install a "
+        "build of torch that supports it."
+    )
 
 
 def _nvidia_gpu() -> str | None:

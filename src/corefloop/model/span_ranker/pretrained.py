@@ -1,13 +1,15 @@
 """Loading a pretrained transformer: from a folder, from the local cache, or from its hub."""
 
 import logging
+from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 
 from corefloop.common.errors import CorefloopError
-from corefloop.model.hub import is_downloaded, require_encoder
+from corefloop.model.hub import downloaded_folder, pinned, require_encoder
 from corefloop.model.settings import EncoderSettings
 
 logger = logging.getLogger(__name__)
@@ -22,10 +24,13 @@ def load_pretrained(settings: EncoderSettings, source: Path | None) -> tuple[Any
     if source:
         settings = settings.model_copy(update={"name": str(source), "revision": None})
     require_encoder(settings)
-    name, is_local = settings.name, is_downloaded(settings)
-    if not is_local:
+    name, folder = settings.name, downloaded_folder(settings)
+    if not folder:
         logger.info("Downloading the encoder %s. This happens once.", name)
-    where: dict[str, Any] = {"revision": settings.revision, "local_files_only": is_local}
+    where: dict[str, Any] = {
+        "revision": pinned(settings).revision,
+        "local_files_only": bool(folder),
+    }
     try:
         config = transformers.AutoConfig.from_pretrained(name, **where)
         text_encoder = _text_encoder(name, config)
@@ -54,6 +59,13 @@ def load_pretrained(settings: EncoderSettings, source: Path | None) -> tuple[Any
         )
         if missing := [key for key in loaded["missing_keys"] if "pooler" not in key]:
             raise OSError(f"its weights lack {min(missing)}.")
+    except (SafetensorError, JSONDecodeError) as error:
+        revision = f" --revision {where['revision']}" if where["revision"] else ""
+        again = f"Fetch it again with `hf download {name}{revision} --force-download`."
+        raise CorefloopError(
+            f"A file of the encoder in {downloaded_folder(settings)} is damaged or cut short "
+            f"({error}). {'Restore it.' if Path(name).is_dir() else again}"
+        ) from None
     except (OSError, ValueError) as error:
         raise CorefloopError(
             f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]}\nSet "
@@ -77,5 +89,5 @@ def _text_encoder(name: str, config: Any) -> Any:
     raise CorefloopError(
         f"The model {name!r} ({config.model_type}) cannot serve as an encoder: it does not read "
         "text alone, or cannot be loaded without its decoder. Set model.encoder.name to one like "
-        "BERT, RoBERTa, XLM-R, DeBERTa or T5."
+        "BERT, RoBERTa, XLM-R or T5."
     )

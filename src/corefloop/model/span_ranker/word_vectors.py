@@ -2,22 +2,28 @@
 
 import hashlib
 import logging
-import zlib
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 from torch import Tensor
 
 from corefloop.common.errors import CorefloopError
-from corefloop.common.files import write_atomically
 from corefloop.corpus.document import Document
+from corefloop.model.hub import downloaded_folder
 from corefloop.model.settings import EncoderSettings
 from corefloop.model.span_ranker.adapter import Adapter
+from corefloop.model.span_ranker.devices import gpu_errors_explained
 from corefloop.model.span_ranker.encoder import Encoder
-from corefloop.model.span_ranker.precision import lower_precision, usable_precision
+from corefloop.model.span_ranker.int8.checkpoint import Checkpoint
+from corefloop.model.span_ranker.precision import usable_precision, weight_bits
+from corefloop.model.span_ranker.pretrained import load_pretrained
+from corefloop.model.span_ranker.vector_cache import VectorCache
+
+if TYPE_CHECKING:
+    from corefloop.model.span_ranker.int8.encoder import Int8Encoder
 
 logger = logging.getLogger(__name__)
 _METHOD = 2  # Raise this when a change to the encoder changes its vectors.
@@ -29,7 +35,9 @@ class FrozenVectors:
         digest: That of the weights a saved model was trained on. With it, the encoder is loaded
             only for documents missing from the cache.
         source: A copy of the encoder, to load in place of the one that the settings name.
-        adapter: It is merged into the encoder, and is no part of `digest`.
+        adapter: It is merged into the encoder, and is no part of `digest`. Only starters and
+            their descendants have one, and they lose little in int8. So a workspace, which
+            has a `cache`, uses that in training as well as in serving.
     """
 
     def __init__(
@@ -41,16 +49,23 @@ class FrozenVectors:
         source: Path | None = None,
         adapter: Adapter | None = None,
     ) -> None:
+        if adapter and cache:
+            settings = settings.quantised()
         precision = usable_precision(settings.precision, device)
         self._settings = settings.model_copy(update={"precision": precision})
         self._device, self._source, self.adapter = device, source, adapter
         self.digest = digest or _frozen_encoder(self._settings, device, source, adapter)[1]
         method = self._settings.model_dump_json(exclude={"name", "revision"})
         key = f"{_METHOD} {self.digest} {method}" + (adapter.digest if adapter else "")
-        self._folder = cache and cache / hashlib.sha256(key.encode()).hexdigest()[:16]
+        key += f" {weight_bits()} bits" if precision == "int8" else ""
+        self._cache = cache and VectorCache(cache / hashlib.sha256(key.encode()).hexdigest()[:16])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process loads the encoder for itself."""
+        return {name: value for name, value in vars(self).items() if name != "encoder"}
 
     @cached_property
-    def encoder(self) -> Encoder:
+    def encoder(self) -> "Encoder | Int8Encoder":
         encoder, digest = _frozen_encoder(self._settings, self._device, self._source, self.adapter)
         if digest != self.digest:
             raise CorefloopError(
@@ -60,54 +75,58 @@ class FrozenVectors:
         return encoder
 
     def trainable(self, settings: EncoderSettings) -> Encoder:
-        """A copy of its own, in full precision. `self.encoder` checks that it has not changed."""
+        """A copy of its own, in full precision."""
+        _ = self.encoder  # This checks that it has not changed.
         encoder = Encoder(settings, self._source)
         if self.adapter:
             self.adapter.merge_into(encoder.transformer)
-        return encoder.to(self.encoder.transformer.device)
+        return encoder.to(self._device)
 
     def __call__(self, document: Document) -> Tensor:
         """[words, layers, width], in half precision whether cached or not."""
-        path = self._folder and self._folder / f"{document.fingerprint}.safetensors"
-        if path and (vectors := _read(path)) is not None and len(vectors) == len(document):
+        if self._cache and (vectors := self._cache.read(document)) is not None:
             return vectors.to(self._device)
         with torch.no_grad():
             vectors = self.encoder(document.tokens).half()
-        if path:
-            try:
-                write_atomically(path, save({"vectors": vectors}, {"crc32": _checksum(vectors)}))
-            except OSError as error:  # A full disk must not stop annotators from reading.
-                logger.warning("The vectors of %r are not cached: %s.", document.id, error.strerror)
+        if self._cache:
+            self._cache.write(document, vectors)
         return vectors
-
-
-def _read(path: Path) -> Tensor | None:
-    """None if it is missing or damaged, and so has to be computed."""
-    try:
-        with safe_open(path, "pt") as file:
-            vectors, noted = file.get_tensor("vectors"), (file.metadata() or {}).get("crc32")
-    except (SafetensorError, FileNotFoundError):
-        return None
-    return vectors if noted == _checksum(vectors) else None
-
-
-def _checksum(vectors: Tensor) -> str:
-    return str(zlib.crc32(vectors.cpu().contiguous().view(torch.uint8).numpy().data))
 
 
 @lru_cache(maxsize=2)  # One version after another uses the same encoder, quantised or not.
 def _frozen_encoder(
     settings: EncoderSettings, device: str, source: Path | None, adapter: Adapter | None
-) -> tuple[Encoder, str]:
+) -> "tuple[Encoder | Int8Encoder, str]":
+    if settings.precision == "int8" and (checkpoint := _checkpoint(settings, source)):
+        from corefloop.model.span_ranker.int8.encoder import Int8Encoder
+
+        digest = _digest(map(checkpoint.weight, checkpoint.keys))
+        return Int8Encoder(settings, checkpoint, adapter), digest
     encoder = Encoder(settings, source).eval().requires_grad_(False)
-    digest = hashlib.sha256()
-    # By value alone, so that a library's renaming of weights changes nothing. The pooler is
-    # unused, and random where the checkpoint has none.
-    weights = (w for name, w in encoder.named_parameters() if "pooler" not in name)
-    digest.update(
-        b"".join(sorted(hashlib.sha256(w.contiguous().numpy().data).digest() for w in weights))
-    )
+    # The pooler is unused, and random where the checkpoint has none.
+    digest = _digest(w for name, w in encoder.named_parameters() if "pooler" not in name)
     if adapter:
         adapter.merge_into(encoder.transformer)
-    lower_precision(encoder, settings.precision)
-    return encoder.to(device), digest.hexdigest()
+    if settings.precision == "bfloat16":
+        encoder.bfloat16()
+    elif settings.precision == "int8":
+        logger.warning(
+            "The encoder %s runs in float32: int8 needs one of BERT's or RoBERTa's design, with "
+            "a tokenizer.json and one file of weights.",
+            settings.name,
+        )
+    with gpu_errors_explained():
+        return encoder.to(device), digest
+
+
+def _checkpoint(settings: EncoderSettings, source: Path | None) -> Checkpoint | None:
+    if not (source or downloaded_folder(settings)):
+        load_pretrained(settings, None)  # It downloads the files that any precision needs.
+    folder = source or downloaded_folder(settings)
+    return Checkpoint.read(folder, max(*settings.layers, 1)) if folder else None
+
+
+def _digest(weights: Iterable[Tensor]) -> str:
+    """By value alone, so that a library's renaming of weights changes nothing."""
+    each = sorted(hashlib.sha256(weight.contiguous().numpy().data).digest() for weight in weights)
+    return hashlib.sha256(b"".join(each)).hexdigest()
