@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from cachetools import LRUCache, cached
 
-from corefloop.annotation.confidence import confidence
+from corefloop.annotation.calibration import Calibration
+from corefloop.annotation.certainty import Certainty
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions.entity_list import Owners, owners_in, with_later_decisions
 from corefloop.annotation.decoding import decode_entities
@@ -36,7 +37,9 @@ _MOST_LAG = 3
 @dataclass(frozen=True)
 class _Decoded:
     state: DocumentState
+    document: Document
     scores: Scores
+    calibration: Calibration
     entities: set[Entity]
 
     @cached_property
@@ -49,8 +52,9 @@ class _Decoded:
 
     @cached_property
     def sureness(self) -> dict[Span, float]:
-        links = confidence(self.scores, self.clusters).link
-        return {self.scores.spans[row]: float(links[row]) for row in (links > 0.5).nonzero()[0]}
+        known = self.state.constraints().clusters(singletons=self.scores.singletons)
+        certainty = Certainty(self.document, self.scores, self.clusters, self.calibration, known)
+        return certainty.of_mentions
 
 
 class ServedModel(StatelessModel):
@@ -108,8 +112,9 @@ class ServedModel(StatelessModel):
         with self._lock:
             known = self._unaided.get(document_id)
         if known is None:
-            scores = self.read(document_id)[1]
-            known = _Decoded(DocumentState(), scores, decode_entities(scores, Constraints()))
+            document, scores = self.read(document_id)
+            entities = decode_entities(scores, Constraints())
+            known = _Decoded(DocumentState(), document, scores, self.calibration, entities)
             with self._lock:
                 self._unaided[document_id] = known
         return Guesses(known.owners, known.sureness)
@@ -120,8 +125,9 @@ class ServedModel(StatelessModel):
         with self._lock:
             known = self._decoded.get(document_id)
         if known is None or not will_do(known.state):
-            scores = self.read(document_id)[1]
-            known = _Decoded(state, scores, decode_entities(scores, state.constraints()))
+            document, scores = self.read(document_id)
+            entities = decode_entities(scores, state.constraints())
+            known = _Decoded(state, document, scores, self.calibration, entities)
             with self._lock:
                 self._decoded[document_id] = known
                 if not state.answers:

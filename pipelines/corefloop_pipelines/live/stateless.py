@@ -7,6 +7,7 @@ from pathlib import Path
 
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
+from corefloop.model.calibrating import read_calibration
 from corefloop.model.committee import Committee, member_folder
 from corefloop.model.resolver import load_resolver
 from corefloop_pipelines.queries.leasing import LONG_DOCUMENT
@@ -21,6 +22,7 @@ class StatelessModel:
         self.has_committee = member_folder(folder, 1).is_dir()
         self._resolver = load_resolver(folder, quantised=True)
         self._resolver.score(_WARM_UP)
+        self.calibration = read_calibration(folder)
         self.language = self._resolver.settings.language
 
     def score(self, document: Document) -> Scores:
