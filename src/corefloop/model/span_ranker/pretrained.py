@@ -27,12 +27,10 @@ def load_pretrained(settings: EncoderSettings, source: Path | None) -> tuple[Any
     name, folder = settings.name, downloaded_folder(settings)
     if not folder:
         logger.info("Downloading the encoder %s. This happens once.", name)
-    where: dict[str, Any] = {
-        "revision": pinned(settings).revision,
-        "local_files_only": bool(folder),
-    }
+    # By its folder, since transformers may ask the hub about a name even if told not to.
+    path, revision = (folder, None) if folder else (name, settings.revision)
     try:
-        config = transformers.AutoConfig.from_pretrained(name, **where)
+        config = transformers.AutoConfig.from_pretrained(path, revision=revision)
         text_encoder = _text_encoder(name, config)
         depth = max(*settings.layers, 1)
         if depth > config.num_hidden_layers:
@@ -44,24 +42,24 @@ def load_pretrained(settings: EncoderSettings, source: Path | None) -> tuple[Any
         config.attention_probs_dropout_prob = 0.0  # With any, a CPU has no fused attention.
         if getattr(config, "layer_types", None):
             config.layer_types = config.layer_types[:depth]
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **where)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(path, revision=revision)
         # In place of what a folder or a cache lacks, transformers makes blanks.
         if len(tokenizer) < config.vocab_size / 2:
             raise OSError("its tokenizer's files are missing.")
         transformer, loaded = text_encoder.from_pretrained(
-            name,
+            path,
+            revision=revision,
             config=config,
             use_safetensors=True,
             use_kernels=False,  # Or on a GPU it downloads code to run, and fails without a network.
             dtype=torch.float32,
             output_loading_info=True,
-            **where,
         )
         if missing := [key for key in loaded["missing_keys"] if "pooler" not in key]:
             raise OSError(f"its weights lack {min(missing)}.")
     except (SafetensorError, JSONDecodeError) as error:
-        revision = f" --revision {where['revision']}" if where["revision"] else ""
-        again = f"Fetch it again with `hf download {name}{revision} --force-download`."
+        commit = pinned(settings).revision or "main"
+        again = f"Fetch it again with `hf download {name} --revision {commit} --force-download`."
         raise CorefloopError(
             f"A file of the encoder in {downloaded_folder(settings)} is damaged or cut short "
             f"({error}). {'Restore it.' if Path(name).is_dir() else again}"
@@ -72,6 +70,7 @@ def load_pretrained(settings: EncoderSettings, source: Path | None) -> tuple[Any
             "model.encoder.name to a Hugging Face id or a folder with safetensors weights. If a "
             "download broke off, finish it with `hf download`."
         ) from None
+    transformer.name_or_path = name  # An adapter's files repeat it.
     return tokenizer, transformer
 
 
