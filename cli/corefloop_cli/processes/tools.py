@@ -10,6 +10,7 @@ from importlib import import_module
 
 from filelock import FileLock
 
+from corefloop.common.cores import usable_cores
 from corefloop_cli.processes.server import LOOPBACK, Server, free_port, started
 from corefloop_pipelines.integrations.prefect.client import deployed, flush_logs
 from corefloop_pipelines.integrations.prefect.server import api_url, running_server
@@ -152,8 +153,4 @@ def service(
 
 def _half_the_cores() -> dict[str, str]:
     """Serving and training share the machine, and torch's threads stall badly when they compete."""
-    return {
-        "OMP_NUM_THREADS": os.environ.get(
-            "OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2))
-        )
-    }
+    return {"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(max(1, usable_cores() // 2)))}

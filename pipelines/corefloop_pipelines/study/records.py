@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 import corefloop
+from corefloop.common.cores import usable_cores
 from corefloop.common.errors import CorefloopError
 from corefloop.common.files import write_atomically
 from corefloop.model.starter import STARTER
@@ -80,7 +81,7 @@ def hardware() -> str:
     found = re.search(r"model name\s*: (.*)", described.read_text()) if described.exists() else None
     threads = os.environ.get("OMP_NUM_THREADS", "unset")
     name = found[1] if found else platform.processor()
-    return f"{name}, {os.cpu_count()} cores, OMP_NUM_THREADS {threads}"
+    return f"{name}, {usable_cores()} cores, OMP_NUM_THREADS {threads}"
 
 
 def _path(results: Path, cell: Cell) -> Path:
