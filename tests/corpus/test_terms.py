@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefloop.corpus.terms.entities import defined_entities
+from corefloop.corpus.terms.uses import find_uses
 from corefloop.corpus.tokenising import tokenise
 
 
@@ -87,3 +88,10 @@ def test_any_wording_gives_mentions_that_are_distinct_and_inside_the_text(words)
     mentions = [span for entity in defined_entities(document) for span in entity.mentions]
     assert len(set(mentions)) == len(mentions)
     assert all(0 <= start < end <= len(document) for start, end in mentions)
+
+
+def test_the_longest_of_many_terms_with_one_first_word_is_found():
+    wordings = [("product",), *(("product", f"a{n}", *["x"] * (n % 2)) for n in range(2000))]
+    document = tokenise("d", "See Product A7 X, Product A8, and Product")
+    found = [wording for wording, _ in find_uses(document, wordings, ())]
+    assert found == [("product", "a7", "x"), ("product", "a8"), ("product",)]

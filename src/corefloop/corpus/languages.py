@@ -32,10 +32,13 @@ def blank_pipeline(code: str) -> "Language":
             "xx for any language that puts spaces between words."
         )
     try:
-        return rules()
+        pipeline = rules()
     except ImportError as error:
         cause = " ".join(str(error).split())
         raise CorefloopError(f"The tokeniser for {code!r} needs another package. {cause}") from None
+    if code == ENGLISH:
+        pipeline.vocab.lex_attr_getters = {}  # Describing each new word takes longer than cutting.
+    return pipeline
 
 
 @cache

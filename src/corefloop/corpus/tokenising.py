@@ -37,14 +37,15 @@ def token_offsets(
     offsets: list[tuple[int, int]] = []
     previous = ""
     for run in _RUN.finditer(_SURROGATE.sub("\ufffd", text)):
-        if run[0] not in known:
-            known[run[0]] = _cut(run[0], language)
-        cuts = known[run[0]]
-        is_lettered = language == ENGLISH and previous.lower() in LETTERED
-        if is_lettered and _LETTER_AND_STOP.match(run[0]) and cuts[0] == (0, 2):
+        word, at = run[0], run.start()
+        if (cuts := known.get(word)) is None:
+            cuts = known[word] = _cut(word, language)
+        is_letter = language == ENGLISH and cuts[0] == (0, 2) and _LETTER_AND_STOP.match(word)
+        if is_letter and previous.lstrip('("“').lower() in LETTERED:
             cuts = [(0, 1), (1, 2), *cuts[1:]]
-        offsets.extend((run.start() + start, run.start() + end) for start, end in cuts)
-        previous = run[0].lstrip('("“')
+        for start, end in cuts:
+            offsets.append((at + start, at + end))
+        previous = word
         if len(offsets) > most_tokens:
             raise TooManyTokens
     return offsets
@@ -71,6 +72,9 @@ def from_offsets(
 
 def _cut(run: str, language: str) -> list[tuple[int, int]]:
     """The tokens of a run without white space. An accent counts as part of its letter."""
+    tokenizer = blank_pipeline(language).tokenizer
+    if language == ENGLISH and run.isascii() and run.isalpha() and run not in tokenizer.rules:
+        return [(0, len(run))]  # Most runs are plain words, which no rule would cut.
     edges = [at for at, mark in enumerate(run) if not at or not unicodedata.combining(mark)]
     edges.append(len(run))
     composed = "".join(unicodedata.normalize("NFC", run[a:b])[0] for a, b in pairwise(edges))
@@ -78,7 +82,7 @@ def _cut(run: str, language: str) -> list[tuple[int, int]]:
     starts = {
         start + token.idx
         for start, end in pairwise(sorted(cuts))
-        for token in blank_pipeline(language).tokenizer(composed[start:end])
+        for token in tokenizer(composed[start:end])
     }
     if language == "zh":  # It is cut into characters, which must not break "2024" or "IBM".
         starts -= {at for m in _LATIN.finditer(composed) for at in range(m.start() + 1, m.end())}

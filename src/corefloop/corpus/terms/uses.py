@@ -31,16 +31,18 @@ def find_uses(
 ) -> Iterator[tuple[Wording, Span]]:
     """The longest wording at each place. "Any Product" is no use of a term that is no party's."""
     tokens = document.tokens
-    places = [at for at, token in enumerate(tokens) if any(map(str.isalnum, token))]
-    forms = tuple(_form(plain(tokens[at])) for at in places)
-    by_first: dict[str, list[Wording]] = defaultdict(list)
-    for wording in sorted(wordings, key=len, reverse=True):
-        by_first[wording[0]].append(wording)
+    form_of = {t: _form(plain(t)) for t in set(tokens) if any(map(str.isalnum, t))}
+    places = [at for at, token in enumerate(tokens) if token in form_of]
+    forms = tuple(form_of[tokens[at]] for at in places)
+    sought = set(wordings)
+    lengths: dict[str, dict[int, None]] = defaultdict(dict)  # By first word, the longest first.
+    for wording in sorted(sought, key=len, reverse=True):
+        lengths[wording[0]][len(wording)] = None
     starts = {sentence.start for sentence in document.sentence_spans}
     reached = 0
     for number, form in enumerate(forms):
-        for wording in by_first.get(form, ()) if places[number] >= reached else ():
-            if forms[number : number + len(wording)] != wording:
+        for length in lengths.get(form, ()) if places[number] >= reached else ():
+            if (wording := forms[number : number + length]) not in sought or len(wording) < length:
                 continue
             span = Span(places[number], places[number + len(wording) - 1] + 1)
             if form in PRONOUN_KINDS and len(wording) == 1:

@@ -1,10 +1,10 @@
 """What can be read off each word without a model: its shape, sentence, speaker and quotation."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -48,20 +48,19 @@ def describe_words(
     Without `english`, no word is known to be a pronoun: the encoder's vectors have to tell.
     """
     tokens = document.tokens
-    lower = [token.lower() for token in tokens]
-    counts = Counter(lower)
+    distinct = {token: number for number, token in enumerate(dict.fromkeys(tokens))}
+    which = _tensor(map(distinct.__getitem__, tokens))  # [words], into `distinct`
+    form = _numbered(map(str.lower, distinct))[which]
     lengths = torch.tensor(list(map(len, document.sentences)))
     sentence = torch.repeat_interleave(lengths)
     ends_for_sure = [
         not (is_doubtful_end(words, following[0]) if rules else has_own_stop(words[-1]))
         for words, following in pairwise(document.sentences)
     ]
-    speaker = (
-        torch.tensor(speakers) if speakers else _numbered(document.speakers or [""] * len(tokens))
-    )
-    quotation = torch.tensor((quotation_marks if english else any_quotation_marks)(document))
-    kind = torch.tensor([_kind(token, english) for token in tokens])
-    count = torch.tensor([counts[word] for word in lower])
+    speaker = _tensor(speakers) if speakers else _numbered(document.speakers or [""] * len(tokens))
+    quotation = _tensor((quotation_marks if english else any_quotation_marks)(document))
+    kind = _tensor(_kind(token, english) for token in distinct)[which]
+    count = form.bincount()[form]
     changes = sentence.diff() != 0
     edge = torch.ones(1, dtype=torch.bool)
     flags = [
@@ -73,13 +72,14 @@ def describe_words(
         count > 4,
         speaker > 0,
     ]
-    spelling = [(t[:1].isupper(), t.isupper(), t[:1].isdigit(), t.isalpha()) for t in tokens]
-    shape = [torch.eye(KINDS)[kind], torch.stack(flags, dim=1), torch.tensor(spelling)]
+    spelling = [(t[:1].isupper(), t.isupper(), t[:1].isdigit(), t.isalpha()) for t in distinct]
+    content = torch.tensor([any(map(str.isalnum, t)) + 0.01 for t in distinct])
+    shape = [torch.eye(KINDS)[kind], torch.stack(flags, dim=1), torch.tensor(spelling)[which]]
     return Words(
-        form=_numbered(lower),
+        form=form,
         kind=kind,
         shape=torch.cat(shape, dim=1).float(),
-        rarity=torch.tensor([any(map(str.isalnum, t)) + 0.01 for t in tokens]) * count.rsqrt(),
+        rarity=content[which] * count.rsqrt(),
         sentence=sentence,
         stretch=torch.tensor([False, *ends_for_sure]).cumsum(0)[sentence],
         speaker=speaker,
@@ -96,4 +96,9 @@ def _kind(token: str, english: bool) -> int:
 
 def _numbered(values: Iterable[str]) -> Tensor:
     numbers = {"": 0}
-    return torch.tensor([numbers.setdefault(value, len(numbers)) for value in values])
+    return _tensor(numbers.setdefault(value, len(numbers)) for value in values)
+
+
+def _tensor(values: Iterable[int]) -> Tensor:
+    """Several times as quick as `torch.tensor`."""
+    return torch.from_numpy(np.fromiter(values, np.int64))
