@@ -4,7 +4,7 @@ DEMO := demo
 # A test that hangs ends its worker (see pyproject.toml). A new worker would only run it again.
 SIDE_BY_SIDE := --numprocesses 2 --dist loadfile --no-loadscope-reorder --max-worker-restart 0
 
-.PHONY: install demo up test test-environments test-quick test-cuda check-gpu test-lowest golden lint check-page allennlp vectors servers data study starter bento
+.PHONY: install demo up test test-environments test-label-studio test-quick test-cuda check-gpu test-lowest golden lint check-page allennlp vectors servers data study starter bento
 
 install: .venv/installed
 
@@ -34,6 +34,14 @@ test: install
 # The tests that build or need another environment: AllenNLP, a team's servers, the wheel, the bento.
 test-environments: install allennlp servers
 	$(BIN)/pytest $(SIDE_BY_SIDE) -m 'not cuda and environment' $(TESTS)
+
+# The whole loop with the real Label Studio, which takes some minutes. It needs Chromium.
+test-label-studio: install .venv-label-studio/bin/label-studio
+	$(BIN)/pytest -x tests/label_studio/whole_loop.py
+
+.venv-label-studio/bin/label-studio: | install
+	$(BIN)/uv venv --clear --python $(BIN)/python .venv-label-studio
+	$(BIN)/uv pip install --python .venv-label-studio label-studio==1.23.2
 
 test-quick: install
 	$(BIN)/pytest $(SIDE_BY_SIDE) -m 'not cuda and not environment and not slow' \

@@ -14,6 +14,7 @@ from corefloop_cli.commands import (
     documents,
     exporting,
     files,
+    label_studio,
     models,
     predicting,
     progress,
@@ -56,6 +57,7 @@ app.add_typer(documents.app, name="documents")
 app.add_typer(admin.backup, name="backup")
 app.add_typer(versions.app, name="model")
 app.add_typer(studies.app, name="study")
+app.add_typer(label_studio.app, name="label-studio")
 app.add_typer(tokens.app, name="token")
 
 _ON_WINDOWS = (

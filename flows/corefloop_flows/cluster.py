@@ -27,8 +27,7 @@ class Sealed:
 
 @task(cache_policy=NO_CACHE, persist_result=False)
 def job(sealed: Sealed) -> Sealed:
-    work, arguments = sealed.content
-    return Sealed(work(*arguments))
+    return Sealed(fan_out.alone(*sealed.content))
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from corefloop_services.app.application import describe
 from corefloop_services.app.guard import Guard
 from corefloop_services.app.reception import ReceivingService
 from corefloop_services.app.state import service_state
+from corefloop_services.label_studio.reporting import RefusalReporter
 from corefloop_services.routes.prediction_api import PredictionApi
 
 
@@ -42,5 +43,6 @@ class Corefloop(PredictionApi):
         )
 
 
+Corefloop.add_asgi_middleware(RefusalReporter, service=service_state)  # type: ignore[attr-defined]
 Corefloop.add_asgi_middleware(Guard, service=service_state)  # type: ignore[attr-defined]
 describe(api, Corefloop)

@@ -1,16 +1,23 @@
-"""The exchanges were recorded from Label Studio 1.23.2; docs/label-studio.md says how."""
+"""The exchanges were recorded from Label Studio 1.23.2."""
 
 import json
 from base64 import b64encode
 from copy import deepcopy
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
+import httpx
+import psutil
 import pytest
 
 from corefloop.corpus.document import Document
+from corefloop_pipelines.live.missed_webhooks import forget_missed, missed
+from corefloop_services.label_studio import predicting
+from corefloop_services.label_studio.labelling import read_config
+from corefloop_services.label_studio.messages import Task
 from corefloop_services.schemas import limits
-from helpers import add, ok, running
+from helpers import add, eventually, ok, running
 
 EXCHANGES = {
     path.stem.partition("-")[2]: json.loads(path.read_bytes())
@@ -91,7 +98,7 @@ def shape(value):
 
 
 def test_the_recorded_exchanges_hold(team):
-    workspace = team(require_tokens=True)
+    workspace = team()
     token, other = workspace.tokens.create("studio"), workspace.tokens.create("other")
     basic = b64encode(f"anyone:{token}".encode()).decode()
     credentials = {"Basic": basic, "Bearer": token}
@@ -277,16 +284,54 @@ def test_other_labels_and_relations_are_not_coreference(served, client):
 
 
 def test_the_limits_apply(client):
-    long, task = "a " * (limits.TOKENS + 1), {"data": {"text": "a"}}
     crowded = event(LEASE, ["She"])
     crowded["annotation"]["result"] *= limits.MENTIONS + 1
-    for route, body in [
-        ("predict", {"label_config": CONFIG, "tasks": [task] * (limits.DOCUMENTS + 1)}),
-        ("predict", {"label_config": CONFIG, "tasks": [{"data": {"text": long}}]}),
-        ("webhook", event(long, ["a"])),
-        ("webhook", crowded),
-    ]:
-        assert post(client, route, body).status_code == 413
+    for body in (event("a " * (limits.TOKENS + 1), ["a"]), crowded):
+        assert post(client, "webhook", body).status_code == 413
+
+
+def test_every_task_that_can_be_answered_is_and_the_rest_are_reported(rule_served):
+    unfit = [{}, {"text": None}, {"text": "\ud800"}, {"text": "a " * (limits.TOKENS + 1)}]
+    texts = [{"text": LEASE}, *unfit, *[{"text": "It"}] * limits.DOCUMENTS]
+    tasks = [{"id": number, "data": data} for number, data in enumerate(texts)]
+    tasks[0]["annotations"] = " " * limits.BODY_BYTES
+    body = {"label_config": CONFIG, "tasks": tasks}
+    results = ok(post(rule_served.client, "predict", body))["results"]
+    assert [n for n, result in enumerate(results) if result == []] == [1, 2, 3, 4]
+    assert len(results) == len(tasks) and links(results[0]["result"])
+    said = ok(rule_served.client.get("/status"))["problems"]["Label Studio predictions"]
+    assert "tasks 1, 2. A task has no text" in said and "task 3." in said and "task 4." in said
+
+
+def test_short_tasks_come_first_and_none_is_begun_that_would_be_too_late(monkeypatch):
+    monkeypatch.setattr(predicting, "_prediction", lambda *sent: sent[-1].text)
+    service = SimpleNamespace(model=None, workspace=SimpleNamespace(language="en"))
+    long, names = Task(id=7, data={"text": "It" + " " * 10**6}), read_config(CONFIG)
+    found, left = predicting.predictions(service, names, [long, Task(data={"text": "She"})])
+    assert (found, list(left.values())) == ({1: "She"}, [[long]])
+    assert predicting.predictions(service, names, [long])[0].keys() == {0}
+
+
+def test_a_webhook_counts_though_its_sender_hung_up_and_one_refused_is_reported(served, client):
+    token, process = served.workspace.tokens.create("studio"), psutil.Process(served.process.pid)
+    bearer, bodies = {"Authorization": f"Bearer {token}"}, []
+    for words in ("Mara Quill", "the lease", "She"):
+        bodies.append(event(f"{LEASE} {words}", [words]))
+    bodies[-1]["padding"] = " " * 200_000  # It is read in several pieces.
+    try:
+        process.suspend()
+        for body in bodies:
+            with pytest.raises(httpx.ReadTimeout):
+                client.post("/label-studio/webhook", json=body, headers=bearer, timeout=0.2)
+        process.resume()
+        eventually(lambda: len(in_force(served.workspace)) == 3, seconds=60)
+        assert not missed(served.workspace)
+        assert post(client, "webhook", event(LEASE, ["She"])).status_code == 401
+        eventually(lambda: "catch-up" in client.get("/status", headers=bearer).text)
+    finally:
+        process.resume()
+        served.workspace.tokens.clear()
+        forget_missed(served.workspace)
 
 
 def damaged(value):

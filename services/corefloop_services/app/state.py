@@ -11,6 +11,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.tokenising import token_offsets
 from corefloop_pipelines.leading.corrections import CorrectionScorer
 from corefloop_pipelines.leading.figures import TeamFigures
+from corefloop_pipelines.live.missed_webhooks import require_none_missed
 from corefloop_pipelines.live.pool import QueryPool
 from corefloop_pipelines.live.recording import ClustersShown, Recorder
 from corefloop_pipelines.live.retraining import Retrainer
@@ -43,6 +44,7 @@ class ServiceState:
         self.retrainer = Retrainer(workspace)
         self.figures = TeamFigures(self.answers, self.live.times)
         self._corrections = CorrectionScorer(workspace.database, self.answers)
+        self.has_tried_to_load = threading.Event()
         self.problems: dict[str, str] = {}  # What the background work last failed with.
 
     @property
@@ -68,6 +70,7 @@ class ServiceState:
                 self.answers.count(), self.settings.retrain_every
             ),
             "training": self.retrainer.follow,
+            "missed webhooks": lambda: require_none_missed(self.workspace),
             "reading ahead": self._read_ahead,
         }
         while True:
@@ -85,7 +88,10 @@ class ServiceState:
 
     def _take_up_champion(self) -> None:
         before = id(self.champion.model)
-        self.champion.refresh(self.pool.in_use())
+        try:
+            self.champion.refresh(self.pool.in_use())
+        finally:
+            self.has_tried_to_load.set()
         if id(self.champion.model) != before:
             # A full collection goes through every library's objects, and stalls a save by 0.6 s.
             gc.unfreeze()

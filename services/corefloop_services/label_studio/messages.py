@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field, StrictInt, model_validator
 
-from corefloop_services.schemas import limits
 from corefloop_services.schemas.requests import Seconds, Text
 
 SUBMITTED = ("ANNOTATION_CREATED", "ANNOTATION_UPDATED")
@@ -19,11 +18,11 @@ class SetupIn(BaseModel):
 
 class Task(BaseModel):
     id: Id | None = None
-    data: dict[str, Any]
+    data: dict[str, Any] = {}
 
 
 class TasksIn(BaseModel):
-    tasks: list[Task] = Field(max_length=limits.DOCUMENTS)
+    tasks: list[Task]
     label_config: Text
 
 
@@ -40,6 +39,22 @@ class Annotation(BaseModel):
     was_cancelled: bool = False
     updated_at: AwareDatetime
     lead_time: Seconds | None = None
+    parent_prediction: Id | None = None
+    updated_by: Id | None = None
+
+    @property
+    def is_untouched_prediction(self) -> bool:
+        """As "Create annotations from predictions" leaves it."""
+        return self.parent_prediction is not None and self.updated_by is self.lead_time is None
+
+
+class AnnotatedTask(Task):
+    annotations: list[Annotation]
+
+
+class TaskPage(BaseModel):
+    total: int
+    tasks: list[AnnotatedTask]
 
 
 class Deleted(BaseModel):
@@ -104,7 +119,7 @@ class Prediction(Version):
 
 
 class Results(BaseModel):
-    results: list[Prediction]
+    results: list[Prediction | tuple[()]] = Field(description="`[]` for a task that has none.")
 
 
 class Outcome(BaseModel):

@@ -1,5 +1,6 @@
 """Clusters as Label Studio's regions and relations."""
 
+import time
 from itertools import pairwise
 from statistics import fmean
 
@@ -8,23 +9,50 @@ from corefloop.annotation.decisions.entity_list import by_entity
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Document, Span
+from corefloop_pipelines.live.checks import NotPossible
+from corefloop_pipelines.live.matching import ANSWERABLE, find, laid_over
 from corefloop_pipelines.live.serving import ServedModel
 from corefloop_services.app.state import ServiceState
 from corefloop_services.label_studio.labelling import Labelling
-from corefloop_services.label_studio.messages import Marked, Prediction, Region, Relation
+from corefloop_services.label_studio.messages import Marked, Prediction, Region, Relation, Task
+from corefloop_services.label_studio.submissions import text_of
 from corefloop_services.label_studio.versions import region_id
-from corefloop_services.routes.matching import ANSWERABLE, find, laid_over
+from corefloop_services.schemas.refusal import Refusal
+
+_SECONDS = 80  # Label Studio waits 100, and then takes none of the predictions.
+_USUAL_CHARACTERS_A_SECOND = 10_000
 
 
 def version(model: ServedModel) -> str:
     return f"{model.name}-{model.version}"
 
 
-def prediction(
+def predictions(
+    service: ServiceState, names: Labelling, tasks: list[Task]
+) -> tuple[dict[int, Prediction], dict[str, list[Task]]]:
+    """By the task's position, for as many as there is time for; and the other tasks, by cause."""
+    model, found, start, read = service.model, {}, time.monotonic(), 0
+    left: dict[str, list[Task]] = {}
+    sizes = [len(str(task.data.get(names.key))) for task in tasks]
+    for position in sorted(range(len(tasks)), key=sizes.__getitem__):
+        task, spent = tasks[position], time.monotonic() - start
+        speed = (read + _USUAL_CHARACTERS_A_SECOND) / (spent + 1)
+        try:
+            if found and spent + sizes[position] / speed > _SECONDS:
+                raise NotPossible("Label Studio would not have waited. Retrieve them again.")
+            sent = text_of(task, names, service.workspace.language)
+            found[position] = _prediction(service, model, names, sent)
+            read += sizes[position]
+        except (Refusal, NotPossible) as cause:
+            left.setdefault(str(cause), []).append(task)
+    return found, left
+
+
+def _prediction(
     service: ServiceState, model: ServedModel, names: Labelling, sent: Document
 ) -> Prediction:
     """Each mention points back to the one before it in its entity."""
-    entry, based_on = find(service, sent), 0
+    entry, based_on = find(service.workspace, sent), 0
     if entry and entry.role in ANSWERABLE:
         (stored, scores), state = model.read(entry.id), service.answers.state(entry.id)
         document, constraints = laid_over(stored, sent), state.constraints()

@@ -1,28 +1,24 @@
 """The routes that Label Studio appends to a back end's URL."""
 
-import logging
-import threading
 from pathlib import Path
 
 from fastapi import APIRouter
 from starlette.responses import FileResponse
 
-from corefloop_services.app.state import ServiceState
-from corefloop_services.label_studio import messages, recording
+from corefloop_pipelines.live.checks import NotPossible
+from corefloop_pipelines.live.missed_webhooks import note_missed
+from corefloop_services.label_studio import messages
 from corefloop_services.label_studio.labelling import read_config
-from corefloop_services.label_studio.predicting import prediction, version
+from corefloop_services.label_studio.predicting import predictions, version
+from corefloop_services.label_studio.reporting import PREFIX, report
+from corefloop_services.label_studio.submissions import recorder_of, submission
 from corefloop_services.routes.common import CurrentState, TokenOwner
 from corefloop_services.routes.overview import retrain
-from corefloop_services.schemas import translation
 from corefloop_services.schemas.refusal import Refusal
 
-logger = logging.getLogger(__name__)
-router = APIRouter(prefix="/label-studio", tags=["Label Studio"])
-
-_PROBLEM = "Label Studio"
-_PROBLEMS_KEPT = 20
+router = APIRouter(prefix=PREFIX, tags=["Label Studio"])
 _NOTES_SHOWN = 5
-_REPORTING = threading.Lock()
+_TASKS_NAMED = 20
 
 
 @router.get("/config.xml", response_class=FileResponse)
@@ -39,11 +35,7 @@ def health() -> messages.Health:
 @router.post("/setup")
 def setup(request: messages.SetupIn, service: CurrentState) -> messages.Version:
     """Check the labelling config. Nothing is kept, since every later request brings it again."""
-    try:
-        read_config(request.config)
-    except Refusal as refusal:
-        logger.warning("%s: %s", _PROBLEM, refusal)  # Label Studio shows only the status code.
-        raise
+    read_config(request.config)
     return messages.Version(model_version=version(service.model))
 
 
@@ -55,52 +47,47 @@ def versions(service: CurrentState) -> messages.Versions:
 @router.post("/predict")
 def predict(request: messages.TasksIn, service: CurrentState) -> messages.Results:
     """Mentions and relations, in task order. On a pool document they respect the answers."""
-    names = read_config(request.label_config)
-    texts = [names.text(task.data) for task in request.tasks]
-    documents = translation.documents(texts, service.workspace.language)
-    model = service.model
-    return messages.Results(results=[prediction(service, model, names, d) for d in documents])
+    found, left = predictions(service, read_config(request.label_config), request.tasks)
+    said = (f"None for {_named(tasks)}. {cause}" for cause, tasks in left.items())
+    report(service, "predictions", " ".join(said))
+    return messages.Results(results=[found.get(n, ()) for n in range(len(request.tasks))])
 
 
 @router.post("/webhook")
 def webhook(event: messages.EventIn, service: CurrentState, owner: TokenOwner) -> messages.Outcome:
     """Record a submitted annotation as a review, retract a deleted one, or start training."""
-    sender, project = owner or "label-studio", event.project
+    project, task, annotation = event.project, event.task, event.annotation
     if event.action == "START_TRAINING":
         retrain(service, owner)
         return messages.Outcome(outcome="retraining")
     if event.action not in (*messages.SUBMITTED, messages.DELETED):
         return messages.Outcome(outcome="ignored")
+    service.has_tried_to_load.wait()  # It will not be sent again.
     if event.action == messages.DELETED and project and event.annotations is not None:
-        deleted = [annotation.id for annotation in event.annotations]
-        with _REPORTING:
-            for key in {_subject(project, number) for number in deleted}:
-                service.problems.pop(key, None)
-        return recording.delete(service, sender, project, deleted)
-    if event.action == messages.DELETED or not (project and event.task and event.annotation):
-        raise Refusal(422, 'The event lacks its payload. Turn on "Send payload" for the webhook.')
-    subject = _subject(project, event.annotation.id)
+        deleted = [one.id for one in event.annotations]
+        for number in deleted:
+            report(service, _subject(project, number), "")
+        return messages.Outcome(**recorder_of(service, project, owner).delete(deleted)._asdict())
+    if event.action == messages.DELETED or not (project and task and annotation):
+        problem = 'The event lacks its payload. Turn on "Send payload" for the webhook.'
+        note_missed(service.workspace, problem)
+        raise Refusal(422, problem)
+    recorder, subject = recorder_of(service, project, owner), _subject(project, annotation.id)
     try:
-        outcome = recording.submit(service, sender, project, event.task, event.annotation)
-    except Refusal as refusal:
-        _report(service, subject, f"Not recorded, on task {event.task.id}. {refusal}")
+        outcome = recorder.submit(submission(project, task, annotation, service.workspace.language))
+    except (Refusal, NotPossible) as refusal:
+        report(service, subject, f"Not recorded, on task {task.id}. {refusal}")
         raise
     if outcome.outcome == "recorded":
-        _report(service, subject, "; ".join(outcome.notes[:_NOTES_SHOWN]))
-    return outcome
+        report(service, subject, "; ".join(outcome.notes[:_NOTES_SHOWN]))
+    return messages.Outcome(**outcome._asdict())
 
 
 def _subject(project: messages.Project, annotation: int) -> str:
-    return f"{_PROBLEM} project {project.id}, annotation {annotation}"
+    return f"project {project.id}, annotation {annotation}"
 
 
-def _report(service: ServiceState, subject: str, problem: str) -> None:
-    """Label Studio shows nobody a webhook's reply, so the log and /status have to."""
-    with _REPORTING:
-        service.problems.pop(subject, None)
-        if problem:
-            service.problems[subject] = f"{subject}: {problem}"
-            logger.warning("%s", service.problems[subject])
-        ours = [key for key in list(service.problems) if key.startswith(_PROBLEM)]
-        for key in ours[:-_PROBLEMS_KEPT]:
-            del service.problems[key]
+def _named(tasks: list[messages.Task]) -> str:
+    ids = ", ".join(str(task.id) for task in tasks[:_TASKS_NAMED])
+    more = f" and {len(tasks) - _TASKS_NAMED:,} more" if len(tasks) > _TASKS_NAMED else ""
+    return f"task {ids}" if len(tasks) == 1 else f"tasks {ids}{more}"

@@ -16,8 +16,7 @@ def region_id(span: Span, version: int) -> str:
     return f"m{span.start}-{span.end}" + (f"v{version}" if version else "")
 
 
-def version_seen(result: Iterable[dict[str, Any]], current: int) -> int:
-    """0 if no region tells: the annotator has then seen nobody's work."""
+def versions_seen(result: Iterable[dict[str, Any]]) -> set[int]:
+    """None if no region tells: the annotator has then seen nobody's work."""
     found = (_VERSION.fullmatch(str(item.get("id"))) for item in result)
-    versions = (int(match[1]) for match in found if match)
-    return max((version for version in versions if version <= current), default=0)
+    return {int(match[1]) for match in found if match}

@@ -14,5 +14,3 @@ def cluster_problems(address: str) -> Iterator[str]:
         return
     if not threads:
         yield f"The Dask cluster at {address} has no workers. Start one."
-    elif max(threads.values()) > 1:
-        yield "A Dask worker has several threads, so seeds do not hold. Give it `--nthreads 1`."
