@@ -11,6 +11,7 @@ from sqlalchemy import select
 from corefloop.annotation.answers import answer_from_record
 from corefloop.annotation.answers.save import NO_TEXT
 from corefloop.common.errors import CorefloopError
+from corefloop_pipelines.admin.erasing import unfinished_erasures
 from corefloop_pipelines.admin.lineage import lineage_problems
 from corefloop_pipelines.integrations.dask.health import cluster_problems
 from corefloop_pipelines.integrations.dvc import versioning
@@ -43,6 +44,7 @@ def examine(workspace: Workspace, services: Iterable[str] = ()) -> Iterator[Find
     yield _run("Free disk space", partial(_disk, workspace))
     yield _run("File locks", partial(_locks, workspace))
     yield _run("Documents and answers", partial(_database, workspace))
+    yield _run("Erasures", partial(unfinished_erasures, workspace))
     yield _run("GPU, if there is one", partial(_gpu, workspace))
     yield _run("Git repository", partial(versioning.check_repository, workspace))
     needed = [_run("MLflow", partial(_mlflow, workspace))]
