@@ -68,6 +68,7 @@ def loop(studio, team):
         ports = ("--mlflow-port", free_port(), "--prefect-port", free_port())
         service = stack.enter_context(running("up", workspace, *ports))
         service.client.headers["Authorization"] = f"Bearer {token}"
+        service.client.headers["Connection"] = "close"  # A busy server may drop an idle one.
         config = service.client.get("/label-studio/config.xml").text
         project = ok(
             studio.post("/api/projects/", json={"title": "Leases", "label_config": config})

@@ -75,7 +75,7 @@ class AnnotationRecorder:
                 note = "It was skipped." if given.is_skip else "It marks nothing."
                 return outcome._replace(notes=(note,))
             review, notes = self._review(given.marks, person, given.seconds)
-            answer_id = self.recorder.record(review).answer_id
+            answer_id = self.recorder.append(review)
             self._replace([given.annotation], given.updated, answer_id, person)
         disputes = self.recorder.pool.answers.state(review.document_id).disputes
         if count := len({dispute.span for dispute in disputes if dispute.answer == answer_id}):
@@ -140,8 +140,9 @@ class AnnotationRecorder:
         if (entry := find(self._workspace, sent)) is None:
             return None
         if entry.role not in ANSWERABLE:
+            place = "was erased" if entry.role is Role.ERASED else f"is in {entry.role}"
             raise NotPossible(
-                f"The task has the text of {entry.id!r} in {entry.role}, which takes no answers. "
+                f"The task has the text of {entry.id!r}, which {place} and takes no answers. "
                 "Delete the task."
             )
         return laid_over(self._workspace.documents.unlabelled(entry.id), sent)

@@ -81,8 +81,6 @@ export function signOut() {
   location.reload();
 }
 
-export { signOut as askForToken };
-
 for (const name of ["token", "name"]) browser.whenRemovedElsewhere(name, () => location.reload());
 
 /** If the token is someone else's, the page starts afresh as theirs. Waiting work keeps waiting. */
