@@ -83,7 +83,7 @@ def in_force(workspace):
     return [
         [
             [workspace.documents.unlabelled(review.document_id).words(span) for span in cluster]
-            for cluster in review.clusters
+            for cluster in review.groups
         ]
         for review in workspace.answers.in_force("live").values()
     ]
