@@ -50,7 +50,7 @@ def mention_error(pairs: Pairs) -> float:
 
 def pronouns(document: Document) -> list[Span]:
     mentions = (span for entity in document.clusters or () for span in entity)
-    return [span for span in mentions if document.words(span).lower() in PERSONAL]
+    return [span for span in mentions if {*document.words(span).lower().split(" or ")} <= PERSONAL]
 
 
 def replaced(pairs: Pairs, threshold: float) -> tuple[list[float], list[bool], int]:

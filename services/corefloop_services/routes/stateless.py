@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from corefloop.annotation.calibration import USUAL
 from corefloop.annotation.decoding import decode
 from corefloop.api import Result
 from corefloop_pipelines.live.stateless import StatelessModel
@@ -26,7 +25,7 @@ def predictions(request: requests.PredictIn, model: StatelessModel) -> replies.P
     resolved = []
     for one, document in zip(sent, translation.documents(sent, model.language), strict=True):
         known = translation.constraints(document, one.answers, one.reviews)
-        result = Result.decoded(document, model.score(document), USUAL, known)
+        result = Result.decoded(document, model.score(document), model.calibration, known)
         resolved.append(_resolved(document.id if one.id is None else one.id, result, request))
     named = replies.Model(name=model.name, version=model.version)
     return replies.Predictions(model=named, documents=resolved)

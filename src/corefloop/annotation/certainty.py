@@ -15,7 +15,7 @@ from corefloop.corpus.pronouns import PRONOUN_KINDS
 
 _NEGLIGIBLE = 1e-3
 _LARGE = 16  # Mentions. Beyond this an entity's size says no more, so that long texts are alike.
-_PERSONS = {PRONOUN_KINDS[word]: word for word in ("i", "you", "we", "it", "they")}
+_PERSONS = {PRONOUN_KINDS[word]: word for word in ("i", "you", "we", "it", "they", "this")}
 
 
 class Certainty:

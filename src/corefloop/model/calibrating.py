@@ -20,6 +20,7 @@ from corefloop.common.progress import track
 from corefloop.corpus.document import Cluster, Document, Span
 from corefloop.corpus.name_parts import naming_part
 from corefloop.corpus.resolving.naming import Naming
+from corefloop.corpus.resolving.pronoun_forms import with_alternatives
 from corefloop.model.interface import Resolver
 from corefloop.model.resolver import load_resolver
 
@@ -51,7 +52,8 @@ class Key:
     def corefer(self, mention: Span, name: Span) -> bool:
         """A name is right with or without its apposition."""
         named = self._entities.get(name, self._by_name.get(naming_part(self._tokens, name), -1))
-        return self._entities.get(mention) == named
+        whole = with_alternatives(self._tokens, mention)  # "his or her"
+        return self._entities.get(mention, self._entities.get(whole)) == named
 
 
 def calibrate(folder: Path, documents: Sequence[Document]) -> Calibration:
