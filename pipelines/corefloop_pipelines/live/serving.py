@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cachetools import LRUCache, cached
 
@@ -30,7 +30,6 @@ from corefloop_pipelines.workspace.folder import Workspace
 if TYPE_CHECKING:
     from corefloop_pipelines.integrations.mlflow.registry import Registry
 
-_DOCUMENTS_DECODED = 64
 _MOST_LAG = 3
 
 
@@ -69,12 +68,11 @@ class ServedModel(StatelessModel):
         self._documents, self._cache = workspace.documents, workspace.cache
         self._for_pool = Committee(folder, workspace.cache)
         super().__init__(folder, name, version)
-        memory: LRUCache = LRUCache(TOKENS_IN_MEMORY, getsizeof=lambda read: len(read[0]) + 1)
         self.read: Callable[[str], tuple[Document, Scores]] = cached(
-            memory, condition=threading.Condition()
+            _memory(lambda read: read[0]), condition=threading.Condition()
         )(self._read)
-        self._decoded: LRUCache[str, _Decoded] = LRUCache(_DOCUMENTS_DECODED)
-        self._unaided: LRUCache[str, _Decoded] = LRUCache(_DOCUMENTS_DECODED)
+        self._decoded: LRUCache[str, _Decoded] = _memory(lambda known: known.document)
+        self._unaided: LRUCache[str, _Decoded] = _memory(lambda known: known.document)
         self._overlaid: tuple[object, Owners] = (None, {})
         self._lock = threading.Lock()
 
@@ -143,6 +141,13 @@ class ServedModel(StatelessModel):
             for vectors in self._cache.glob(f"*/{document.fingerprint}.*"):
                 vectors.unlink(missing_ok=True)
         return document, scores
+
+
+def _memory(document: Callable[[Any], Document]) -> LRUCache:
+    """It is bounded by its documents' tokens. One that exceeds the bound is kept alone."""
+    return LRUCache(
+        TOKENS_IN_MEMORY, getsizeof=lambda kept: min(len(document(kept)) + 1, TOKENS_IN_MEMORY)
+    )
 
 
 class Champion:
