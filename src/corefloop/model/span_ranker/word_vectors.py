@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -98,10 +99,11 @@ def _frozen_encoder(
     settings: EncoderSettings, device: str, source: Path | None, adapter: Adapter | None
 ) -> "tuple[Encoder | Int8Encoder, str]":
     if settings.precision == "int8" and (checkpoint := _checkpoint(settings, source)):
-        from corefloop.model.span_ranker.int8.encoder import Int8Encoder
+        with ThreadPoolExecutor(1) as meanwhile:
+            hashing = meanwhile.submit(_digest, map(checkpoint.weight, checkpoint.keys))
+            from corefloop.model.span_ranker.int8.encoder import Int8Encoder
 
-        digest = _digest(map(checkpoint.weight, checkpoint.keys))
-        return Int8Encoder(settings, checkpoint, adapter), digest
+            return Int8Encoder(settings, checkpoint, adapter), hashing.result()
     encoder = Encoder(settings, source).eval().requires_grad_(False)
     # The pooler is unused, and random where the checkpoint has none.
     digest = _digest(w for name, w in encoder.named_parameters() if "pooler" not in name)

@@ -101,10 +101,9 @@ class _Graph:
         largest = self._node("ReduceMax", sizes, np.array([2]))
         scales = self._node("Div", largest, np.float32(255 - zero))
         scales = self._node("Max", scales, np.float32(-least / zero))
-        scaled = self._node("Div", values, scales)
-        return _Rounded(
-            self._node("QuantizeLinear", scaled, np.float32(1), np.uint8(zero)), scales, zero
-        )
+        flat = self._node("Reshape", scales, np.array([-1]))
+        zeros = self._node("Expand", np.uint8(zero), self._node("Shape", flat))
+        return _Rounded(self._node("QuantizeLinear", values, flat, zeros, axis=1), scales, zero)
 
     def _linear(self, values: _Rounded, weight: Tensor, bias: Tensor) -> tuple[str, Tensor]:
         """The product, and the bias that is still to be added. `weight` is [outputs, inputs]."""
