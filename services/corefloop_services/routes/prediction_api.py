@@ -27,6 +27,8 @@ class PredictionApi:
         documents: list[dict[str, Any]] | None = None,
         resolved_text: bool = False,
         every_mention: bool = False,
+        terms: bool = False,
+        min_confidence: float | None = None,
     ) -> dict[str, Any]:
         """As /predict: either the `text` of one document, or `documents`."""
         request = requests.PredictIn.model_validate(
@@ -35,6 +37,8 @@ class PredictionApi:
                 "documents": documents,
                 "resolved_text": resolved_text,
                 "every_mention": every_mention,
+                "terms": terms,
+                "min_confidence": min_confidence,
             }
         )
         return predictions(request, self.current_model()).model_dump(exclude_none=True)
