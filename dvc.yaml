@@ -14,7 +14,7 @@ stages:
       deps:
         - results/corpora.json
         - pipelines/corefloop_pipelines/template/experiments
-        - src/corefloop/model/starter/model/network.safetensors
+        - src/corefloop/model/starter/fast
       params:
         - ${item}
         - pipelines/corefloop_pipelines/settings/results_version.py: [RESULTS_VERSION]

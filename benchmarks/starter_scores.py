@@ -2,23 +2,21 @@
 
 python benchmarks/starter_scores.py CORPORA dev|test [MODEL]
 
-MODEL is an exported model; the default is the starter. The last two lines are about the
+MODEL is `fast` or an exported model; the default is `accurate`. GAP and WinoBias have only
+dev parts here. The last two lines are about the
 model-made labels themselves: how they agree with a second labelling, and with people's.
 """
 
-import json
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import corpora
-from corefloop import load, write
+import starter_checks as checks
+from corefloop import load
 from corefloop.corpus.document import Document
 from corefloop.corpus.sample import read_sample
 from corefloop.evaluation.metrics import evaluate
-from corefloop.model.starter import training_hashes
 
 sys.path.append(str(Path(__file__).parents[1] / "infra"))
 from starter.excerpts import labelled_excerpts
@@ -32,18 +30,6 @@ def resolved(model: Path | None, documents: Sequence[Document]) -> list[Document
 
 def f1(model: Path | None, documents: Sequence[Document], singletons: bool = False) -> float:
     return _f1(zip(documents, resolved(model, documents), strict=True), singletons)
-
-
-def parties(folder: Path, predicted: Sequence[Document]) -> str:
-    with tempfile.TemporaryDirectory() as scratch:
-        write(predicted, file := Path(scratch, "predicted.jsonl"))
-        said = subprocess.check_output([sys.executable, folder / "cuad/check_parties.py", file])
-    return "{percent_right}%, {contracts_with_parties_merged} merged".format(**json.loads(said))
-
-
-def unseen_contracts(folder: Path) -> list[Document]:
-    """Those of CUAD's hundred of which the starter has learnt no part."""
-    return [d for d in corpora.contracts(folder) if d.text_hash not in training_hashes()]
 
 
 def agreement(keys: Iterable[Document], others: Sequence[Document]) -> str:
@@ -77,9 +63,13 @@ def main(folder: Path, split: str, model: Path | None) -> None:
     for name, documents in rows.items():
         if documents:
             print(f"| {name} | {len(documents)} | {f1(model, documents):.1f} |", flush=True)
-    if split == "test":
-        unseen = unseen_contracts(folder)
-        print(f"Parties in {len(unseen)} contracts: {parties(folder, resolved(model, unseen))}.")
+    loaded, unseen = load(model), checks.unseen_contracts(folder, split)
+    print(f"Parties in {len(unseen)} contracts: {checks.parties(folder, resolved(model, unseen))}.")
+    print(f"The applicant: {checks.applicants(loaded, folder, split)}.")
+    print(f"GAP's validation set, F1: {checks.gap_f1(loaded, folder)}.")
+    for kind in "12":
+        sides = (checks.winobias_accuracy(loaded, folder, f"{s}*{kind}") for s in ("pro", "anti"))
+        print(f"WinoBias type {kind}, with / against the stereotype: {' / '.join(sides)}.")
     first = (d for part in ("train", "dev", "test") for d in labelled_excerpts(folder, "*", part))
     second, blind = (labelled_excerpts(folder, name, name) for name in ("second", "blind"))
     wanted = {document.text for document in second}

@@ -26,7 +26,8 @@ from corefloop.selection.passages import fixed_passages
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.study.records import hardware
 from corefloop_pipelines.workspace.folder import Workspace
-from starter_scores import f1, labelled_excerpts, parties, resolved, unseen_contracts
+from starter_checks import parties, unseen_contracts
+from starter_scores import f1, labelled_excerpts, resolved
 from team import Always, Never, Same, as_range, corefloop, ok, review_under, span_of
 
 PASSAGES = 25
@@ -80,7 +81,7 @@ def retrained(workspace: Workspace, seed: int = 0) -> Path:
 
 def house_rules(folder: Path, split: str) -> None:
     """The team's six contracts are those of the rest in which the rule comes up most densely."""
-    contracts, unseen = corpora.contracts(folder), unseen_contracts(folder)
+    contracts, unseen = corpora.contracts(folder), unseen_contracts(folder, "test")
     tried, others = (
         (unseen, contracts[30:]) if split == "test" else (contracts[30:45], contracts[45:])
     )

@@ -45,7 +45,9 @@ def make_workspace(folder):
     sample = read_sample()
     sizes = {"train": 8, "dev": 2, "test": 2}
     splits = {name: documents[: sizes[name]] for name, documents in sample.splits.items()}
-    workspace = without_starter(create_workspace(folder, replace(sample, splits=splits)))
+    workspace = without_starter(
+        create_workspace(folder, replace(sample, splits=splits), Path("fast"))
+    )
     workspace.settings_file.write_text(yaml.safe_dump(SETTINGS))
     (workspace.experiments / "hours.yaml").write_text(yaml.safe_dump(HOURS))
     for name in ("exp1", "exp0-qbc"):  # They differ from exp0 only in the less obvious queries.

@@ -285,5 +285,5 @@ def change_live(workspace, **changes):
 def without_starter(workspace):
     """Let `live` train its first model from the seed."""
     live = workspace.experiments / "live.yaml"
-    live.write_text(live.read_text().replace("starter: true", "starter: false"))
+    live.write_text(live.read_text().replace("starter: fast", "starter: false"))
     return workspace

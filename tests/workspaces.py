@@ -4,6 +4,7 @@ import os
 import shutil
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -37,8 +38,8 @@ def made_once(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sample_workspace(made_once, sample):
-    """The folder of a new workspace. Copy it before changing it."""
-    return made_once("sample", lambda folder: create_workspace(folder, sample))
+    """The folder of a new workspace with the small starter. Copy it before changing it."""
+    return made_once("sample", lambda folder: create_workspace(folder, sample, Path("fast")))
 
 
 @pytest.fixture(scope="session")

@@ -1,26 +1,20 @@
-"""python -m starter CORPORA WORK. Each stage's result is kept in WORK, so a build resumes."""
+"""python -m starter CORPORA WORK. Each epoch's result is kept in WORK, so a build resumes."""
 
 import logging
 import sys
 from pathlib import Path
 
-from corefloop.model.starter import STARTER
-from starter.student import distil, finish
-from starter.teacher import label, train_teacher
+from starter.shipping import ship
+from starter.stages import label, train_accurate, train_fast
 
 
 def main(corpora: Path, work: Path) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("corefloop").setLevel(logging.INFO)
-    teacher, labels, distilled, cache = (
-        work / name for name in ("teacher", "labels", "distilled", "cache")
-    )
-    if not teacher.exists():
-        train_teacher(corpora, cache, teacher)
-    if not distilled.exists():
-        label(teacher, corpora, labels)
-        distil(corpora, labels, cache, distilled)
-    finish(corpora, labels, cache, distilled, STARTER)
+    accurate = train_accurate(corpora, work)
+    ship("accurate", accurate, corpora)
+    label(accurate, corpora, work)
+    ship("fast", train_fast(corpora, work), corpora)
 
 
 main(Path(sys.argv[1]), Path(sys.argv[2]))

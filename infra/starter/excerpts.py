@@ -2,60 +2,42 @@
 
 python -m starter.excerpts CORPORA BATCH FOLDER
 
-The command takes in a batch: `corpus/labels/BATCH.jsonl` names its excerpts, and FOLDER has each
+The command takes in a batch: `BATCH.jsonl` names its excerpts, and FOLDER has each
 as `ID.marked.txt`. An excerpt that has no such file is written there as `ID.txt`, to be labelled.
 """
 
-import hashlib
 import json
 import re
 import sys
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from corefloop.common.errors import CorefloopError
+from corefloop.corpus import cuad
+from corefloop.corpus.cuad import checksum, records
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import marked
-from corefloop.corpus.formats.source import Malformed, Source
+from corefloop.corpus.formats.source import Malformed
 from corefloop.corpus.published import SOURCES, read_corpus
 from corefloop.corpus.tokenising import tokenise
 
 CORPUS = Path(__file__).with_name("corpus")
-_GAP = "\n\n"  # Between an excerpt's ranges.
-Record = dict[str, Any]
 
 
-def records(batch: Path) -> list[Record]:
-    return [json.loads(line) for line in batch.read_text("utf-8").splitlines()]
+def batches(pattern: str) -> list[Path]:
+    """Those of the contracts are in the package, which makes a corpus of them."""
+    folders = (cuad.LABELS, CORPUS / "labels")
+    return [batch for folder in folders for batch in sorted(folder.glob(f"{pattern}.jsonl"))]
 
 
-def excerpt(corpora: Path, record: Record) -> str:
-    whole = _sources(corpora)[record["source"]]
-    return _GAP.join(whole[start:end] for start, end in record["ranges"])
-
-
-def checksum(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def labelled_excerpts(corpora: Path, batches: str, split: str) -> list[Document]:
+def labelled_excerpts(corpora: Path, pattern: str, split: str) -> list[Document]:
     """Those of one split, from the batches whose names match a pattern such as "contracts-*"."""
-    documents = []
-    for batch in sorted((CORPUS / "labels").glob(f"{batches}.jsonl")):
-        for record in records(batch):
-            if record["split"] == split:
-                name, text = record["source"], excerpt(corpora, record)
-                if checksum(text) != record["checksum"]:
-                    raise CorefloopError(f"{name} in {corpora} is not the text that was labelled.")
-                entities = [list(map(tuple, entity)) for entity in record["entities"]]
-                documents.append(marked.labelled(name, text, entities, Source(batch, name)))
-    return documents
+    listed = (record for batch in batches(pattern) for record in records(batch))
+    return [cuad.labelled(r, _sources(corpora)[r["source"]]) for r in listed if r["split"] == split]
 
 
 def whole_sources(corpora: Path, split: str) -> list[Document]:
     """The documents that the excerpts of one split are from."""
-    listed = (record for batch in (CORPUS / "labels").glob("*.jsonl") for record in records(batch))
+    listed = (record for batch in batches("*") for record in records(batch))
     names = sorted(record["source"] for record in listed if record["split"] == split)
     return [tokenise(name, _sources(corpora)[name]) for name in names]
 
@@ -93,7 +75,8 @@ def take_in(corpora: Path, batch: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     listed = records(batch)
     for record in listed:
-        name, text = record["source"], excerpt(corpora, record)
+        name, whole = record["source"], _sources(corpora)[record["source"]]
+        text = cuad.excerpt(record, whole)
         file = folder / f"{name}{marked.ENDING}"
         if not file.exists():
             (folder / f"{name}.txt").write_text(text, "utf-8")
@@ -103,11 +86,12 @@ def take_in(corpora: Path, batch: Path, folder: Path) -> None:
         except Malformed as error:
             print(f"{file.name}, line {error.faults[0][0]}: {error}")
             continue
-        record |= {"checksum": checksum(text), "entities": [e for e in entities if len(e) > 1]}
+        record |= {"digest": checksum(whole), "checksum": checksum(text)}
+        record["entities"] = [entity for entity in entities if len(entity) > 1]
     lines = (json.dumps(record, separators=(",", ":")) + "\n" for record in listed)
     batch.write_text("".join(lines), "utf-8")
     print(f"{sum('entities' in record for record in listed)} of {len(listed)} are labelled.")
 
 
 if __name__ == "__main__":
-    take_in(Path(sys.argv[1]), CORPUS / f"labels/{sys.argv[2]}.jsonl", Path(sys.argv[3]))
+    take_in(Path(sys.argv[1]), batches(sys.argv[2])[0], Path(sys.argv[3]))

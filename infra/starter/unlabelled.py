@@ -1,4 +1,4 @@
-"""Passages of contracts and novels, for the teacher to label."""
+"""Passages of contracts, judgments, novels and Wikipedia, for `accurate` to label."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,21 +6,14 @@ from pathlib import Path
 
 from corefloop.corpus.document import Document
 from corefloop.corpus.tokenising import tokenise
+from starter.excerpts import whole_sources
+from starter.public import gap
 
-SET_ASIDE = 30  # The first contracts by name. They serve only to check the finished model.
-_OF_A_CONTRACT = 2200  # Tokens from its start, where its terms are defined.
-_OF_A_NOVEL, _PASSAGE = 52_000, 1000
+_OF_A_SOURCE = 4500  # Tokens from its start, where its terms are defined.
+_OF_A_NOVEL, _PASSAGE = 54_000, 2000
+_GAP_PASSAGES = 10
 # LitBank's labelled documents are the novels' openings, and a licence follows their ends.
 _FRONT, _BACK = 6000, 5000
-
-
-def contract_files(corpora: Path) -> list[Path]:
-    return sorted((corpora / "cuad/txt").glob("*.txt"))
-
-
-def contracts(corpora: Path) -> list[Document]:
-    files = contract_files(corpora)[SET_ASIDE:]
-    return [tokenise(file.stem, file.read_text("utf-8")) for file in files]
 
 
 def novels(corpora: Path) -> list[Document]:
@@ -29,12 +22,18 @@ def novels(corpora: Path) -> list[Document]:
     return [tokenise(file.stem, file.read_text("utf-8").replace("_", "")) for file in files]
 
 
-def unlabelled_passages(corpora: Path) -> Iterator[Document]:
-    for contract in contracts(corpora):
-        yield from islice(_passages(contract, 0, len(contract), _OF_A_CONTRACT), 1)
+def unlabelled_passages(corpora: Path) -> list[Document]:
+    found = list[Document]()
+    for source in whole_sources(corpora, "train"):
+        found += islice(_passages(source, 0, len(source), _OF_A_SOURCE), 1)
     for novel in novels(corpora):
         passages = _passages(novel, _FRONT, len(novel) - _BACK, _PASSAGE)
-        yield from islice(passages, _OF_A_NOVEL // _PASSAGE)
+        found += islice(passages, _OF_A_NOVEL // _PASSAGE)
+    texts = [puzzle.text for puzzle in gap(corpora, "train")]
+    starts = range(0, len(texts), _GAP_PASSAGES)
+    return found + [
+        tokenise(f"gap-{at}", "\n\n".join(texts[at : at + _GAP_PASSAGES])) for at in starts
+    ]
 
 
 def _passages(document: Document, start: int, end: int, size: int) -> Iterator[Document]:

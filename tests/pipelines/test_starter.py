@@ -1,15 +1,18 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import corefloop
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.splits import SPLITS, Corpus
-from corefloop.model.starter import STARTER
-from corefloop_pipelines.admin.creation import create_workspace
+from corefloop.model.starter import STARTERS
+from corefloop_pipelines.admin.creation import create_workspace, load_corpus
 from corefloop_pipelines.admin.predicting import predict
 from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.runs.initial_models import initial_model_of
 from corefloop_pipelines.runs.records import chosen_run
+from corefloop_pipelines.workspace.experiments import load_experiment
 from corefloop_pipelines.workspace.folder import Workspace
 from corefloop_pipelines.workspace.packing import pack
 from helpers import add, advance, copy_workspace, problems
@@ -20,18 +23,22 @@ WEIGHTS = "network.safetensors"
 
 
 def empty_workspace(folder, singletons=False):
-    workspace = create_workspace(folder, Corpus("none", {s: [] for s in SPLITS}, singletons))
+    corpus = Corpus("none", {s: [] for s in SPLITS}, singletons)
+    workspace = create_workspace(folder, corpus, Path("fast"))
     workspace.settings_file.write_text("stopping: {max_epochs: 1}")
     return workspace
 
 
 def is_the_starter(workspace, version):
-    return pack(Registry(workspace, "live").folder(version))[WEIGHTS] == pack(STARTER)[WEIGHTS]
+    return (
+        pack(Registry(workspace, "live").folder(version))[WEIGHTS]
+        == pack(STARTERS["fast"])[WEIGHTS]
+    )
 
 
 def test_with_no_labels_at_all_it_predicts_is_registered_and_learns_from_answers(tmp_path, sample):
     workspace, own = empty_workspace(tmp_path / "w"), contracts(sample)[0]
-    assert predict(workspace, [own], None) == [corefloop.load().predict(own)]
+    assert predict(workspace, [own], None) == [corefloop.load("fast").predict(own)]
     assert advance(workspace, "live") == ["session 0"]
     assert is_the_starter(workspace, 1)
     assert "sample" in chosen_run(workspace, "live").plan.measured_on
@@ -40,7 +47,7 @@ def test_with_no_labels_at_all_it_predicts_is_registered_and_learns_from_answers
     workspace.answers.append("live", [review_of(own)])
     assert advance(workspace, "live") == ["session 1"]
     assert not is_the_starter(workspace, 2)
-    assert Registry(workspace, "live").load(2).steps == corefloop.load().resolver.steps + 1
+    assert Registry(workspace, "live").load(2).steps == corefloop.load("fast").resolver.steps + 1
     assert problems(workspace) == []
 
 
@@ -50,7 +57,7 @@ def test_a_teams_own_seed_and_scheme_are_learnt_on_top_of_it(tmp_path, sample):
     advance(workspace, "live")
     first = Registry(workspace, "live").load(1)
     assert first.singletons
-    assert first.steps == corefloop.load().resolver.steps + 3
+    assert first.steps == corefloop.load("fast").resolver.steps + 3
 
 
 def test_another_encoder_starts_untrained_and_says_so(workspace, caplog):
@@ -73,7 +80,7 @@ def test_a_simulation_takes_it_only_when_told_to_and_never_on_its_own_training_t
         unseen.settings_file.write_text(f"starter: {starter}\nstopping: {{max_epochs: 1}}")
         advance(unseen, "exp4", sessions=0, seed=seed)
     steps = [Registry(unseen, "exp4").load(version).steps for version in (1, 2)]
-    assert steps == [1, corefloop.load().resolver.steps + 1]
+    assert steps == [1, corefloop.load("fast").resolver.steps + 1]
 
 
 def test_the_sample_is_not_learnt_a_second_time(trained_workspace):
@@ -94,7 +101,7 @@ def test_a_simulation_can_begin_with_no_labels_and_never_consult_its_dev_set(sam
         return chosen_run(workspace, "best"), [pack(registry.folder(v))[WEIGHTS] for v in (1, 4)]
 
     done, weights = run("one", sample.splits["dev"][:1])
-    assert (done.plan.seed, weights[0]) == ([], pack(STARTER)[WEIGHTS])
+    assert (done.plan.seed, weights[0]) == ([], pack(STARTERS["fast"])[WEIGHTS])
     assert done.sessions[0].measures["total_annotator_hours"] == 0
     assert 0.3 < done.total("annotator_hours") <= 0.4
     assert done.total("page_actions") >= done.total("queries") > 0
@@ -107,3 +114,37 @@ def test_no_seed_needs_the_starter(tmp_path):
     workspace.settings_file.write_text("schedule: {seed_documents: 0}")
     with pytest.raises(CorefloopError, match="Set 'starter: true', or give it a seed"):
         advance(workspace, "exp4")
+
+
+@pytest.mark.parametrize(
+    ("starter", "model", "expected"),
+    [
+        ("accurate", "{preset: fast}", "accurate"),
+        ("accurate", "{preset: accurate}", "accurate"),
+        ("accurate", "{network: {hidden: 64}}", None),
+        ("accurate", "{preset: allennlp}", None),
+        ("true", "{preset: fast}", "fast"),
+        ("true", "{preset: accurate}", None),
+    ],
+)
+def test_the_setting_chooses_a_starter_unless_the_model_is_another(
+    workspace, starter, model, expected
+):
+    workspace.settings_file.write_text(f"model: {model}")
+    (workspace.experiments / "live.yaml").write_text(f"starter: {starter}")
+    settings = load_experiment(workspace, "live")
+    assert initial_model_of(workspace, "live", settings) == STARTERS.get(expected)
+
+
+def test_the_model_labelled_contracts_are_found_under_any_file_names(test_data, tmp_path):
+    for number, file in enumerate((test_data / "corpora/cuad").glob("*/*.txt")):
+        (tmp_path / f"EX-10.{number} Agreement.txt").symlink_to(file)
+    corpus = load_corpus("cuad", tmp_path)
+    documents = [document for split in corpus.splits.values() for document in split]
+    assert "model-labelled" in corpus.name
+    assert len({document.id for document in documents}) == 214
+    assert sum(len(cluster) for d in documents for cluster in d.clusters) > 15_000
+    sources = [{d.id.partition("-from-")[0] for d in split} for split in corpus.splits.values()]
+    assert sum(map(len, sources)) == len(set().union(*sources))
+    with pytest.raises(CorefloopError, match="files of 214 of the 214"):
+        load_corpus("cuad", tmp_path / "elsewhere")

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from corefloop.common.errors import CorefloopError
-from corefloop.model.starter import STARTER
+from corefloop.model.starter import STARTERS
 from corefloop_pipelines.admin.backup import create_backup, restore_backup
 from corefloop_pipelines.admin.initial_model import take_in
 from corefloop_pipelines.runs.records import Run, read_runs
@@ -71,7 +71,7 @@ def test_the_workspaces_file_lies_over_a_presets_defaults(new: Workspace) -> Non
 
 
 def test_a_given_model_without_rules_goes_on_without_them(new: Workspace, tmp_path: Path) -> None:
-    path = shutil.copytree(STARTER, tmp_path / "model") / "resolver.json"
+    path = shutil.copytree(STARTERS["fast"], tmp_path / "model") / "resolver.json"
     description = json.loads(path.read_text())
     del description["settings"]["rules"]
     path.write_text(json.dumps(description))

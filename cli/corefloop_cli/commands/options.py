@@ -49,7 +49,10 @@ VersionOption = Annotated[int | None, typer.Option(min=1, help="Default: the one
 Output = Annotated[Path, typer.Option("--output", "-o", help="Its ending chooses the format.")]
 NewFolder = Annotated[Path, typer.Option("--output", "-o", help="A new or empty folder.")]
 ModelOption = Annotated[
-    Path | None, typer.Option(help="A folder from `corefloop model export`, or a workspace.")
+    Path | None,
+    typer.Option(
+        help="A starter (accurate or fast), a folder from `corefloop model export`, or a workspace."
+    ),
 ]
 
 

@@ -40,7 +40,11 @@ class As(StrEnum):
 def init(
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
     corpus: Annotated[
-        str, typer.Option(help="sample, ontogum, litbank, openboek (Dutch), ontonotes or none.")
+        str,
+        typer.Option(
+            help="sample, ontogum, litbank, openboek (Dutch), cuad (model-labelled), "
+            "ontonotes or none."
+        ),
     ] = "sample",
     copy: Annotated[Path | None, typer.Option("--from", help="A local copy of the corpus.")] = None,
     singletons: Annotated[
@@ -57,18 +61,20 @@ def init(
         ),
     ] = None,
 ) -> None:
-    """Make a workspace. With --model, `live` starts from another project's model."""
+    """Make a workspace. With --model, `live` starts from that one."""
     from corefloop.corpus.languages import language_code
+    from corefloop.model.locating import starter_named
     from corefloop_pipelines.admin.creation import create_workspace, load_corpus, require_vacant
     from corefloop_pipelines.settings.experiment import LIVE
 
     require_vacant(folder)
+    is_own_model = model and not starter_named(model)
     language = language_code(language) if language is not None else None
     loaded = load_corpus(corpus, copy, singletons=singletons)
     workspace = create_workspace(folder, loaded, model, language)
     tell("Note", loaded.notes)
     counts = ", ".join(f"{len(documents)} {split}" for split, documents in loaded.splits.items())
-    print(f"Made the workspace {folder}. Corpus: {corpus} ({counts}).")
+    print(f"Made the workspace {folder}. Corpus: {loaded.name} ({counts}).")
     if workspace.language != loaded.language and corpus != "none" and not model:
         print(
             f"Its language is {workspace.language}. The first model is a multilingual one that "
@@ -76,9 +82,9 @@ def init(
         )
         if corpus == "sample":
             print("`--corpus litbank` gives a better start, and takes longer to train.")
-    if model and corpus == "none":
+    if is_own_model and corpus == "none":
         print("To score the model and use it, `corefloop add --as seed` two labelled documents.")
-    elif model:
+    elif is_own_model:
         advance(workspace, LIVE, None, 0)
 
 

@@ -8,19 +8,19 @@ from pathlib import Path
 
 from corefloop.common.errors import CorefloopError
 from corefloop.common.files import drafted_folder
-from corefloop.corpus import ontonotes, published
+from corefloop.corpus import cuad, ontonotes, published
 from corefloop.corpus.formats.jsonl import to_record
 from corefloop.corpus.languages import ENGLISH, language_code
 from corefloop.corpus.sample import read_sample
 from corefloop.corpus.splits import SPLITS, Corpus
-from corefloop.model.locating import language_of
+from corefloop.model.locating import language_of, starter_named
 from corefloop_pipelines.admin import initial_model
 from corefloop_pipelines.integrations.prefect.server import write_prefect_toml
 from corefloop_pipelines.settings.yaml_files import RECOMMENDED
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.folder import FORMAT, MARKER, TEMPLATE, Workspace
 
-CORPORA = ("sample", *published.SOURCES, ontonotes.NAME, "none")
+CORPORA = ("sample", *published.SOURCES, cuad.NAME, ontonotes.NAME, "none")
 _NOT_IN_GIT = (
     "/.prefect/",
     "/.scratch/",
@@ -46,6 +46,8 @@ def load_corpus(name: str, copy: Path | None = None, *, singletons: bool = False
         raise CorefloopError("--singletons goes with --corpus none: a corpus has its own scheme.")
     if name == ontonotes.NAME:
         return ontonotes.read_ontonotes(copy)
+    if name == cuad.NAME:
+        return cuad.read_cuad(copy)
     if name in published.SOURCES:
         if copy is None:
             copy = Path(
@@ -54,7 +56,9 @@ def load_corpus(name: str, copy: Path | None = None, *, singletons: bool = False
             published.download(published.SOURCES[name], copy)
         return published.read_corpus(published.SOURCES[name], copy)
     if copy is not None:
-        raise CorefloopError(f"--from needs --corpus {', '.join(published.SOURCES)} or ontonotes.")
+        raise CorefloopError(
+            f"--from needs --corpus {', '.join(published.SOURCES)}, cuad or ontonotes."
+        )
     return (
         read_sample()
         if name == "sample"
@@ -65,7 +69,7 @@ def load_corpus(name: str, copy: Path | None = None, *, singletons: bool = False
 def create_workspace(
     folder: Path, corpus: Corpus, model: Path | None = None, language: str | None = None
 ) -> Workspace:
-    """`model` is an exported model or a workspace, for `live` to start from.
+    """`model` is a starter's name, an exported model or a workspace, for `live` to start from.
 
     The language is by default the model's, or else the corpus's.
     """
@@ -74,7 +78,8 @@ def create_workspace(
 
     require_vacant(folder)
     language = _language(language, corpus, model)
-    corpus = initial_model.fitted_corpus(corpus, model) if model else corpus
+    starter = starter_named(model) if model else None
+    corpus = initial_model.fitted_corpus(corpus, model) if model and not starter else corpus
     if corpus.name != "none":
         validation.validate(
             {split: list(map(to_record, docs)) for split, docs in corpus.splits.items()}
@@ -95,7 +100,9 @@ def create_workspace(
         workspace = Workspace.open(root)
         if corpus.name == ontonotes.NAME:
             _use_the_papers_counts(workspace.settings_file)
-        if model:
+        if starter:
+            initial_model.choose_starter(workspace, starter)
+        elif model:
             initial_model.take_in(workspace, model)
         validation.create_project(workspace)
         workspace.database.create()

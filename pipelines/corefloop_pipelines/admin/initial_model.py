@@ -27,6 +27,11 @@ def fitted_corpus(corpus: Corpus, model: Path) -> Corpus:
     return replace(corpus, singletons=singletons)
 
 
+def choose_starter(workspace: Workspace, name: str) -> None:
+    live = workspace.experiments / f"{LIVE}.yaml"
+    live.write_text(live.read_text().replace("starter: accurate", f"starter: {name}"))
+
+
 def take_in(workspace: Workspace, model: Path) -> None:
     """`live` gets the model's settings, since training can go on only under those.
 

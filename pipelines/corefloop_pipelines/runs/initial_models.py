@@ -4,7 +4,7 @@ from pathlib import Path
 
 from corefloop.common.errors import CorefloopError
 from corefloop.model.resolver import read_description
-from corefloop.model.starter import STARTER, training_hashes
+from corefloop.model.starter import STARTERS, training_hashes
 from corefloop_pipelines.runs.plan import learns_from_people
 from corefloop_pipelines.settings.experiment import LIVE, Experiment
 from corefloop_pipelines.workspace.experiments import load_experiment
@@ -18,8 +18,8 @@ def initial_model_of(workspace: Workspace, experiment: str, settings: Experiment
     """
     if workspace.initial_model.exists() and learns_from_people(workspace, experiment):
         folder = workspace.initial_model
-    elif settings.starter:
-        folder = STARTER
+    elif settings.starter_folder:
+        folder = settings.starter_folder
     else:
         return None
     return folder if settings.model.can_continue(read_description(folder)[0]) else None
@@ -36,7 +36,7 @@ def stand_in(workspace: Workspace, experiment: str | None) -> Path | None:
 
 def require_unseen(workspace: Workspace, experiment: str, names: set[str]) -> None:
     """A simulation must not ask about, or be scored on, what the starter has learnt."""
-    hashes = training_hashes()
+    hashes = frozenset[str]().union(*map(training_hashes, STARTERS.values()))
     seen = [e.id for e in workspace.documents.listings() if e.id in names and e.text_hash in hashes]
     if seen:
         raise CorefloopError(

@@ -13,7 +13,7 @@ from corefloop.annotation.scheme import marks_singletons
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Clusters, Document, without_singletons
 from corefloop.corpus.sample import read_sample
-from corefloop.model.starter import STARTER, training_hashes
+from corefloop.model.starter import STARTERS, training_hashes
 from corefloop_pipelines.settings.experiment import FULL, LIVE, Schedule
 from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.documents import Listing, Role
@@ -112,7 +112,8 @@ def live_plan(workspace: Workspace, schedule: Schedule, initial_model: Path | No
         set(live_pool(every, schedule)),
     )
     learnt = training_hashes(initial_model) if initial_model else frozenset()
-    new = [e for e in listings if e.added or e.text_hash not in learnt or initial_model != STARTER]
+    is_starter = initial_model in STARTERS.values()
+    new = [e for e in listings if e.added or e.text_hash not in learnt or not is_starter]
     seed = [name for name in _ids(new, Role.SEED, Role.TRAIN) if name not in pool]
     lengths = {entry.id: entry.tokens for entry in listings if entry.text_hash not in learnt}
     reviewed = {

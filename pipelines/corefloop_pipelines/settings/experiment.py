@@ -1,6 +1,7 @@
 """What `corefloop.yaml` and an experiment's file may say."""
 
-from typing import Annotated, Any, Self
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BeforeValidator,
@@ -18,6 +19,7 @@ from corefloop.annotation.recipes import RECIPES
 from corefloop.common.errors import CorefloopError
 from corefloop.common.settings import Settings, merged
 from corefloop.model.settings import ModelSettings, Stopping
+from corefloop.model.starter import STARTERS
 from corefloop.selection.passages import PassageSettings
 from corefloop.selection.selectors import COMMITTEE, selector_names
 from corefloop_pipelines.settings.service import ServiceSettings
@@ -30,6 +32,7 @@ NAME = "[A-Za-z0-9][A-Za-z0-9_-]*"
 # For a model that begins trained and learns from few answers. A model's own defaults lack these,
 # since a saved model leaves them out while they are off.
 _MODEL: dict[str, Any] = {"rules": True, "optimiser": {"part_tokens": 500, "restart_average": True}}
+_ACCURATE_STARTER = {"preset": "accurate", "optimiser": {"fine_tune": "never"}}
 # Changes to the defaults below. What a stored run or an older workspace leaves out is the paper's,
 # so whoever changes a default puts its old value there.
 _DEFAULTS: dict[str, dict[str, Any]] = {
@@ -81,7 +84,8 @@ class Experiment(Settings):
     recipe: str = "weighted"
     self_training: SelfTraining = SelfTraining()
     schedule: Schedule = Schedule()
-    starter: bool = Field(default=True, exclude_if=lambda on: not on)  # Stored hashes hold.
+    # `true` is `fast`. It is left out when off, so that stored hashes hold.
+    starter: bool | Literal["accurate", "fast"] = Field(default=True, exclude_if=lambda on: not on)
     model: ModelSettings = ModelSettings(**_MODEL)
     stopping: Stopping = Stopping()
     times: Times = Times()
@@ -95,7 +99,15 @@ class Experiment(Settings):
                 f"{source}: the setting 'defaults' cannot be {name!r}. "
                 f"Choose {RECOMMENDED} or {PAPER}."
             )
-        return super().parse(merged(_DEFAULTS[name], values), source)
+        values = merged(_DEFAULTS[name], values)
+        parsed = super().parse(values, source)
+        if parsed.starter == "accurate" and _leaves_the_model_open(parsed.model):
+            return super().parse(merged(values, {"model": _ACCURATE_STARTER}), source)
+        return parsed
+
+    @property
+    def starter_folder(self) -> Path | None:
+        return STARTERS["fast" if self.starter is True else self.starter] if self.starter else None
 
     @field_validator("recipe")
     @classmethod
@@ -107,6 +119,11 @@ class Experiment(Settings):
     @property
     def has_committee(self) -> bool:
         return self.selector == COMMITTEE
+
+
+def _leaves_the_model_open(model: ModelSettings) -> bool:
+    """Whether it is an English `fast` or `accurate` as the preset has it."""
+    return model.preset in STARTERS and model.can_continue(ModelSettings(preset=model.preset))
 
 
 class WorkspaceSettings(Experiment):

@@ -16,7 +16,7 @@ import corefloop
 from corefloop.common.cores import usable_cores
 from corefloop.common.errors import CorefloopError
 from corefloop.common.files import write_atomically
-from corefloop.model.starter import STARTER
+from corefloop.model.starter import STARTERS
 from corefloop_pipelines.runs.records import Run
 from corefloop_pipelines.settings.results_version import RESULTS_VERSION
 from corefloop_pipelines.study.grid import Cell
@@ -44,8 +44,8 @@ class Record(BaseModel):
 
 def result_key(settings: dict[str, Any], seed: int, corpus_digest: str) -> str:
     inputs = [settings, seed, corpus_digest, {1: _VERSION_1}.get(RESULTS_VERSION, RESULTS_VERSION)]
-    if settings.get("starter"):
-        inputs.append(digest({n: c for n, c in pack(STARTER).items() if not n.endswith(".md")}))
+    if starter := settings.get("starter"):
+        inputs.append(digest(pack(STARTERS["fast" if starter is True else starter])))
     return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16]
 
 

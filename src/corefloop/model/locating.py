@@ -10,6 +10,7 @@ import yaml
 from corefloop.common.errors import CorefloopError
 from corefloop.model.interface import DESCRIPTION
 from corefloop.model.resolver import read_description
+from corefloop.model.starter import STARTERS
 
 _CHAMPIONS = """
     SELECT a.name, v.storage_location FROM registered_model_aliases a
@@ -20,7 +21,9 @@ _CHAMPIONS = """
 
 
 def model_folder(path: Path, experiment: str | None = None) -> Path:
-    """`path` is an exported model, or a workspace, of which the champion is taken."""
+    """`path` is a starter's name, an exported model, or a workspace, whose champion is taken."""
+    if name := starter_named(path):
+        path = STARTERS[name]
     if (path / "workspace.json").is_file():
         return _champion(path.resolve(), experiment)
     if not (path / DESCRIPTION).is_file():
@@ -28,12 +31,18 @@ def model_folder(path: Path, experiment: str | None = None) -> Path:
             f"holds neither {DESCRIPTION} nor workspace.json" if path.is_dir() else "is no folder"
         )
         raise CorefloopError(
-            f"{path} is not a model: it {cause}. Name a workspace, or a folder that "
-            "`corefloop model export` wrote."
+            f"{path} is not a model: it {cause}. Name a workspace, a starter (accurate or fast), "
+            "or a folder that `corefloop model export` wrote."
         )
     if experiment:
         raise CorefloopError(f"{path} is one model, not a workspace. Name no experiment.")
     return path
+
+
+def starter_named(path: Path) -> str | None:
+    """A model or a workspace of the user's comes first, if it has that name."""
+    is_taken = any((path / name).is_file() for name in (DESCRIPTION, "workspace.json"))
+    return str(path) if str(path) in STARTERS and not is_taken else None
 
 
 def language_of(path: Path, experiment: str | None = None) -> str:

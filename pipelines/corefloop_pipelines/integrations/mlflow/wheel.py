@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import corefloop
-from corefloop.model.starter import STARTER
+from corefloop.model.starter import STARTERS
 
 FOR_TRAINING_ONLY = ("dvc", "great-expectations", "matplotlib", "pandas", "prefect", "pygtrie")
 _FOR_WORKSPACES_ONLY = ("alembic", "bentoml", "cronsim", "fastapi", "sqlalchemy")
@@ -44,7 +44,9 @@ def write_wheel(folder: Path) -> Path:
     files = {
         path.relative_to(package.parent).as_posix(): path.read_bytes()
         for path in sorted(package.rglob("*"))
-        if path.is_file() and "__pycache__" not in path.parts and STARTER not in path.parents
+        if path.is_file()
+        and "__pycache__" not in path.parts
+        and {*STARTERS.values()}.isdisjoint(path.parents)
     }
     ours = metadata.metadata("corefloop")
     digest = hashlib.sha256(_record(files).encode()).hexdigest()[:12]

@@ -3,4 +3,4 @@ defaults: recommended
 query: passage  # What the page opens on: passage or pair.
 passage:
   tokens: 250
-starter: true  # Begin with the trained model that comes with corefloop.
+starter: accurate  # The trained model to begin with: accurate, fast or false. It gives the preset.

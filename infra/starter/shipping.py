@@ -1,0 +1,23 @@
+"""Putting a trained model into the package."""
+
+import shutil
+from pathlib import Path
+
+from corefloop.common.files import drafted_folder
+from corefloop.model.calibrating import calibrate
+from corefloop.model.starter import STARTERS, TRAINING_TEXTS
+from starter.excerpts import whole_sources
+from starter.labelled import training_and_dev, written
+from starter.unlabelled import novels
+
+
+def ship(name: str, model: Path, corpora: Path) -> None:
+    """Both starters list the same texts, so that they are scored on the same others."""
+    train, dev = training_and_dev(corpora)
+    seen = (*train, *written("short"), *whole_sources(corpora, "train"), *novels(corpora))
+    texts = {document.text_hash: document.id for document in seen}
+    with drafted_folder(STARTERS[name]) as folder:
+        shutil.copytree(model, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        lines = (f"{text_hash} {own}\n" for text_hash, own in texts.items())
+        (folder / TRAINING_TEXTS).write_text("".join(lines), encoding="utf-8")
+        calibrate(folder, [document for document in dev if not document.id.startswith("GUM_")])
