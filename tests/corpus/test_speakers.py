@@ -105,3 +105,9 @@ def test_the_forms_of_a_name_are_one_participant_even_in_an_excerpt():
     ewa, li = found[0][1], found[1][1]
     assert len({ewa, li, 0}) == 3
     assert found == [("Ewa", ewa), ("I", li), ("you", ewa), ("Bo", 0), ("I", 0), ("Li", li)]
+
+
+@pytest.mark.parametrize("oath", [", being sworn, said:", ",\nhaving been first duly sworn, said:"])
+def test_the_witness_is_the_one_who_was_sworn(oath):
+    text = f"EWA SIKORA{oath}\nQ. Did you go?\nA. I did.\nTHE WITNESS: I ran."
+    assert heard(text) == ["EWA SIKORA"] * 3

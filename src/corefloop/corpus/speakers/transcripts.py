@@ -23,6 +23,10 @@ _QUESTION = re.compile(
     rf"{_LEAD}(?P<mark>[QA]|Question|Answer|QUESTION|ANSWER)(?: ?[.:]|\s\s|\t| (?=[A-Z]))"
 )
 _BY = re.compile(rf"[\s\dA-Z(.:-]*?\b(?:BY|By) (?=M[RSXrsx]|D[Rr]|THE|ATTORNEY){_NAME}")
+_SWORN = re.compile(
+    rf"[\s\d]*(?:(?i:deposition|testimony) (?:of|OF) )?{_NAME},?\s+"
+    r"(?i:(?:after |was |a witness, )?(?:being|having been|called as|duly|first duly|sworn))\b"
+)
 _NO_SPEAKERS = word_set(
     """date time subject re note notes attendees present absent location place agenda action
     actions decision summary topic item title name by address attention attn fax tel phone email
@@ -39,19 +43,23 @@ def cues(lines: Sequence[Line]) -> list[Cue]:
     marks = [_QUESTION.match(line.text) for line in lines]
     is_examination = {mark["mark"][0] for mark in marks if mark} == {"Q", "A"}
     found: list[Cue] = []
-    examiner, personal = _EXAMINER, 0
+    examiner, witness, personal = _EXAMINER, _WITNESS, 0
     for index, (line, mark) in enumerate(zip(lines, marks, strict=True)):
+        following = "".join(after.text for after in lines[index + 1 : index + 2])
         if is_examination and (by := _BY.match(line.text)):
-            cue = _named(line, by)._replace(addressee=_WITNESS)
+            cue = _named(line, by)._replace(addressee=witness)
             examiner = cue.speaker
         elif is_examination and mark and mark["mark"][0] == "Q":
-            cue = Cue(line.start, examiner, _WITNESS, is_guess=examiner == _EXAMINER)
+            cue = Cue(line.start, examiner, witness)
         elif is_examination and mark:
-            cue = Cue(line.start, _WITNESS, examiner)
-        elif label := _label(
-            line.text, "".join(after.text for after in lines[index + 1 : index + 2])
-        ):
+            cue = Cue(line.start, witness, examiner)
+        elif is_examination and (sworn := _SWORN.match(f"{line.text} {following}")):
+            cue = _named(line, sworn)
+            witness = cue.speaker
+        elif label := _label(line.text, following):
             cue = _named(line, label)
+            if cue.speaker.upper() == _WITNESS:
+                cue = cue._replace(speaker=witness)
         else:
             continue
         found.append(cue)
@@ -60,6 +68,8 @@ def cues(lines: Sequence[Line]) -> list[Cue]:
     people = len({cue.speaker for cue in found})
     if people < 2 or personal < len(found) * (0.25 if people < len(found) else 0.6):
         return []
+    if people > 2:  # An examiner who is not named may be one of the others.
+        found = [cue._replace(is_guess=cue.speaker == _EXAMINER) for cue in found]
     return found if lines[-1].start < _LONGEST_MEAN_TURN * len(found) else []
 
 
