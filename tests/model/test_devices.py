@@ -8,9 +8,11 @@ import torch
 from safetensors.torch import load_file
 
 from corefloop.annotation.example import Example
+from corefloop.common.errors import CorefloopError
 from corefloop.model.resolver import (
     continued_resolver,
     has_tuned_encoder,
+    load_resolver,
     new_resolver,
     read_description,
 )
@@ -95,6 +97,21 @@ def test_a_gpu_that_torch_has_no_code_for_is_not_chosen(capability, built, devic
     monkeypatch.setattr(torch.cuda, "get_arch_list", built.split)
     assert chosen_device("auto") == device
     assert ("its compute capability is" in str(why_gpu_is_unusable())) == (device == "cpu")
+
+
+def test_a_full_gpu_is_not_called_a_damaged_file(tiny_model, tmp_path, monkeypatch):
+    def move(module, device):
+        if device == "cuda":
+            raise torch.OutOfMemoryError("CUDA out of memory.")
+        return module
+
+    new_resolver(ModelSettings(**tiny_model), False).save(tmp_path)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: True)
+    monkeypatch.setattr(devices, "_why_unsupported", lambda: None)
+    monkeypatch.setattr(torch.nn.Module, "to", move)
+    with pytest.raises(CorefloopError, match=r"cannot be put on the GPU \(CUDA out of memory"):
+        load_resolver(tmp_path, device="auto")
 
 
 @pytest.mark.parametrize(("asked", "expected"), [(None, [2]), ("64", [])])

@@ -18,10 +18,12 @@ class EncoderSettings(Settings):
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
 
     def quantised(self) -> "EncoderSettings":
-        """In int8, with less context. Only the default encoder is known to lose little by it."""
-        if self != EncoderSettings(revision=self.revision):
-            return self
-        return self.model_copy(update={"precision": "int8", "context": self.context // 2})
+        """In int8. Only the presets' encoders are known to lose little by it."""
+        if self == EncoderSettings(revision=self.revision):  # It needs less context, too.
+            return self.model_copy(update={"precision": "int8", "context": self.context // 2})
+        if self == EncoderSettings(revision=self.revision, **PRESETS["accurate"]["encoder"]):
+            return self.model_copy(update={"precision": "int8"})
+        return self
 
 
 class NetworkSettings(Settings):

@@ -24,7 +24,13 @@ from corefloop.model.settings import ModelSettings
 from corefloop.model.span_ranker.adapter import Adapter
 from corefloop.model.span_ranker.advice import Advice
 from corefloop.model.span_ranker.conversation import WeighedConversation
-from corefloop.model.span_ranker.devices import chosen_device, has_bfloat16_gpu, why_gpu_is_unusable
+from corefloop.model.span_ranker.devices import (
+    chosen_device,
+    gpu_errors_explained,
+    has_bfloat16_gpu,
+    limit_threads,
+    why_gpu_is_unusable,
+)
 from corefloop.model.span_ranker.encoder import Encoder
 from corefloop.model.span_ranker.lexicon import Lexicon, LexiconAdvice, in_lexicon
 from corefloop.model.span_ranker.loss import document_loss
@@ -48,9 +54,9 @@ class SpanRanker:
     _trained: nn.ModuleList
 
     def __init__(self, settings: ModelSettings, singletons: bool, cache: Path | None) -> None:
-        if settings.device == "cuda" and not torch.cuda.is_available():
+        if settings.device == "cuda" and chosen_device("cuda") == "cpu":
             raise CorefloopError(
-                "model.device is cuda, but torch finds no GPU. "
+                "model.device is cuda, but torch finds no GPU that it can use. "
                 + (why_gpu_is_unusable() or "Set it to auto or cpu.")
             )
         self._set_up(settings, singletons, steps=0)
@@ -83,14 +89,16 @@ class SpanRanker:
                 raise CorefloopError(f"{folder / ADAPTER} is damaged. Restore it.")
             self._encoder = FrozenVectors(encoder, self.device, cache, digest, copy, adapter)
         else:
-            self._encoder = Encoder(settings.encoder, folder / _ENCODER).to(self.device)
+            self._encoder = Encoder(settings.encoder, folder / _ENCODER)
         try:
             weights = load_file(folder / WEIGHTS)
-            self._build(weights["centre"].shape[1])
+            self._build(weights["centre"].shape[1], "cpu")  # A GPU's errors are not the file's.
             self.network.restore(weights)
         except (SafetensorError, RuntimeError) as error:
             cause = str(error).partition("\n")[0]
             raise CorefloopError(f"{folder / WEIGHTS} is damaged ({cause}). Restore it.") from None
+        with gpu_errors_explained():
+            self._trained.to(self.device)
         return self
 
     def save(self, folder: Path) -> None:
@@ -205,6 +213,7 @@ class SpanRanker:
     def _set_up(self, settings: ModelSettings, singletons: bool, steps: int) -> None:
         self.settings, self.singletons, self.steps = settings, singletons, steps
         self.device = chosen_device(settings.device)
+        limit_threads()
 
     def _encoder_to_tune(self) -> Encoder | None:
         """The settings decide on this device, whatever was done where the model was trained."""
@@ -218,11 +227,11 @@ class SpanRanker:
         self._encoder.freeze(self.settings.optimiser.frozen_layers)
         return self._encoder
 
-    def _build(self, width: int) -> None:
+    def _build(self, width: int, device: str | None = None) -> None:
         settings, layers = self.settings, len(self.settings.encoder.layers)
         self.network = Network(layers, width, settings.network, evidence=settings.uses_rules)
         tuned = [self._encoder] if isinstance(self._encoder, Encoder) else []
-        self._trained = nn.ModuleList([self.network, *tuned]).to(self.device).eval()
+        self._trained = nn.ModuleList([self.network, *tuned]).to(device or self.device).eval()
 
     def _vectors(self, document: Document) -> Tensor:
         if isinstance(self._encoder, FrozenVectors):
