@@ -1,4 +1,4 @@
-"""Correcting mentions and entities, in Chromium, against the real service."""
+"""Correcting mentions and entities, in Chromium and Firefox, against the real service."""
 
 import json
 import re
@@ -9,12 +9,13 @@ from playwright.sync_api import expect
 from browser import confirm, drag_mention, mark, press, remove, select, settled, shift, tag, token
 from corefloop.annotation.answers import Answer, Review, Verdict
 from corefloop.corpus.document import Span, sorted_clusters
-from helpers import ok
+from firefox import firefox, firefox_path
+from helpers import eventually, ok
 
 
 @pytest.fixture
-def page(working_on, served, document, at):
-    """On known entities, so that the model's guesses do not matter."""
+def known(served, client, document, at):
+    """Entities that are there from the start, so that the model's guesses do not matter."""
     clusters = [
         [at("Mara Quill"), at("She"), at("He")],
         [at("her")],
@@ -23,6 +24,10 @@ def page(working_on, served, document, at):
     ]
     review = Review(document.id, Span(0, len(document)), sorted_clusters(clusters), annotator="bo")
     served.workspace.answers.append("live", [review])
+
+
+@pytest.fixture
+def page(known, working_on, document):
     return working_on(document.id)
 
 
@@ -77,6 +82,50 @@ def test_by_one_gesture_each(page, confirmed, document, at):
     assert confirmed(document.id) == (
         (at("Mara Quill"), at("She"), at("her")),
         (at("Tom Reed"), at("He"), at("he"), at("him")),
+    )
+
+
+@pytest.mark.skipif(not firefox_path(), reason="Firefox is not on the PATH")
+def test_by_mouse_in_firefox(known, served, confirmed, log, document, at, tmp_path):
+    def word(number, share=0.5):
+        tab.place("#documents aside[aria-busy=false]")
+        return tab.place(f"#documents .near [data-token='{number}']", share)
+
+    def part_of_mark(span, part=""):
+        return tab.place(f"#documents .mark[data-span='[{span.start},{span.end}]'] > .tag {part}")
+
+    with firefox(tmp_path) as tab:
+        tab.goto(served.url)
+        tab.place("#sign-in[open] input")
+        tab.press(*"ana", "Enter")
+        tab.drag(*[tab.place("#guide[open] button")] * 2)
+        tab.place("#documents aside[aria-busy=false]")
+        tab.press("f")
+        tab.place("dialog.asking input")
+        tab.press(*"<b>", "Enter")
+        eventually(lambda: tab.evaluate("() => !document.querySelector('dialog.asking')"))
+        lease, lawyer, flat = at("the lease"), at("her lawyer"), at("the flat")
+        tab.drag(word(lease.start, 0.1), word(lease.end - 1, 0.9))
+        tab.drag(word(flat.end - 1, 0.9), word(flat.start, 0.1))  # Backwards.
+        tab.drag(word(lawyer.start, 0.1), word(lawyer.end - 1, 0.9))  # Over two marks' edges.
+        tab.drag(part_of_mark(at("He")), word(at("Tom").start))
+        with tab.holding("Shift"):
+            tab.drag(word(at("him").start, 0.1), word(at("him").start, 0.9))
+        tab.point(part_of_mark(at("She")))
+        tab.drag(*[part_of_mark(at("She"), "> .cross")] * 2)
+        with tab.holding("Control"):
+            tab.press("s")
+        eventually(lambda: len(log()) == 2)
+    assert tab.errors == []
+    assert confirmed(document.id) == sorted_clusters(
+        [
+            [at("Mara Quill")],
+            [lease],
+            [at("her")],
+            [lawyer],
+            [flat],
+            [at("Tom Reed"), at("He"), at("him")],
+        ]
     )
 
 
