@@ -18,7 +18,6 @@ from corefloop.corpus.excerpts import Excerpt
 from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.live.serving import served_folder
-from corefloop_pipelines.runs.initial_models import initial_model_of
 from corefloop_pipelines.runs.labelled_set import LabelledSet
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.workspace.folder import Workspace
@@ -44,8 +43,7 @@ def guessed_again(draft: Draft, answers: dict[int, AnyAnswer], pool: Iterable[st
     examples = gold_examples(draft.workspace, draft.run.plan.seed)
     decided = decisions_by_document(answers, drop_disputed=draft.is_simulated)
     answered = {name: constraints_of(known) for name, known in decided.items()}
-    initial_model = initial_model_of(draft.workspace, draft.run.experiment, settings)
-    if settings.self_training.epochs and answered and not initial_model:
+    if settings.self_training.epochs and answered and not draft.initial_model:
         lengths = {entry.id: entry.tokens for entry in draft.workspace.documents.listings()}
         names = list(dict.fromkeys(chain(answered, pool)))
         before = accumulate((lengths[name] for name in names), initial=0)

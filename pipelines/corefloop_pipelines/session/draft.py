@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -13,6 +13,7 @@ from corefloop.common.files import write_atomically
 from corefloop_pipelines.integrations.faults import explained
 from corefloop_pipelines.integrations.mlflow.registry import RESOLVER
 from corefloop_pipelines.runs.activity import forget_activity, showing
+from corefloop_pipelines.runs.initial_models import initial_model_of
 from corefloop_pipelines.runs.records import Run, Session
 from corefloop_pipelines.workspace.folder import Workspace
 
@@ -33,6 +34,10 @@ class Draft:
     @property
     def is_simulated(self) -> bool:
         return not (self.run.is_open_ended or self.session.answers_seen)
+
+    @cached_property
+    def initial_model(self) -> Path | None:
+        return initial_model_of(self.workspace, self.run.experiment, self.run.settings)
 
     @property
     def data(self) -> Path:

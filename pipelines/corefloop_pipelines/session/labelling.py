@@ -16,7 +16,6 @@ from corefloop.annotation.recipes import RECIPES
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.queries.simulation import SimulatedSession
-from corefloop_pipelines.runs.initial_models import initial_model_of
 from corefloop_pipelines.runs.labelled_set import LabelledSet
 from corefloop_pipelines.runs.learnt import learnt_from, left_out
 from corefloop_pipelines.runs.plan import live_pool
@@ -74,7 +73,7 @@ def _simulated(draft: Draft) -> LabelledSet:
     labelled = last_labelled_set(workspace, run, draft.data)
     if not draft.session.afresh:
         _ask(draft, labelled)
-    elif settings.self_training.epochs or initial_model_of(workspace, run.experiment, settings):
+    elif settings.self_training.epochs or draft.initial_model:
         return guessed_again(draft, labelled.answers, chain(*run.plan.batches))
     return labelled
 

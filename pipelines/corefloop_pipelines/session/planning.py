@@ -4,7 +4,6 @@ import hashlib
 import logging
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from corefloop.annotation.example import Example
 from corefloop.annotation.scheme import marks_singletons
@@ -14,7 +13,6 @@ from corefloop.model.resolver import read_description
 from corefloop.model.training import TrainingPlan
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs import labelled_set
-from corefloop_pipelines.runs.initial_models import initial_model_of
 from corefloop_pipelines.runs.learnt import learnt_in, seen_among
 from corefloop_pipelines.runs.records import Learnt, read_runs
 from corefloop_pipelines.session.draft import Draft
@@ -28,7 +26,7 @@ _PART = 400  # Tokens, where whole documents cannot be kept back.
 def training_plan(draft: Draft) -> TrainingPlan:
     """For the first member of a committee."""
     workspace, run, session = draft.workspace, draft.run, draft.session
-    settings, start = run.settings, initial_model(draft)
+    settings, start = run.settings, draft.initial_model
     examples, guessed = (
         labelled_set.read_examples(draft.data),
         labelled_set.read_guessed(draft.data),
@@ -80,10 +78,6 @@ def for_member(draft: Draft, plan: TrainingPlan, member: int) -> TrainingPlan:
     return replace(plan, start=folder if folder.is_dir() else None)
 
 
-def initial_model(draft: Draft) -> Path | None:
-    return initial_model_of(draft.workspace, draft.run.experiment, draft.run.settings)
-
-
 def mentions_in(examples: Sequence[Example]) -> int:
     """Those that somebody has decided or seen."""
     return sum(len(cluster) for e in examples for cluster in e.known(e.document.clusters))
@@ -96,10 +90,12 @@ def of_the_corpus(draft: Draft) -> set[str]:
 
 
 def learnt_by(draft: Draft, version: int | None) -> Learnt:
-    for run in read_runs(draft.workspace, draft.run.experiment):
-        for session in run.sessions:
+    """`live` has only one run, which the draft holds."""
+    run = draft.run
+    for one in [run] if run.is_open_ended else read_runs(draft.workspace, run.experiment):
+        for session in one.sessions:
             if session.model_version == version:
-                return learnt_in(draft.workspace, run, session)
+                return learnt_in(draft.workspace, one, session)
     return Learnt()
 
 

@@ -25,7 +25,6 @@ from corefloop_pipelines.session.draft import Draft, discard, step
 from corefloop_pipelines.session.fitting import fit
 from corefloop_pipelines.session.labelling import label
 from corefloop_pipelines.session.measuring import annotation_measures, model_measures, tallies
-from corefloop_pipelines.session.planning import initial_model
 from corefloop_pipelines.session.seed_models import fit_once
 from corefloop_pipelines.session.summary import answers_by_person, document_list, summary
 from corefloop_pipelines.workspace import packing
@@ -54,7 +53,7 @@ def validate(draft: Draft) -> None:
         report = validation.validate(
             splits,
             labelled_set.read_records(draft.data / labelled_set.CONSTRAINTS),
-            trains_afresh=initial_model(draft) is None,
+            trains_afresh=draft.initial_model is None,
             workspace=draft.workspace,
             page=draft.data_docs / "index.html",
         )
@@ -92,7 +91,7 @@ def train(draft: Draft) -> None:
         logger.warning("%s", reason)
     session.why_no_gpu = reason
     with drafted_folder(draft.model) as folder:
-        if session.number == 0 and draft.run.plan.batches and not initial_model(draft):
+        if session.number == 0 and draft.run.plan.batches and not draft.initial_model:
             session.epochs, session.device = fit_once(draft, folder, fit)
         else:
             session.epochs, session.device = fit(draft, folder)
@@ -187,6 +186,6 @@ def _lineage(draft: Draft) -> dict[str, str]:
         facts["why_no_gpu"] = session.why_no_gpu
     if session.left_out:
         facts["left_out"] = " ".join(session.left_out)[:_LONGEST_TAG]
-    if given := initial_model(draft):
+    if given := draft.initial_model:
         facts["initial_model_hash"] = packing.digest(packing.pack(given))
     return {name: str(value) for name, value in facts.items()}
