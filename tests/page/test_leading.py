@@ -6,7 +6,7 @@ import mlflow
 import pytest
 from playwright.sync_api import expect
 
-from browser import confirm, mark, press, settled, sign_in, tag
+from browser import confirm, mark, open_document, press, select, settled, sign_in, tag
 from corefloop.corpus.tokenising import tokenise
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.integrations.mlflow.tracking_store import tracking_uri
@@ -106,12 +106,15 @@ def test_a_lead_settles_a_blind_second_opinion_and_excludes_its_author(
 
 def test_a_lead_adds_and_manages_documents(person, served, tmp_path):
     (tmp_path / "deed.txt").write_text("Ida Vale sold her barn.")
-    lee = person("lee")
+    lee, ana = person("lee"), person("ana")
     tab(lee, "Corpus")
     with lee.expect_file_chooser() as chooser:
         lee.get_by_role("button", name="Add documents").click()
     chooser.value.set_files(tmp_path / "deed.txt")
     row = lee.get_by_role("row", name="deed")
+    expect(row).to_be_visible()
+    open_document(ana, "deed")
+    select(ana, (2, 3))
     for action, state in (("Finish these first", "to finish first"), ("Remove", "removed")):
         row.get_by_role("checkbox").check()
         lee.get_by_role("button", name=action).click()
@@ -129,6 +132,10 @@ def test_a_lead_adds_and_manages_documents(person, served, tmp_path):
     lee.keyboard.press("Enter")
     expect(lee.locator("#overview > .notice")).to_contain_text("Backups still hold it")
     expect(row).to_have_count(0)
+    press(ana, "Control+s")
+    expect(ana.get_by_text("A lead has erased this document")).to_be_visible()
+    press(ana, "x")
+    expect(ana.locator("#documents .title > b")).not_to_have_text("deed")
 
     token = served.workspace.tokens.create("lee", "lead")
     lee.reload()

@@ -7,6 +7,7 @@ import json
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -19,8 +20,11 @@ from corefloop.api.writing import write_results
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Span
 from corefloop.corpus.formats import write_documents
-from corefloop_pipelines.admin import backup, moving, predicting
+from corefloop.corpus.tokenising import tokenise
+from corefloop_pipelines.admin import backup, erasing, moving, predicting
+from corefloop_pipelines.admin.lineage import lineage_problems
 from corefloop_pipelines.integrations.mlflow.registry import Registry
+from corefloop_pipelines.integrations.s3 import storage
 from corefloop_pipelines.study.grid import cells, read_studies
 from corefloop_pipelines.study.records import read_record
 from corefloop_pipelines.workspace.folder import Workspace
@@ -28,6 +32,7 @@ from helpers import BIN, add, advance, copy_workspace, corefloop, eventually, ok
 from older_mlflow import as_an_older_mlflow_left_it
 from stack import MLFLOW_NAME, SERVERS, compose, composed
 from texts import contracts, review_from_gold
+from traces import traces
 
 pytestmark = [
     pytest.mark.environment,
@@ -249,6 +254,42 @@ def test_a_backup_of_the_running_suite_restores_as_an_embedded_workspace(suite, 
     said = corefloop("doctor", "--json", *services, "-w", suite.team.root, own_process=True)
     report = json.loads(said.stdout)
     assert {"Prefect", "Dask", "S3 storage"} <= {check["check"] for check in report["checks"]}
+
+
+def test_an_erased_document_leaves_postgresql_the_bucket_and_prefect(suite, monkeypatch):
+    team, stack, quote = suite.team, suite.stack, "It now marks “Zyxomund”, as in “… sold …”."
+    add(team, [secret := tokenise("secret", "Zyxomund sold it, and she left.")])
+    entity = (Span(0, 1), Span(5, 6))
+    team.answers.append("live", [Review("secret", Span(0, len(secret)), (entity,))])
+    monkeypatch.setattr("corefloop_pipelines.session.fitting.differences", lambda *_: [quote])
+    advance(team, "live")
+    login = tuple(stack.environment("set-up")["PREFECT_API_AUTH_STRING"].split(":"))
+    with httpx.Client(base_url=team.team.prefect, auth=login, trust_env=False) as prefect:
+        ok(prefect.post("/artifacts/", json={"key": "live-seed-0", "data": quote}))
+
+        def holders():
+            stack.sql("CHECKPOINT")
+            tables = Path(stack.sql("SHOW data_directory").stdout.strip(), "base")
+            found = {"folder"} if traces(team.root, ["Zyxomund"]) else set()
+            for name in ("corefloop", "mlflow"):
+                oid = stack.sql(f"SELECT oid FROM pg_database WHERE datname = '{name}'").stdout
+                files = (tables / oid.strip()).iterdir()
+                found |= {name for file in files if b"Zyxomund" in file.read_bytes()}
+            for folder in ("dvc", "mlflow"):
+                paths = (f"{folder}/{path}" for path in storage.paths(team.team, folder))
+                held = any(b"Zyxomund" in storage.read(team.team, path) for path in paths)
+                found |= {f"bucket/{folder}"} if held else set()
+            for kind in ("filter", "latest/filter"):
+                held = "Zyxomund" in json.dumps(ok(prefect.post(f"/artifacts/{kind}")))
+                found |= {"prefect"} if held else set()
+            return found
+
+        assert holders() >= {"folder", "corefloop", "bucket/dvc", "bucket/mlflow", "prefect"}
+        erasing.erase(team, "secret", "lee")
+        assert holders() == set()
+    assert "Zyxomund" not in stack.sql("SELECT * FROM model_versions", "mlflow").stdout
+    assert "append-only" in stack.sql("UPDATE log SET answer = NULL").stderr
+    assert list(lineage_problems(team, "live")) == []
 
 
 def test_an_older_mlflows_postgresql_database_is_backed_up_and_migrated(suite):

@@ -47,10 +47,8 @@ def erase_examples(workspace: Workspace, versions: Mapping[str, Sequence[int]]) 
     def in_file(content: bytes) -> bytes:
         return in_text(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
-    files = (root / tracking_store.DATABASE, root / ".prefect" / "prefect.db")
-    for address in filter(
-        None, (*(f for f in files if f.exists()), team.mlflow, team.prefect_database)
-    ):
+    files = (*(root / tracking_store.DATABASE).parent.glob("*.db"), *root.glob(".prefect/*.db"))
+    for address in filter(None, (*files, team.mlflow, team.prefect_database)):
         with purging(address) as connection:
             rewrite_cells(connection, in_text, len(forms[-1]))
     rewrite_artifacts(workspace, SUMMARY, in_file)

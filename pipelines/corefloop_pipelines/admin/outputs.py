@@ -19,6 +19,7 @@ from corefloop_pipelines.runs.records import HASH_DIGITS, chosen_run, read_runs
 from corefloop_pipelines.workspace.folder import Workspace
 
 logger = logging.getLogger(__name__)
+_KEPT_HERE = ("settings", "left_out", "erased_documents")  # The last two name people and documents.
 
 
 def export_model(
@@ -30,9 +31,7 @@ def export_model(
     registry = Registry(workspace, name)
     version = registry.require_champion() if version is None else version
     registry.require_whole(version)
-    tags = {
-        tag: value for tag, value in registry.version(version).tags.items() if tag != "settings"
-    }
+    tags = {k: v for k, v in registry.version(version).tags.items() if k not in _KEPT_HERE}
     origin = {"workspace": workspace.id, "experiment": name, "version": version, **tags}
     with drafted_folder(folder.resolve()) as draft:
         copy_first_member(registry.folder(version), draft)

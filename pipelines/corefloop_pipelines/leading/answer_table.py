@@ -33,7 +33,10 @@ class _Decision(NamedTuple):
 def answer_table(
     workspace: Workspace, answers: AnswerIndex, annotator: str | None = None
 ) -> tuple[str, int]:
-    """As CSV, document by document; and how many decisions it has."""
+    """As CSV, document by document; and how many decisions it has.
+
+    A removed document's decisions come without its words.
+    """
     output, count = io.StringIO(), 0
     output.write("\ufeff")  # Without it, Excel takes UTF-8 for the local code page.
     writer = csv.writer(output)
@@ -56,7 +59,9 @@ def answer_table(
                 own = (
                     "disputed" if status == "in force" and (entry.id, span) in disputed else status
                 )
-                words = document.words(span)[:_LONGEST_MENTION] if span else ""
+                words = (
+                    document.words(span)[:_LONGEST_MENTION] if span and name not in removed else ""
+                )
                 texts = (
                     name,
                     given.annotator,

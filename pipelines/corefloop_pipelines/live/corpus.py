@@ -73,7 +73,7 @@ def live_corpus(
 
 def _decided_text(state: DocumentState) -> tuple[Span, ...]:
     """What has been read, less the mentions that its readers were told to pass over."""
-    if not (exempt := state.constraints().exempt):
+    if not (exempt := state.decisions.unchecked()):
         return joined(state.reviewed)
     tokens = set(chain(*(range(*passage) for passage in state.reviewed)))
     tokens.difference_update(*(range(*span) for span in exempt))

@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import JSON, Connection, String, Text, cast, exc, func, literal, select
+from sqlalchemy import (
+    JSON,
+    Connection,
+    String,
+    Table,
+    Text,
+    cast,
+    exc,
+    func,
+    inspect,
+    literal,
+    select,
+)
 
 from corefloop.common.errors import CorefloopError
 from corefloop_pipelines.store.copying import tables
@@ -38,7 +50,7 @@ def purging(address: Path | str) -> Iterator[Connection]:
 
 def rewrite_cells(connection: Connection, change: Callable[[str], str], shortest: int) -> None:
     """Every text of at least that length, in whatever table the tool keeps it, JSON too."""
-    for table in tables(connection).tables.values():
+    for table in _every_table(connection):
         for column in (c for c in table.c if isinstance(c.type, String | JSON)):
             text = cast(column, Text)
             for old in connection.scalars(select(text).where(func.length(text) >= shortest)).all():
@@ -47,6 +59,15 @@ def rewrite_cells(connection: Connection, change: Callable[[str], str], shortest
                     is_typed = connection.dialect.name != "sqlite"
                     cell = {column.name: cast(value, column.type) if is_typed else value}
                     connection.execute(table.update().where(text == old).values(cell))
+
+
+def _every_table(connection: Connection) -> list[Table]:
+    """Also in the schemas that are kept from before a migration of MLflow."""
+    found = tables(connection)
+    for schema in inspect(connection).get_schema_names():
+        if schema.startswith("before_"):
+            found.reflect(connection, schema)
+    return list(found.tables.values())
 
 
 def _compact_sqlite(connection: Connection) -> bool:
@@ -60,7 +81,7 @@ def _compact_postgres(connection: Connection) -> bool:
     now = connection.exec_driver_sql("SELECT pg_current_xact_id()::text").scalar()
     if not _soon(lambda: not connection.exec_driver_sql(_OLDER_READERS.format(now)).scalar()):
         return False
-    for table in tables(connection).tables.values():
+    for table in _every_table(connection):
         name = connection.dialect.identifier_preparer.format_table(table)
         connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {name}")
     return True

@@ -43,7 +43,9 @@ export class Progress {
       if (id !== undefined) await this.#open(id, token, { isBlind });
     } catch (error) {
       this.memory.set("place", null); // So that a reload gets past a document that has gone.
-      throw error;
+      if (error.status !== 404) throw error;
+      this.#forget(id);
+      return this.#next();
     }
     if (id !== undefined) await this.view.work.checkRemoval();
     const { sending } = this.view.work?.draft ?? {};
@@ -144,7 +146,12 @@ export class Progress {
 
   async #send(body, steps = this.view.work.draft.steps) {
     const { work, passage, passageName, mains, listing } = this.view;
-    const { answer_id: answer, disputed } = await work.send(body);
+    const { answer_id: answer, disputed } = await work.send(body).catch((error) => {
+      if (error.status !== 404) throw error;
+      work.discard();
+      this.#forget(work.text.id);
+      throw new Refused("A lead has erased this document, so nothing was saved. Press X to go on.");
+    });
     const { isBlind } = work;
     const read = isBlind ? `your second opinion on ${passageName}` : `${passageName} as read`;
     const what = body.passage ? read : counted(steps.length, "change");
@@ -165,6 +172,13 @@ export class Progress {
         `A colleague decided ${counted(disputed.length, "mention")} otherwise in the meantime. ` +
           "Theirs stands until someone settles it, in the text or in the overview. The rest of yours is in.",
       );
+  }
+
+  /** For a document that has been erased. What is kept of past saves quotes its words. */
+  #forget(id) {
+    this.stays = false;
+    const others = this.saves.filter(({ body }) => body.document_id !== id);
+    this.memory.set("saves", others);
   }
 
   async #next() {

@@ -139,6 +139,11 @@ export class Work {
     }
   }
 
+  discard() {
+    this.#keep({ steps: [], undone: [] });
+    this.#relabel();
+  }
+
   #change(steps, undone) {
     const basedOn =
       steps.length || undone.length ? (this.draft.basedOn ?? this.saved.version) : undefined;
