@@ -10,11 +10,11 @@ from corefloop.annotation.answers import Given
 from corefloop.corpus.document import Document
 from corefloop.corpus.formats import Reading
 from corefloop_pipelines.live.checks import require_lead
+from corefloop_pipelines.live.matching import ANSWERABLE, find, laid_over
 from corefloop_pipelines.store.documents import Role
 from corefloop_pipelines.workspace.adding import NothingAdded, add_documents
 from corefloop_services.app.state import ServiceState
 from corefloop_services.routes.common import CurrentState, TokenOwner, annotator
-from corefloop_services.routes.matching import ANSWERABLE, find, laid_over
 from corefloop_services.schemas import limits, replies, requests, translation
 from corefloop_services.schemas.refusal import Refusal
 
@@ -50,7 +50,7 @@ def _placed(
     """The workspace's document with this text, or else a new one; and whether it is new."""
     if not len(document):
         raise Refusal(422, f"Document {document.id!r} has no words. Leave it out.")
-    if (entry := find(service, document)) is None:
+    if (entry := find(service.workspace, document)) is None:
         name = f"text-{document.text_hash[:12]}" if sent.id is None else document.id
         return replace(document, id=name), True
     if entry.role not in ANSWERABLE or entry.removed:
@@ -81,7 +81,7 @@ def _add(service: ServiceState, new: list[Document], owner: str | None) -> list[
     require_lead(service.workspace, owner, "add documents")
     reading = Reading(tuple(new), (Path("The request"),) * len(new))
     try:
-        added = add_documents(service.workspace, reading, Role.POOL)
+        added = add_documents(service.workspace, reading, Role.POOL, by=owner or "")
     except NothingAdded as error:
         raise Refusal(409, "\n".join([*error.problems, "Nothing was stored."])) from None
     return added.warnings + added.notes

@@ -43,7 +43,7 @@ export class Progress {
       if (id !== undefined) await this.#open(id, token, { isBlind });
     } catch (error) {
       this.memory.set("place", null); // So that a reload gets past a document that has gone.
-      if (error.status !== 404) throw error;
+      if (!(error instanceof Refused) || error.status !== 404) throw error;
       this.#forget(id);
       return this.#next();
     }
