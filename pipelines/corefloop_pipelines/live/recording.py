@@ -137,7 +137,8 @@ class Recorder:
 
     def _is_leased_blind(self, state: DocumentState, given: Save) -> bool:
         """For a client that does not say: its first reading of a passage leased for a second."""
-        if not (passage := given.passage):
+        passage = given.passage
+        if not passage or not any(map(passage.overlaps, state.ever_read)):
             return False
         leased = blind_passages(self.pool.workspace.database, given.document_id, given.annotator)
         return any(map(passage.overlaps, leased)) and not _own_readings(state, given)

@@ -131,6 +131,15 @@ class DocumentState:
         return [s.passage for s in saves if s.passage and unchecked.isdisjoint(s.exempt)]
 
     @cached_property
+    def ever_read(self) -> list[Span]:
+        """By anyone, whether or not their answer is in force."""
+        return [
+            e.answer.passage
+            for e in self.entries
+            if isinstance(e.answer, Save) and e.answer.passage
+        ]
+
+    @cached_property
     def reviewed_tokens(self) -> int:
         return tokens_in(self.reviewed)
 

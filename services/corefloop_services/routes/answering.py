@@ -1,6 +1,5 @@
 """Giving answers, undoing them, and settling contradictions."""
 
-from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 from typing import Annotated
@@ -9,7 +8,6 @@ from fastapi import APIRouter, Path, Query
 
 from corefloop.annotation.answers.save import NO_TEXT
 from corefloop.annotation.decisions.state import opposed
-from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_services.routes.common import CurrentState, Detail, TokenOwner, annotator
 from corefloop_services.schemas import (
     disputes,
@@ -20,8 +18,7 @@ from corefloop_services.schemas import (
     saves,
     translation,
 )
-from corefloop_services.schemas.query_ids import UNSTORED, parse_query_id
-from corefloop_services.schemas.refusal import Refusal
+from corefloop_services.schemas.query_ids import pool_query, unknown_query
 
 router = APIRouter()
 AnswerId = Annotated[int, Path(ge=1, lt=2**53)]
@@ -33,27 +30,10 @@ def answer(
 ) -> replies.Receipt:
     """Record an answer. The reply comes once it is on disk, and a repeat gives the same id."""
     name = annotator(owner, request.annotator)
-    unknown = Refusal(
-        404, "No query of the pool has that `query_id`. Use an id from /select with `annotator`."
-    )
-    if request.query_id.startswith(UNSTORED):
-        raise Refusal(
-            404,
-            "That `query_id` is for a document that was sent to /select and not stored. Send the "
-            "document with its answers to POST /answers.",
-        )
-    if request.query_id.startswith(QUERY_KINDS["passage"].id_prefix):
-        raise Refusal(404, "That `query_id` is a passage's. Send its answer to /review or /save.")
-    query = parse_query_id(request.query_id)
-    if query is None or not service.documents.takes_answers_on(query.document_id):
-        raise unknown
-    document, _ = service.model.read(query.document_id)
-    if not all(span.start < span.end <= len(document) for span in (query.proform, query.candidate)):
-        raise unknown
-    given = translation.answer(document, query, request, request.proform)
-    timing = request.timing.parts() if request.timing else None
-    seconds = sum(timing) if timing and request.seconds is None else request.seconds
-    given = replace(given, annotator=name, seconds=seconds, timing=timing)
+    query = pool_query(request.query_id)
+    if not service.documents.takes_answers_on(query.document_id):
+        raise unknown_query()
+    given = translation.pool_answer(service.model.read(query.document_id)[0], query, request, name)
     return rendering.receipt(service.recorder(owner, clusters).record(given))
 
 

@@ -18,6 +18,7 @@ from corefloop.corpus.formats.jsonl import from_record
 from corefloop.corpus.languages import ENGLISH
 from corefloop.corpus.tokenising import TooManyTokens, tokenise
 from corefloop_services.schemas import limits, requests
+from corefloop_services.schemas.query_ids import unknown_query
 from corefloop_services.schemas.refusal import Refusal
 
 _WORD = re.compile(r"\S+")
@@ -114,6 +115,17 @@ def answer(
             "correction rejects, or the proform is its own candidate. Correct it.",
         )
     return result
+
+
+def pool_answer(
+    document: Document, query: Query, sent: requests.AnswerIn, annotator: str
+) -> Answer:
+    if not all(start < end <= len(document) for start, end in query.spans):
+        raise unknown_query()
+    timing = sent.timing.parts() if sent.timing else None
+    seconds = sum(timing) if timing and sent.seconds is None else sent.seconds
+    given = answer(document, query, sent, sent.proform)
+    return replace(given, annotator=annotator, seconds=seconds, timing=timing)
 
 
 def review(document: Document, sent: requests.PastReview, annotator: str) -> Review:

@@ -103,7 +103,7 @@ export class Adjudication {
     }));
     const all = Object.entries({ earlier: "<", later: ">" }).map(([keep, key]) => ({
       key,
-      label: `The same for all ${dispute.alike} like it`,
+      label: `${dispute[keep].annotators.join(", ")}: the same for all ${dispute.alike} like it`,
       run: () => this.#settle(dispute, keep, true),
     }));
     return dispute.alike > 1 ? [...one, ...all] : one;

@@ -40,18 +40,20 @@ def agreed_ids(known: Decisions, author: Author, save: Save) -> dict[str, str]:
 
 def reconcile(known: Decisions) -> None:
     """End the disputes in which the earlier side has come round, under an id of its own."""
-    if not known.claims:
-        return
-    further = _further_mentions(known)
-    for dispute in known.disputes():
-        if not isinstance(claim := dispute.claim, Placement) or not claim.entity:
-            continue
-        claimed, entity = known.find(claim.entity), known.entity_of(claim.span)
-        if entity is None or known.entities[claimed].members:
-            continue
-        mine, theirs = (_mentions(known, further, one) for one in (claimed, entity))
-        if theirs <= mine and all(span in known.claims for span in mine):
-            known.merge(claimed, entity)
+    claims = (one.claim for disputes in known.claims.values() for one in disputes)
+    sides = {
+        (known.find(claim.entity), entity)
+        for claim in claims
+        if isinstance(claim, Placement) and claim.entity
+        if not known.entities[known.find(claim.entity)].members
+        if (entity := known.entity_of(claim.span))
+    }
+    further = _further_mentions(known) if sides else {}
+    for claimed, entity in sorted(sides):
+        if claimed in known.entities:
+            mine, theirs = (_mentions(known, further, one) for one in (claimed, entity))
+            if theirs <= mine and all(span in known.claims for span in mine):
+                known.merge(claimed, entity)
 
 
 def _further_mentions(known: Decisions) -> dict[str, set[Span]]:
