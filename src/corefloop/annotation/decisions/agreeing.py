@@ -25,7 +25,8 @@ def agreed_ids(known: Decisions, author: Author, save: Save) -> dict[str, str]:
     )
     if all(known.find(own) == other for own, other in overlaps):
         return {}
-    comparison, ids = _Comparison(known, author, save), {}
+    comparison = _Comparison(known, author, save)
+    ids: dict[str, str] = {}
     for own, other in sorted(overlaps, key=lambda pair: (-overlaps[pair], pair)):
         if own not in ids and other not in ids.values() and comparison.agree(own, other):
             ids[own] = other

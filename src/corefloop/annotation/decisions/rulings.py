@@ -50,7 +50,8 @@ def restated(
     for span in [span for span in placements if span not in after.marks]:
         if not after.denials(span):  # It was only kept out of an entity.
             placements[span] = after.unused_id(span)
-    ties, guesses = [], []
+    ties = []
+    guesses: list[Placement] = []
     for entity in sorted({*filter(None, placements.values()), *namings}):
         members = after.entities[entity].members if entity in after.entities else ()
         others = [s for s in members if s not in spans and (s not in unfit or entity in namings)]
