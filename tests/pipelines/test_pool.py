@@ -9,6 +9,7 @@ from corefloop.corpus.tokenising import tokenise
 from corefloop.selection.passages import PassageSettings
 from corefloop_pipelines.live.pool import QueryPool
 from corefloop_pipelines.live.serving import Champion
+from corefloop_pipelines.queries import passage_queue
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.settings.experiment import Experiment
 from corefloop_pipelines.settings.service import ServiceSettings
@@ -89,3 +90,14 @@ def test_a_saved_passage_no_longer_keeps_pairs_out(lease, workspace):
     ]
     workspace.answers.append("live", saved)
     assert lease("pair", "bo")
+
+
+def test_a_first_passage_waits_for_the_shortest_documents_alone(workspace, monkeypatch):
+    add(workspace, [tokenise(name, "She left. " * n) for name, n in [("b", 900), ("c", 600)]])
+    champion = Champion(workspace, None)
+    champion.refresh()
+    model, read = champion.model, []
+    monkeypatch.setattr(passage_queue, "_TOKENS_RANKED_AT_ONCE", 1500)
+    monkeypatch.setattr(model, "read", lambda name, old=model.read: read.append(name) or old(name))
+    assert QueryPool(PoolDocuments.of(workspace)).lease(model, "passage", "ana", 1)
+    assert set(read) == {"own", "c"}

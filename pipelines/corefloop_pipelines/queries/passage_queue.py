@@ -6,7 +6,7 @@ as many as memory holds with ease. The window moves on as documents are finished
 """
 
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
@@ -30,6 +30,7 @@ from corefloop_pipelines.store.leases import held_by
 
 _TOKENS_A_LEASE = 200  # A longer passage is leased for longer, in proportion.
 _TOKENS_RANKED_AT_ONCE = 5_000  # What a request may wait for, if nothing is ranked yet.
+_SHORT = 1_500  # Tokens, which the larger model reads in about a second.
 _SECONDS_READING_AHEAD = 2
 _QUIET = 0.5  # Seconds after a save, in which its annotator fetches the next passage.
 
@@ -88,8 +89,10 @@ class PassageQueue:
 
     def read_ahead(self, model: PoolModel) -> None:
         """Rank a little more of the window, once anyone has asked for a passage."""
+        if not self._in_demand:
+            return
         deadline, states = time.monotonic() + _SECONDS_READING_AHEAD, self._pool.answers.states()
-        for name in chain(self.in_use(), self._window()) if self._in_demand else ():
+        for name in chain(self.in_use(), self._quickest_first(self._window())):
             now = time.monotonic()
             if now < deadline and (name not in states or now > states[name].made_at + _QUIET):
                 self._rank(model, name)
@@ -120,17 +123,27 @@ class PassageQueue:
 
     def _best_first(self, model: PoolModel, is_theirs: Callable[[str], bool]) -> Iterator[Place]:
         """Of the documents ranked so far, if by an older model; then of the others, in order."""
-        pool, window = self._pool.lengths(), list(filter(is_theirs, self._window()))
-        waited = 0
+        pool, window = self._pool.lengths(), self._quickest_first(filter(is_theirs, self._window()))
+        is_first, waited = self._rankings.keys().isdisjoint(window), 0
         for name in window:
-            if name not in self._rankings and waited < _TOKENS_RANKED_AT_ONCE:
+            can_wait = waited < _TOKENS_RANKED_AT_ONCE and (is_first or pool[name] <= _SHORT)
+            if name not in self._rankings and can_wait:
                 self._rank(model, name)
             waited += pool[name]
-        ranked = [q for name in window if (r := self._rankings.get(name)) for q in r.queries]
-        for query in sorted(ranked, key=lambda query: -query.score):
+        known = {name: ranking for name in window if (ranking := self._rankings.get(name))}
+        # A new model would have to read these while the annotator waits.
+        old = {n for n, ranking in known.items() if ranking.model != (model.name, model.version)}
+        slow = {name for name in old if pool[name] > _SHORT} - set(self.in_use())
+        ranked = [query for ranking in known.values() for query in ranking.queries]
+        for query in sorted(ranked, key=lambda query: (query.document_id in slow, -query.score)):
             yield query.document_id, query.passage
-        for name in filter(is_theirs, self._unfinished()):
+        for name in chain(window, filter(is_theirs, self._unfinished())):
             yield from ((name, query.passage) for query in self._rank(model, name))
+
+    def _quickest_first(self, names: Iterable[str]) -> list[str]:
+        """The short documents in their order, and then the others by their length."""
+        pool = self._pool.lengths()
+        return sorted(names, key=lambda name: max(pool.get(name, 0), _SHORT))
 
     def _window(self) -> Iterator[str]:
         pool, tokens = self._pool.lengths(), 0
