@@ -75,6 +75,8 @@ NAMES = {
     "[A man who owed the rent|a] left. [He|a] ran.": "The man ran.",
     "[The headings in this deed|a] stay. [Their|a] sense is moot.": "The headings' sense is moot.",
     "[Norrel|a] signs.\n[Its|a]: Director": "Its: Director",
+    "[I, who was there|a], know. [I|a] am sure.": "I am sure.",
+    "[Doctor|a], come. [The surgeon|a] came. [She|a] ran.": "The surgeon ran.",
     "[A large, red van|a] left. [It|a] sped.": "The large, red van sped.",
     "[Tom, Ann and Mara|a] left. [They|a] run.": "Tom, Ann and Mara run.",
     "[Mr Drury|a] left. [Ansel Drury|a] is ill. [He|a] ran.": "Ansel Drury ran.",

@@ -21,6 +21,10 @@ from corefloop.corpus.pronouns import PRONOUN_KINDS
 QUANTIFIERS = word_set("each every either neither any no all another one")
 _NO_NAMES = frozenset((*PRONOUN_KINDS, "who", "whom", "whose", "which", "or", "/", ","))
 _NO_WORDING = ARTICLES | POSSESSIVE_MARKS | {"this"}
+_FORMS_OF_ADDRESS = word_set("sir madam doctor professor counsel judge officer mum mom dad") | {
+    "your honor",
+    "your honour",
+}
 _LIST_MARKER = re.compile(r"\(([a-z]|[ivx]+)\)", re.I)
 _BEFORE_A_HEADING = re.compile(r"(?:\A|\n)[ \t#]*(?:\d[\d.]*|[A-Z]\.|[IVX]+\.)?[ \t]*\Z")
 _AFTER_A_HEADING = re.compile(r"[ \t]*\r?\n\s*[^a-z\s]")
@@ -48,13 +52,12 @@ def names_of(document: Document, entity: Cluster) -> list[Name]:
     parts = {
         mention: naming_part(document.tokens, mention, is_group=is_group)
         for mention in entity
-        if is_abbreviation(document, mention)
-        or not _NO_NAMES.issuperset(map(str.lower, document.tokens[slice(*mention)]))
-        if not is_list_marker(document, mention)
+        if _can_name(document, mention)
     }
     alike = defaultdict(list)
     for mention, words in parts.items():
-        alike[wording(document, words)].append(mention)
+        if _can_name(document, words):
+            alike[wording(document, words)].append(mention)
     names = [
         Name(mention, parts[mention], peers)
         for peers in map(tuple, alike.values())
@@ -128,6 +131,11 @@ def is_among_capitals(document: Document, span: Span) -> bool:
     return document.words(span).isupper() and around.isupper()
 
 
+def _can_name(document: Document, span: Span) -> bool:
+    has_words = not _NO_NAMES.issuperset(map(str.lower, document.tokens[slice(*span)]))
+    return (has_words or is_abbreviation(document, span)) and not is_list_marker(document, span)
+
+
 def _kind(document: Document, span: Span) -> int | None:
     is_one_word = span.end - span.start == 1
     return PRONOUN_KINDS.get(document.tokens[span.start].casefold()) if is_one_word else None
@@ -139,6 +147,7 @@ def _rank(document: Document, name: Name) -> tuple:
         is_too_long(document, words),
         is_variable(document, words),
         "@" in document.words(words) or is_heading(document, name.mention),
+        document.words(words).lower() in _FORMS_OF_ADDRESS,
         not is_name(document, words),
         words.end - words.start > 1 and document.words(words).isupper(),
         name.mention,
