@@ -107,7 +107,7 @@ import multiprocessing, sys, spacy
 if __name__ == "__main__":
     multiprocessing.set_start_method(sys.argv[1])
     nlp = spacy.blank("en")
-    nlp.add_pipe("corefloop", config={"model": sys.argv[2] or None, "min_confidence": 0})
+    nlp.add_pipe("corefloop", config={"model": sys.argv[2], "min_confidence": 0})
     texts = ["Mara Quill signed the lease. She read it twice. " * 20] * 2
     if sys.argv[1] == "fork":
         nlp(texts[0])  # This starts torch's threads, which a fork leaves behind.
@@ -120,7 +120,7 @@ if __name__ == "__main__":
 def test_a_pipeline_runs_in_several_processes(method, exported, tmp_path):
     """Only the real network can hang after a fork. The rule model is quicker to load again."""
     (script := tmp_path / "script.py").write_text(IN_PROCESSES)
-    model, env = ("", os.environ) if method == "fork" else (exported, with_rule_model())
+    model, env = ("fast", os.environ) if method == "fork" else (exported, with_rule_model())
     command, env = [sys.executable, script, method, model], {**env, "OMP_NUM_THREADS": "2"}
     said = subprocess.check_output(command, env=env, text=True, timeout=300)
     assert said.splitlines() == ["Mara Quill False"] * 2
