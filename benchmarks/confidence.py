@@ -23,7 +23,7 @@ sys.path.append(str(Path(__file__).parents[1] / "infra"))
 from starter.excerpts import labelled_excerpts
 from starter.labelled import written
 
-THRESHOLDS = sorted({0, 0.5, 0.7, MIN_CONFIDENCE, 0.9})
+THRESHOLDS = sorted({0, 0.7, 0.8, 0.85, 0.9, MIN_CONFIDENCE})
 PERSONAL = {word for word, kind in PRONOUN_KINDS.items() if kind != PRONOUN_KINDS["this"]}
 Pairs = Sequence[tuple[Document, Result]]
 
