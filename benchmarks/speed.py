@@ -1,9 +1,10 @@
-"""Tokens a second of `fast` and of AllenNLP, on the same documents with the same threads.
+"""Tokens a second of both starters and of AllenNLP, on the same documents with the same threads.
 
 OMP_NUM_THREADS=1 python benchmarks/speed.py ONTOGUM [DOCUMENTS]
 
-Training is an epoch on cached word vectors, as every epoch but a document's first is. Prediction
-runs from words to clusters with nothing cached, by a model that has been saved and loaded.
+Training is of a new model of each preset. Its later epochs run on cached word vectors. Prediction
+runs from words to clusters with nothing cached, by the starter, or by the AllenNLP model just
+trained. It is the median of the rounds.
 """
 
 import sys
@@ -13,11 +14,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 
+import corefloop
 import corpora
-from corefloop.annotation.decoding import decode
 from corefloop.annotation.example import Example
 from corefloop.corpus.document import Document
-from corefloop.model.resolver import load_resolver, new_resolver
+from corefloop.model.resolver import new_resolver
 from corefloop.model.settings import ModelSettings
 from corefloop_pipelines.study.records import hardware
 
@@ -37,10 +38,10 @@ def speeds(preset: str, documents: Sequence[Document], rounds: int) -> tuple[flo
         epochs = resolver.epochs(list(map(Example, documents)), seed=0)
         first, *later = [seconds(epochs.__next__) for _ in range(1 + rounds)]
         resolver.save(folder)
-        loaded = load_resolver(folder, quantised=True)
-        loaded.score(Document("warm-up", documents[0].sentences[:3]))
-        predicting = seconds(lambda: [decode(loaded.score(d.unlabelled())) for d in documents])
-    return tokens / first, tokens / median(later), tokens / predicting
+        model = corefloop.load(folder if preset == "allennlp" else preset)
+        model.predict(Document("warm-up", documents[0].sentences[:3]))
+        predicting = [seconds(lambda: model.predict(documents)) for _ in range(rounds)]
+    return tokens / first, tokens / median(later), tokens / median(predicting)
 
 
 def main(folder: Path, count: int) -> None:
@@ -48,12 +49,14 @@ def main(folder: Path, count: int) -> None:
     documents = train[:: len(train) // count][:count]
     print(f"{hardware()}; {count} documents, {sum(map(len, documents)):,} tokens")
     print("| Tokens a second | First epoch | Later epochs | Prediction |\n|---|---:|---:|---:|")
-    results = []
-    for preset, rounds in (("fast", 9), ("allennlp", 1)):
-        results.append(speeds(preset, documents, rounds))
-        print(f"| `{preset}` | {' | '.join(f'{n:,.0f}' for n in results[-1])} |", flush=True)
-    ratios = (f"{ours / theirs:.1f}×" for ours, theirs in zip(*results, strict=True))
-    print(f"| Ratio | {' | '.join(ratios)} |")
+    results = {}
+    for preset, rounds in (("accurate", 3), ("fast", 5), ("allennlp", 1)):
+        results[preset] = speeds(preset, documents, rounds)
+        print(f"| `{preset}` | {' | '.join(f'{n:,.0f}' for n in results[preset])} |", flush=True)
+    theirs = results.pop("allennlp")
+    for preset, ours in results.items():
+        ratios = (f"{one / other:.1f}×" for one, other in zip(ours, theirs, strict=True))
+        print(f"| `{preset}` against AllenNLP | {' | '.join(ratios)} |")
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ class _Graph:
         return output(self._rounded(gelu, gelu, _GELU_ZERO, _LEAST_GELU), middle, "output")
 
     def finished(self, outputs: list[str]) -> bytes:
-        model, shape = self._model, [1, "pieces", self._config["hidden_size"]]
+        model, shape = self._model, (1, "pieces", self._config["hidden_size"])
         model.opset_import.extend([helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)])
         model.graph.name = "encoder"
         model.graph.input.append(helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, shape))
