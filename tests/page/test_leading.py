@@ -7,6 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import confirm, mark, open_document, press, select, settled, sign_in, tag
+from corefloop.annotation.answers import Review, Save
+from corefloop.annotation.answers.save import Naming
+from corefloop.corpus.document import Span
 from corefloop.corpus.tokenising import tokenise
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.integrations.mlflow.tracking_store import tracking_uri
@@ -102,6 +105,37 @@ def test_a_lead_settles_a_blind_second_opinion_and_excludes_its_author(
     expect(lee.get_by_role("heading", name="0 mentions in")).to_be_visible()
     bo.reload()
     expect(bo.locator("#excluded")).to_be_visible()
+
+
+def test_a_lead_settles_like_disputes_at_once_and_merges_namesakes(
+    person, served, at, document, confirmed
+):
+    mara, tom = (at("Mara Quill"), at("She"), at("her")), (at("Tom Reed"), at("He"), at("he"))
+    whole, moved = Span(0, len(document)), (at("her", 1), at("she"))
+    readings = {"cy": ((*mara, *moved), tom), "dee": (mara, (*tom, *moved))}
+    reviews = [Review(document.id, whole, c, annotator=n, based_on=0) for n, c in readings.items()]
+    served.workspace.answers.append("live", reviews)
+    lee = person("lee")
+    tab(lee, "Disputes (2)")
+    expect(lee.get_by_role("heading", name="2 mentions in")).to_be_visible()
+    for key, left in ((">", "0 mentions in"), ("u", "2 mentions in"), ("<", "0 mentions in")):
+        lee.keyboard.press(key)
+        expect(lee.get_by_role("heading", name=left)).to_be_visible()
+        expect(lee.locator("#overview")).to_have_attribute("aria-busy", "false")
+    assert confirmed(document.id) == readings["cy"]
+
+    state = AnswerIndex(served.workspace.answers).state(document.id)
+    naming = Naming(state.decisions.entity_of(tom[0]), "mara quill")
+    served.workspace.answers.append("live", [Save(document.id, state.version, namings=(naming,))])
+    expect(lee.locator(".namesakes")).to_be_visible()
+    lee.get_by_role("button", name="Merge them (5 and 3 mentions)").click()
+    expect(lee.locator("#overview > .notice")).to_contain_text("Merged the entities")
+    assert len(confirmed(document.id)) == 1
+    expect(lee.locator("#overview")).to_have_attribute("aria-busy", "false")
+    lee.keyboard.press("u")
+    lee.get_by_role("button", name="They are different").click()
+    expect(lee.locator(".namesakes")).to_have_count(0)
+    assert confirmed(document.id) == readings["cy"]
 
 
 def test_a_lead_adds_and_manages_documents(person, served, tmp_path):
