@@ -31,9 +31,9 @@ def tiny(tiny_model):
     return EncoderSettings(**tiny_model["encoder"], precision="int8")
 
 
-def frozen(settings, precision="int8", adapter=None, cache=None):
+def frozen(settings, precision="int8", adapter=None):
     settings = settings.model_copy(update={"precision": precision})
-    return FrozenVectors(settings, "cpu", cache, None, adapter=adapter)
+    return FrozenVectors(settings, "cpu", None, None, adapter=adapter)
 
 
 def error(vectors, exact):
@@ -77,14 +77,18 @@ def test_threads_and_pickling_change_nothing(tiny, document, monkeypatch):
     assert torch.equal(pickle.loads(pickle.dumps(vectors))(document), alone)
 
 
-def test_a_workspace_runs_only_an_adapted_encoder_in_int8(tmp_path):
-    def precision(cache, adapter):
-        return FrozenVectors(
-            EncoderSettings(), "cpu", cache, "x", None, adapter
-        )._settings.precision
-
-    assert precision(tmp_path, adapter_of(384)) == "int8"
-    assert "int8" not in (precision(tmp_path, None), precision(None, adapter_of(384)))
+@pytest.mark.parametrize(
+    ("settings", "precision"),
+    [
+        ({"preset": "accurate", "rules": True}, "int8"),
+        ({"preset": "accurate", "rules": True, "encoder": {"precision": "float32"}}, "float32"),
+        ({"preset": "accurate", "rules": True, "language": "nl"}, "auto"),
+        ({"preset": "accurate"}, "auto"),
+        ({"preset": "fast", "rules": True}, "auto"),
+    ],
+)
+def test_a_workspace_runs_only_roberta_in_int8(settings, precision):
+    assert ModelSettings(**settings).cached_encoder.precision == precision
 
 
 def test_another_design_runs_exactly_and_says_so(tiny, document, tmp_path, caplog):

@@ -104,6 +104,16 @@ class ModelSettings(Settings):
     def uses_rules(self) -> bool:
         return self.rules and self.is_english
 
+    @property
+    def cached_encoder(self) -> EncoderSettings:
+        """How a workspace runs the frozen encoder, in training and in serving alike.
+
+        Annotators cannot wait for RoBERTa's exact vectors. The paper's presets, which have no
+        `rules`, keep them.
+        """
+        is_slow = self.preset == "accurate" and self.rules
+        return self.encoder.quantised() if is_slow else self.encoder
+
     def can_continue(self, earlier: "ModelSettings") -> bool:
         """Whether a model made under the `earlier` settings can be trained on under these."""
         revision = self.encoder.revision or earlier.encoder.revision

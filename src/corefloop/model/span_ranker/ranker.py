@@ -64,7 +64,8 @@ class SpanRanker:
             self._encoder: Encoder | FrozenVectors = Encoder(settings.encoder).to(self.device)
             width = self._encoder.width
         else:
-            self._encoder = FrozenVectors(settings.encoder, self.device, cache, digest=None)
+            encoder = settings.cached_encoder if cache else settings.encoder
+            self._encoder = FrozenVectors(encoder, self.device, cache, digest=None)
             width = self._encoder.encoder.width
         self.settings = settings.model_copy(update={"encoder": pinned(settings.encoder)})
         self._build(width)
@@ -82,7 +83,8 @@ class SpanRanker:
         self = cls.__new__(cls)
         self._set_up(settings, description["singletons"], description["steps"])
         if digest := description["frozen_encoder"]:
-            encoder = settings.encoder.quantised() if quantised else settings.encoder
+            encoder = settings.cached_encoder if cache else settings.encoder
+            encoder = encoder.quantised() if quantised else encoder
             copy = folder / _ENCODER if (folder / _ENCODER).is_dir() else None
             adapter = Adapter.read(folder / ADAPTER) if description.get("adapter") else None
             if adapter and adapter.digest != description["adapter"]:

@@ -36,9 +36,7 @@ class FrozenVectors:
         digest: That of the weights a saved model was trained on. With it, the encoder is loaded
             only for documents missing from the cache.
         source: A copy of the encoder, to load in place of the one that the settings name.
-        adapter: It is merged into the encoder, and is no part of `digest`. Only starters and
-            their descendants have one, and they lose little in int8. So a workspace, which
-            has a `cache`, uses that in training as well as in serving.
+        adapter: It is merged into the encoder, and is no part of `digest`.
     """
 
     def __init__(
@@ -50,8 +48,6 @@ class FrozenVectors:
         source: Path | None = None,
         adapter: Adapter | None = None,
     ) -> None:
-        if adapter and cache:
-            settings = settings.quantised()
         precision = usable_precision(settings.precision, device)
         self._settings = settings.model_copy(update={"precision": precision})
         self._device, self._source, self.adapter = device, source, adapter
