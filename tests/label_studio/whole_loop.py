@@ -49,7 +49,7 @@ def studio(tmp_path_factory):
             cwd=folder,
             env=os.environ | SETTINGS | homes,
         ) as process,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=300, trust_env=False) as client,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=900, trust_env=False) as client,
     ):
         health = str(client.base_url.join("/health"))
         eventually(lambda: process.poll() is not None or responds(health), seconds=900)
