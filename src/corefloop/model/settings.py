@@ -19,11 +19,9 @@ class EncoderSettings(Settings):
 
     def quantised(self) -> "EncoderSettings":
         """In int8. Only the presets' encoders are known to lose little by it."""
-        if self == EncoderSettings(revision=self.revision):  # It needs less context, too.
-            return self.model_copy(update={"precision": "int8", "context": self.context // 2})
-        if self == EncoderSettings(revision=self.revision, **PRESETS["accurate"]["encoder"]):
-            return self.model_copy(update={"precision": "int8"})
-        return self
+        presets = (preset.get("encoder", {}) for preset in PRESETS.values())
+        is_known = any(self == EncoderSettings(revision=self.revision, **own) for own in presets)
+        return self.model_copy(update={"precision": "int8"}) if is_known else self
 
 
 class NetworkSettings(Settings):
