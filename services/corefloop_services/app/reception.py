@@ -45,7 +45,7 @@ class ReceivingService(bentoml.Service):
 
     def to_asgi(self, is_main: bool = True) -> Any:
         app: Any = super().to_asgi(is_main)
-        mounted = (route for api, *_ in self.mount_apps for route in api.routes)  # type: ignore[attr-defined]
+        mounted = (route for api, *_ in self.mount_apps for route in api.routes)
         app.add_middleware(Reception, routes=[*app.routes, *mounted])
         return app
 

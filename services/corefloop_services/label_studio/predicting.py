@@ -31,7 +31,8 @@ def predictions(
     service: ServiceState, names: Labelling, tasks: list[Task]
 ) -> tuple[dict[int, Prediction], dict[str, list[Task]]]:
     """By the task's position, for as many as there is time for; and the other tasks, by cause."""
-    model, found, start, read = service.model, {}, time.monotonic(), 0
+    model, start, read = service.model, time.monotonic(), 0
+    found: dict[int, Prediction] = {}
     left: dict[str, list[Task]] = {}
     sizes = [len(str(task.data.get(names.key))) for task in tasks]
     for position in sorted(range(len(tasks)), key=sizes.__getitem__):
