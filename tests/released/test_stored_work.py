@@ -55,7 +55,7 @@ def answer_records(workspace):
         row, read = rows[number], json.loads(json.dumps(answer.to_record()))
         if row["kind"] == "review":
             clusters = [[span.inclusive for span in group] for group in answer.groups]
-            read |= {"kind": "review", "clusters": clusters}
+            read |= {"kind": "review", "clusters": clusters, "anchored": answer.anchored}
         assert {key: read[key] for key in row} == row
     return {str(number): rows[number] for number in in_force}
 
