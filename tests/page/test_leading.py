@@ -1,5 +1,6 @@
 """A lead and two annotators, in the page."""
 
+import re
 from zipfile import ZipFile
 
 import mlflow
@@ -168,8 +169,8 @@ def test_a_lead_adds_and_manages_documents(person, served, tmp_path):
     expect(row).to_have_count(0)
     press(ana, "Control+s")
     expect(ana.get_by_text("A lead has erased this document")).to_be_visible()
-    press(ana, "x")
-    expect(ana.locator("#documents .title > b")).not_to_have_text("deed")
+    ana.reload()
+    expect(ana.locator("#documents")).to_contain_text(re.compile("Mara Quill|No passage is left"))
 
     token = served.workspace.tokens.create("lee", "lead")
     lee.reload()

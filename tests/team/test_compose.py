@@ -6,6 +6,7 @@ The tests share one suite, and run in order.
 import json
 import shutil
 import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
@@ -28,6 +29,7 @@ from corefloop_pipelines.integrations.s3 import storage
 from corefloop_pipelines.study.grid import cells, read_studies
 from corefloop_pipelines.study.records import read_record
 from corefloop_pipelines.workspace.folder import Workspace
+from corefloop_pipelines.workspace.packing import pack
 from helpers import BIN, add, advance, copy_workspace, corefloop, eventually, ok, outcome, problems
 from older_mlflow import as_an_older_mlflow_left_it
 from stack import MLFLOW_NAME, SERVERS, compose, composed
@@ -256,7 +258,7 @@ def test_a_backup_of_the_running_suite_restores_as_an_embedded_workspace(suite, 
     assert {"Prefect", "Dask", "S3 storage"} <= {check["check"] for check in report["checks"]}
 
 
-def test_an_erased_document_leaves_postgresql_the_bucket_and_prefect(suite, monkeypatch):
+def test_an_erased_document_leaves_postgresql_the_bucket_and_prefect(suite, monkeypatch, tmp_path):
     team, stack, quote = suite.team, suite.stack, "It now marks “Zyxomund”, as in “… sold …”."
     add(team, [secret := tokenise("secret", "Zyxomund sold it, and she left.")])
     entity = (Span(0, 1), Span(5, 6))
@@ -264,7 +266,9 @@ def test_an_erased_document_leaves_postgresql_the_bucket_and_prefect(suite, monk
     monkeypatch.setattr("corefloop_pipelines.session.fitting.differences", lambda *_: [quote])
     advance(team, "live")
     login = tuple(stack.environment("set-up")["PREFECT_API_AUTH_STRING"].split(":"))
-    with httpx.Client(base_url=team.team.prefect, auth=login, trust_env=False) as prefect:
+    with httpx.Client(
+        base_url=team.team.prefect, auth=login, timeout=300, trust_env=False
+    ) as prefect:
         ok(prefect.post("/artifacts/", json={"key": "live-seed-0", "data": quote}))
 
         def holders():
@@ -276,8 +280,8 @@ def test_an_erased_document_leaves_postgresql_the_bucket_and_prefect(suite, monk
                 files = (tables / oid.strip()).iterdir()
                 found |= {name for file in files if b"Zyxomund" in file.read_bytes()}
             for folder in ("dvc", "mlflow"):
-                paths = (f"{folder}/{path}" for path in storage.paths(team.team, folder))
-                held = any(b"Zyxomund" in storage.read(team.team, path) for path in paths)
+                storage.download(team.team, folder, copy := Path(tempfile.mkdtemp(dir=tmp_path)))
+                held = any(b"Zyxomund" in content for content in pack(copy).values())
                 found |= {f"bucket/{folder}"} if held else set()
             for kind in ("filter", "latest/filter"):
                 held = "Zyxomund" in json.dumps(ok(prefect.post(f"/artifacts/{kind}")))

@@ -150,7 +150,7 @@ export class Progress {
       if (error.status !== 404) throw error;
       work.discard();
       this.#forget(work.text.id);
-      throw new Refused("A lead has erased this document, so nothing was saved. Press X to go on.");
+      throw new Refused("A lead has erased this document, so nothing was saved. Reload the page.");
     });
     const { isBlind } = work;
     const read = isBlind ? `your second opinion on ${passageName}` : `${passageName} as read`;
