@@ -135,7 +135,10 @@ class DocumentStore:
         gold = self._read(documents.c.gold, document_id)
         document = self.unlabelled(document_id)
         if isinstance(gold, dict):
-            labels = tuple(EntityLabel(*label[:3], tuple(label[3])) for label in gold["entities"])
+            labels = tuple(
+                EntityLabel(entity, name, kind, tuple(sources))
+                for entity, name, kind, sources in gold["entities"]
+            )
             return document.labelled(sorted_clusters(gold["clusters"]), entities=labels)
         return document if gold is None else document.labelled(sorted_clusters(gold))
 
@@ -152,7 +155,7 @@ class DocumentStore:
 
 def blank(connection: Connection, name: str) -> None:
     """Its row and those of its answers stay, so that no id is ever given twice."""
-    emptied = {"role": Role.ERASED, "content": {}, "gold": None}
+    emptied: dict[str, Any] = {"role": Role.ERASED, "content": {}, "gold": None}
     connection.execute(documents.update().filter_by(id=name).values(emptied))
     with _changing_the_log(connection):
         connection.execute(log.update().filter_by(document_id=name).values(answer=None))

@@ -19,7 +19,7 @@ def carried_over(exported: Document) -> list[Save]:
     sources = {source for label in exported.entities or () for source in label.sources}
     if exported.entities is None or not (exported.read or sources.intersection(_BY_PEOPLE)):
         return []
-    document, placements, namings = confirmed_only(exported), [], []
+    document, placements, namings = confirmed_only(exported), list[Placement](), list[Naming]()
     for cluster, label in zip(document.clusters or (), document.entities or (), strict=True):
         entity = Decisions().unused_id(cluster[0])
         placements += (
