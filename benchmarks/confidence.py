@@ -32,6 +32,7 @@ def kinds(folder: Path, split: str) -> dict[str, list[Document]]:
     own = written(split)
     return {
         "Contracts": labelled_excerpts(folder, "contracts-*", split),
+        "Contracts' runs with many pronouns": labelled_excerpts(folder, "pronouns-*", split),
         "Judgments": labelled_excerpts(folder, "judgments-*", split),
         "Transcripts": [d for d in own if d.id.startswith(("deposition", "meeting", "transcript"))],
         "E-mail": [d for d in own if d.id.startswith("email")],

@@ -51,6 +51,9 @@ def main(folder: Path, split: str, model: Path | None) -> None:
     ontogum, litbank = (corpora.read(c, folder / c).splits for c in ("ontogum", "litbank"))
     rows = {
         "Contract excerpts, model-labelled": labelled_excerpts(folder, "contracts-*", split),
+        "Contracts' runs with many pronouns, model-labelled": labelled_excerpts(
+            folder, "pronouns-*", split
+        ),
         "Contracts' endings, model-labelled": labelled_excerpts(folder, "endings-*", split),
         "Judgments, model-labelled": labelled_excerpts(folder, "judgments-*", split),
         "Transcripts, e-mail, terms, letters and stories, model-written": written(split),

@@ -142,9 +142,9 @@ def test_the_model_labelled_contracts_are_found_under_any_file_names(test_data, 
     corpus = load_corpus("cuad", tmp_path)
     documents = [document for split in corpus.splits.values() for document in split]
     assert "model-labelled" in corpus.name
-    assert len({document.id for document in documents}) == 214
+    assert len({document.id for document in documents}) == 294
     assert sum(len(cluster) for d in documents for cluster in d.clusters) > 15_000
     sources = [{d.id.partition("-from-")[0] for d in split} for split in corpus.splits.values()]
     assert sum(map(len, sources)) == len(set().union(*sources))
-    with pytest.raises(CorefloopError, match="files of 214 of the 214"):
+    with pytest.raises(CorefloopError, match="files of 294 of the 294"):
         load_corpus("cuad", tmp_path / "elsewhere")

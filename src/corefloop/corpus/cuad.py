@@ -40,8 +40,8 @@ def read_cuad(folder: Path | None) -> Corpus:
             f"labelled excerpts. {_REMEDY}"
         )
     for record in listed:
-        document, start = labelled(record, contracts[record["digest"]]), record["ranges"][0][0]
-        name = f"{document.id}-from-{start}" if start else document.id  # A few have two excerpts.
+        document = labelled(record, contracts[record["digest"]])
+        name = f"{document.id}-from-{record['ranges'][-1][0]}"  # Some have several excerpts.
         splits[record["split"]].append(replace(document, id=name))
     return Corpus(f"model-labelled {NAME}", splits, singletons=False, notes=(_CREDIT,))
 
