@@ -37,7 +37,8 @@ def blank_pipeline(code: str) -> "Language":
         cause = " ".join(str(error).split())
         raise CorefloopError(f"The tokeniser for {code!r} needs another package. {cause}") from None
     if code == ENGLISH:
-        pipeline.vocab.lex_attr_getters = {}  # Describing each new word takes longer than cutting.
+        # Describing each new word takes longer than cutting. spaCy's stubs lack this attribute.
+        pipeline.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
     return pipeline
 
 

@@ -8,6 +8,7 @@ import math
 import re
 import unicodedata
 from itertools import pairwise
+from typing import Any
 
 from corefloop.corpus.abbreviations import LETTERED
 from corefloop.corpus.document import Document
@@ -72,7 +73,7 @@ def from_offsets(
 
 def _cut(run: str, language: str) -> list[tuple[int, int]]:
     """The tokens of a run without white space. An accent counts as part of its letter."""
-    tokenizer = blank_pipeline(language).tokenizer
+    tokenizer: Any = blank_pipeline(language).tokenizer
     if language == ENGLISH and run.isascii() and run.isalpha() and run not in tokenizer.rules:
         return [(0, len(run))]  # Most runs are plain words, which no rule would cut.
     edges = [at for at, mark in enumerate(run) if not at or not unicodedata.combining(mark)]

@@ -66,15 +66,15 @@ class Int8Encoder(WindowedEncoder):
         return torch.from_numpy(np.stack(states, axis=2)[0])
 
     def _embedded(self, ids: list[int]) -> Tensor:
-        words, positions, *norm = self._embeddings
+        words, positions, scale, shift = self._embeddings
         summed = words[torch.tensor(ids)] + positions[: len(ids)]
-        return functional.layer_norm(summed, (self.width,), *norm, eps=self._epsilon)
+        return functional.layer_norm(summed, (self.width,), scale, shift, eps=self._epsilon)
 
     def _split(self, words: list[str]) -> list[list[int]]:
         return [self._tokenizer.encode(word, add_special_tokens=False).ids for word in words]
 
     def _spelling(self, piece: int) -> str:
-        return self._tokenizer.id_to_token(piece)
+        return self._tokenizer.id_to_token(piece) or ""
 
     def _piece(self, spelling: str) -> int | None:
         return self._tokenizer.token_to_id(spelling)
