@@ -33,7 +33,7 @@ TUNING = {
     "accurate": {"learning_rate": 4e-4, "encoder_learning_rate": 3e-4, "frozen_layers": 5},
     "fast": {"learning_rate": 5e-4, "encoder_learning_rate": 7e-4},
 }
-EPOCHS = {"accurate-frozen": 5, "accurate": 2, "fast-frozen": 4, "fast": 2}
+EPOCHS = {"accurate-frozen": 5, "accurate": 2, "fast-frozen": 4, "fast": 1}
 
 
 def train_accurate(corpora: Path, work: Path) -> Path:
