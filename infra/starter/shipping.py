@@ -12,7 +12,7 @@ from starter.unlabelled import novels
 
 
 def ship(name: str, model: Path, corpora: Path) -> None:
-    """With a list of the texts that the build has used, and a calibration on legal text and talk."""
+    """With a list of the texts that the build has used, and a calibration on the dev texts."""
     train, dev = training_and_dev(corpora)
     seen = (*train, *written("short"), *whole_sources(corpora, "train"), *novels(corpora))
     texts = {document.text_hash: document.id for document in seen}
