@@ -87,7 +87,8 @@ def main(folder: Path, split: str, source: str | None) -> None:
     heads = ["Text", "Documents", "Pronouns", "Error, mentions", "Error, replacements", *THRESHOLDS]
     print(f"| {' | '.join(map(str, heads))} |\n|---|{'---:|' * (len(heads) - 1)}")
     for kind, documents in kinds(folder, split).items():
-        print(row(kind, list(zip(documents, model.predict(documents), strict=True))), flush=True)
+        if pairs := list(zip(documents, model.predict(documents), strict=True)):
+            print(row(kind, pairs), flush=True)
 
 
 if __name__ == "__main__":

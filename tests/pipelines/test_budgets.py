@@ -32,7 +32,7 @@ def answers(workspace, experiment):
 
 def test_live_is_the_preset_best_with_the_starter_and_the_rules(workspace):
     live, best = (load_experiment(workspace, name).model_dump() for name in ("live", "best"))
-    assert live.pop("starter") is live["model"].pop("rules") is True
+    assert (live.pop("starter"), live["model"].pop("rules")) == ("fast", True)
     optimiser = live["model"]["optimiser"]
     assert (optimiser.pop("part_tokens"), optimiser.pop("restart_average")) == (500, True)
     assert {name for name in live if live[name] != best[name]} == {"protocol"}
@@ -57,7 +57,7 @@ def test_every_kind_of_query_spends_its_hours_and_no_more(workspace, monkeypatch
     assert trained.count(0) == 1, "The seed model is trained once for both."
     assert not any(answer.mentions for answer in answers(workspace, "pairwise"))
     for review in answers(workspace, "whole-documents")[:-1]:
-        assert review.clusters == workspace.documents.labelled(review.document_id).clusters
+        assert review.groups == workspace.documents.labelled(review.document_id).clusters
 
 
 @pytest.mark.slow

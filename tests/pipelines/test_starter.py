@@ -2,6 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from safetensors.torch import load_file
 
 import corefloop
 from corefloop.common.errors import CorefloopError
@@ -29,11 +30,15 @@ def empty_workspace(folder, singletons=False):
     return workspace
 
 
+def weights_of(folder):
+    """By value: the starter's file has them in half precision."""
+    weights = load_file(folder / WEIGHTS)
+    adapter = pack(folder / "adapter")
+    return adapter, {name: weight.double().numpy().tobytes() for name, weight in weights.items()}
+
+
 def is_the_starter(workspace, version):
-    return (
-        pack(Registry(workspace, "live").folder(version))[WEIGHTS]
-        == pack(STARTERS["fast"])[WEIGHTS]
-    )
+    return weights_of(Registry(workspace, "live").folder(version)) == weights_of(STARTERS["fast"])
 
 
 def test_with_no_labels_at_all_it_predicts_is_registered_and_learns_from_answers(tmp_path, sample):
@@ -98,10 +103,10 @@ def test_a_simulation_can_begin_with_no_labels_and_never_consult_its_dev_set(sam
         advance(workspace, "best", sessions=None)
         assert problems(workspace) == []
         registry = Registry(workspace, "best")
-        return chosen_run(workspace, "best"), [pack(registry.folder(v))[WEIGHTS] for v in (1, 4)]
+        return chosen_run(workspace, "best"), [weights_of(registry.folder(v)) for v in (1, 4)]
 
     done, weights = run("one", sample.splits["dev"][:1])
-    assert (done.plan.seed, weights[0]) == ([], pack(STARTERS["fast"])[WEIGHTS])
+    assert (done.plan.seed, weights[0]) == ([], weights_of(STARTERS["fast"]))
     assert done.sessions[0].measures["total_annotator_hours"] == 0
     assert 0.3 < done.total("annotator_hours") <= 0.4
     assert done.total("page_actions") >= done.total("queries") > 0

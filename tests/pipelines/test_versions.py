@@ -37,6 +37,7 @@ def test_a_choice_is_logged_once_and_undone_by_using_the_former_version(retraine
     assert [(change.by, change.what) for change in history(retrained)] == [
         ("kim", "put live version 1 in use, in place of version 2"),
         ("lee", "put live version 2 in use, in place of version 1"),
+        ("someone", "added own-0 to pool"),
     ]
 
 
@@ -47,6 +48,7 @@ def test_choosing_a_version_that_learnt_from_excluded_work_says_so(retrained):
 
 
 def test_an_unknown_or_damaged_version_changes_nothing(retrained, tmp_path):
+    before = history(retrained)
     for number in (0, 3, 10**30):
         with pytest.raises(Unknown, match="The newest is 2"):
             use_version(retrained, None, number, "lee")
@@ -57,7 +59,7 @@ def test_an_unknown_or_damaged_version_changes_nothing(retrained, tmp_path):
             use_version(retrained, None, 2, "lee")
         with pytest.raises(CorefloopError, match=says):
             export_model(retrained, None, tmp_path / "model", 2)
-    assert (in_use(retrained), history(retrained)) == ([1], [])
+    assert (in_use(retrained), history(retrained)) == ([1], before)
     assert not (tmp_path / "model").exists()
 
 
