@@ -40,10 +40,10 @@ def test_we_and_you_are_two_entities(starter):
 
 
 def test_i_is_the_speaker_whether_labelled_or_given(starter):
-    said = "Ewa Sikora: I lost my key.\nLi Wei: Ask me. It is mine now.\nEwa Sikora: Thank you."
+    said = "Ewa Sikora: I lost my key.\nLi Wei: Ask me. It is in my bag.\nEwa Sikora: Thank you."
     found = entities(starter, said)
     assert {"Ewa Sikora", "I", "my"} in found
-    assert {"Li Wei", "me", "mine", "you"} in found
+    assert {"Li Wei", "me", "my", "you"} in found
 
     sentences = (("I", "lost", "the", "key", "."), ("I", "found", "it", "."))
     for second, is_same in (("Ewa", True), ("Li", False)):

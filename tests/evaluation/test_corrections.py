@@ -14,5 +14,5 @@ def test_each_mention_to_add_remove_or_move_is_one():
 
 @given(some.reviews())
 def test_nothing_is_wrong_with_the_right_answer_and_all_with_none(review):
-    assert corrections(review.clusters, review.clusters) == 0
-    assert corrections((), review.clusters) == sum(map(len, review.clusters))
+    assert corrections(review.groups, review.groups) == 0
+    assert corrections((), review.groups) == sum(map(len, review.groups))

@@ -153,3 +153,11 @@ def test_the_model_labelled_contracts_are_found_under_any_file_names(test_data, 
     assert sum(map(len, sources)) == len(set().union(*sources))
     with pytest.raises(CorefloopError, match="files of 294 of the 294"):
         load_corpus("cuad", tmp_path / "elsewhere")
+
+
+@pytest.mark.parametrize("preset", STARTERS)
+def test_the_preset_that_train_is_given_chooses_the_starter(workspace, preset):
+    workspace.settings_file.write_text("")
+    (workspace.experiments / "live.yaml").write_text("starter: accurate")
+    settings = load_experiment(workspace, "full", preset, over="live")
+    assert (settings.model.preset, settings.starter_folder) == (preset, STARTERS[preset])

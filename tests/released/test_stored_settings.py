@@ -11,7 +11,7 @@ import yaml
 from corefloop.common.errors import CorefloopError
 from corefloop.model.starter import STARTERS
 from corefloop_pipelines.admin.backup import create_backup, restore_backup
-from corefloop_pipelines.admin.initial_model import take_in
+from corefloop_pipelines.admin.initial_model import choose_starter, take_in
 from corefloop_pipelines.runs.records import Run, read_runs
 from corefloop_pipelines.settings.experiment import Experiment
 from corefloop_pipelines.workspace.experiments import experiment_names, load_experiment
@@ -50,7 +50,9 @@ def new(tmp_path: Path) -> Workspace:
     return Workspace(shutil.copytree(TEMPLATE, tmp_path / "new"), "none", False, "id")
 
 
-def test_each_shipped_preset_is_as_before(new: Workspace) -> None:
+def test_each_shipped_preset_is_as_before_but_for_the_starter_of_live(new: Workspace) -> None:
+    assert load_experiment(new, "live") == Experiment.parse({"starter": "accurate"}, "")
+    choose_starter(new, "true")
     assert_as_before(new, BEFORE["new"])
 
 
@@ -62,7 +64,8 @@ def test_the_papers_defaults_are_the_former_ones() -> None:
 def test_the_defaults_are_those_of_live(sample_workspace: Path, tmp_path: Path) -> None:
     workspace = Workspace.open(shutil.copytree(sample_workspace, tmp_path / "copy"))
     (workspace.experiments / "mine.yaml").touch()
-    assert load_experiment(workspace, "mine") == load_experiment(workspace, "live") == Experiment()
+    assert load_experiment(workspace, "mine") == Experiment()
+    assert load_experiment(workspace, "live") == Experiment(starter="fast")
 
 
 def test_the_workspaces_file_lies_over_a_presets_defaults(new: Workspace) -> None:
@@ -110,7 +113,7 @@ def test_a_stored_workspace_can_take_up_the_recommended_defaults(tmp_path: Path)
     workspace = Workspace.open(unpacked("bb43b49", tmp_path))
     workspace.settings_file.write_text("")
     shutil.copy(TEMPLATE / "experiments/live.yaml", workspace.experiments)
-    assert load_experiment(workspace, "live") == Experiment()
+    assert load_experiment(workspace, "live") == Experiment.parse({"starter": "accurate"}, "")
     assert not load_experiment(workspace, "exp0").starter
 
 

@@ -70,6 +70,8 @@ def test_answers_tokens_and_runs_are_as_the_release_read_them(stored, expected):
 
 def test_the_service_shows_its_documents_and_contradictions_and_asks_on(stored, expected):
     with running("serve", stored) as service:
+        assert service.client.get("/contradictions").status_code == 401
+        service.client.headers["Authorization"] = f"Bearer {expected['token']}"
         for name, document in expected["documents"].items():
             shown = ok(service.client.get(f"/documents/{name}"))
             assert {key: shown[key] for key in document} == document

@@ -51,6 +51,8 @@ def load_experiment(
     values = merged(shared, own)
     experiment = Experiment.parse(values, path)
     if model is not None:
+        if experiment.starter == "accurate" and model == "fast":  # Or it would give the preset.
+            values["starter"] = model
         experiment = Experiment.parse(merged(values, {"model": {"preset": model}}), "--model")
     require_runnable(experiment, path)
     return experiment
