@@ -1,1 +1,1 @@
-"""Rebuilds the starter: `make starter`. docs/models.md describes the method and the data."""
+"""Rebuilds the starters: `make starter`. docs/models.md describes the method and the data."""
