@@ -69,15 +69,21 @@ def _train(
     judge: ByF1,
     work: Path,
 ) -> Path:
+    network = train_frozen(name, settings, first, judge, work)
+    return run_stage(
+        partial(AdapterTrainer, optimiser=TUNING[name]), network, second, judge, work / name
+    )
+
+
+def train_frozen(
+    name: str, settings: dict[str, Any], examples: Sequence[Example], judge: ByF1, work: Path
+) -> Path:
     def frozen(start: Path | None) -> Resolver:
         if start:
             return load_resolver(start, work / "cache", quantised=False)
         return new_resolver(ModelSettings.model_validate(settings), False, work / "cache")
 
-    network = run_stage(frozen, None, first, judge, work / f"{name}-frozen")
-    return run_stage(
-        partial(AdapterTrainer, optimiser=TUNING[name]), network, second, judge, work / name
-    )
+    return run_stage(frozen, None, examples, judge, work / f"{name}-frozen")
 
 
 def run_stage(
