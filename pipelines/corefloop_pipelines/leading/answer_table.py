@@ -1,4 +1,4 @@
-"""Every decision that people have made, as a table with a row for each."""
+"""Every decision of people's and label of a language model's, as a table with a row for each."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from corefloop.annotation.answers import Answer, Save
+from corefloop.annotation.answers import Answer, ModelSave, Save
 from corefloop.annotation.answers.save import Source
 from corefloop.common.progress import track
 from corefloop.corpus.document import Span
@@ -106,9 +106,18 @@ def _of_save(save: Save) -> Iterator[_Decision]:
     yield from [_Decision("held out")] * save.held_out
 
 
+def _of_model_save(save: ModelSave) -> Iterator[_Decision]:
+    for number, (group, anchors) in enumerate(zip(save.groups, save.anchors, strict=True), 1):
+        detail = "same entity as tokens {} to {}".format(*anchors[0].inclusive) if anchors else ""
+        yield from (_Decision("mention", s, str(number), detail, Source.MODEL) for s in group)
+    kind = "skipped" if save.is_skip else "labelled"
+    yield _Decision(kind, save.passage, "", "random sample" * save.is_sample, Source.MODEL)
+
+
 _DECISIONS: dict[type, Callable[[Any], Iterator[_Decision]]] = {
     Answer: _of_pair,
     Save: _of_save,
+    ModelSave: _of_model_save,
 }
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from corefloop.annotation.answers import Answer, AnyAnswer, Given, Review, Save, as_logged
+from corefloop.annotation.answers import AnyAnswer, Given, Review, Save, as_logged
 from corefloop.annotation.decisions.second_opinions import with_ids
 from corefloop.annotation.decisions.state import Dispute
 from corefloop.corpus.document import Clusters, Document, Span
@@ -113,7 +113,7 @@ class Recorder:
 
     def _checked(self, given: AnyAnswer) -> AnyAnswer:
         """As the log is to have it. Whoever names no version is taken to have seen none."""
-        if isinstance(given, Answer):
+        if not isinstance(given, Save):
             return given
         workspace, state = self.pool.workspace, self.pool.answers.state(given.document_id)
         if given.namings:
@@ -145,7 +145,7 @@ class Recorder:
 
     def _second_opinion_repeated(self, sent: AnyAnswer) -> int | None:
         """The log cannot tell such a repeat, as it has the second opinion under other ids."""
-        if isinstance(sent, Answer):
+        if not isinstance(sent, Save):
             return None
         own = _own_readings(self.pool.answers.state(sent.document_id), sent)
         return next((n for n, last in own[-1:] if last.is_blind and _repeats(sent, last)), None)
@@ -189,7 +189,7 @@ def _own_readings(state: DocumentState, given: Save) -> list[tuple[int, Save]]:
 
 def _repeats(sent: AnyAnswer, logged: AnyAnswer) -> bool:
     """A client that sends a request again may have seen a later version meanwhile."""
-    if isinstance(sent, Answer) or isinstance(logged, Answer):
+    if not (isinstance(sent, Save) and isinstance(logged, Save)):
         return sent == logged
     if sent.is_review and not logged.is_review:
         return (sent.document_id, sent.passage, sent.groups, sent.held_out) == (

@@ -8,7 +8,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, Select, select
 
-from corefloop.annotation.answers import AnyAnswer, Given, Save, answer_from_record, as_logged
+from corefloop.annotation.answers import (
+    AnyAnswer,
+    Given,
+    ModelSave,
+    Save,
+    answer_from_record,
+    as_logged,
+)
 from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.directives import DirectiveLog
 from corefloop_pipelines.store.schema import log
@@ -131,7 +138,7 @@ def _repeated(connection: Connection, stream: str, answer: AnyAnswer) -> int | N
         for number, other in rows.items():
             if other == answer:
                 return number
-            if other.query.replaced:
+            if other.query.replaced and not isinstance(other, ModelSave):
                 return None
         older = newest_first.where(log.c.id < min(rows))
     return None

@@ -7,7 +7,14 @@ from functools import cached_property
 from itertools import islice
 from random import Random
 
-from corefloop.annotation.answers import Answer, AnyAnswer, Verdict, holds_out, pair_answers
+from corefloop.annotation.answers import (
+    Answer,
+    AnyAnswer,
+    ModelSave,
+    Verdict,
+    holds_out,
+    pair_answers,
+)
 from corefloop.annotation.answers.save import NO_TEXT, Save
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions import merged
@@ -45,6 +52,15 @@ class DocumentState:
 
     @cached_property
     def decisions(self) -> Decisions:
+        """A held-out document's labels are to be gold, so a language model's are not even shown."""
+        if not (self._merged.model_saves and self.held_out):
+            return self._merged
+        by_people = self._merged.copy()
+        by_people.model_saves, by_people.model_labelled = [], set()
+        return by_people
+
+    @cached_property
+    def _merged(self) -> Decisions:
         count, earlier = self.merged_before
         return merged(dict(islice(self.answers.items(), count, None)), earlier)
 
@@ -57,8 +73,8 @@ class DocumentState:
 
     def after(self, entries: Sequence[Entry], lead: Directives, name: str) -> "DocumentState":
         answers = dict(self.answers)
-        is_merged = "decisions" in vars(self)
-        start = (len(answers), self.decisions) if is_merged else self.merged_before
+        is_merged = "_merged" in vars(self)
+        start = (len(answers), self._merged) if is_merged else self.merged_before
         every = (*self.entries, *entries)
         rulings = upheld(every, lead) if any(entry.settles for entry in entries) else {}
         for entry in entries:
@@ -77,8 +93,12 @@ class DocumentState:
         )
 
     def extends(self, earlier: "DocumentState") -> bool:
-        """Whether all of `earlier`'s answers are still in force, and any others came later."""
-        return list(islice(self.answers, len(earlier.answers))) == list(earlier.answers)
+        """Whether all of `earlier`'s answers are still in force, and any others came later.
+
+        A language model's new labels change the guesses, and so are not just more answers.
+        """
+        is_later = list(islice(self.answers, len(earlier.answers))) == list(earlier.answers)
+        return is_later and len(self.decisions.model_saves) == len(earlier.decisions.model_saves)
 
     def follows(self, earlier: "DocumentState", by_at_most: int) -> bool:
         """Whether this state is `earlier` with a few more answers, none of them a review."""
@@ -184,7 +204,8 @@ class DocumentState:
     @cached_property
     def passage_draws(self) -> dict[Span, float]:
         """The same for each passage that only one person has read."""
-        given = (a for a in self.answers.values() if a.query.replaced not in (None, NO_TEXT))
+        by_people = (a for a in self.answers.values() if not isinstance(a, ModelSave))
+        given = (a for a in by_people if a.query.replaced not in (None, NO_TEXT))
         readings = {(answer.query.spans[0], answer.annotator): answer for answer in given}
         return {
             passage: Random(f"{answer.document_id} {passage}").random()

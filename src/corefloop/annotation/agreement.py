@@ -1,4 +1,7 @@
-"""How far two people agree where both have answered, and neither had seen the other's answer."""
+"""How far two people agree where both have answered, and neither had seen the other's answer.
+
+A language model is compared with everyone who has read its passages, though they saw its labels.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,7 +11,7 @@ from itertools import chain, combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from corefloop.annotation.answers import AnyAnswer, Save, Verdict, pair_answers
+from corefloop.annotation.answers import Answer, AnyAnswer, ModelSave, Save, Verdict, pair_answers
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
 from corefloop.evaluation.metrics import summarise, tally
 
@@ -23,12 +26,14 @@ class PassageComparison:
     marked: int
     shared: int
     links: NDArray[np.float64]
+    is_with_model: bool = False
 
 
 @dataclass(frozen=True)
 class VerdictComparison:
     people: People
     verdicts: tuple[Verdict, Verdict]
+    is_with_model: bool = False
 
 
 Comparison = PassageComparison | VerdictComparison
@@ -80,28 +85,34 @@ def part_in(passage: Span, clusters: Clusters, exempt: Iterable[Span] = ()) -> C
 
 
 def _passages(answers: Mapping[int, AnyAnswer]) -> Iterator[PassageComparison]:
-    firsts: list[tuple[int, Span, Save]] = []
+    firsts: list[tuple[int, Span, Save | ModelSave]] = []
     for number, later in answers.items():
-        if not isinstance(later, Save) or not (passage := later.passage):
+        if isinstance(later, Answer) or later.is_skip or not (passage := later.passage):
             continue
         met = [first for first in firsts if first[1].overlaps(passage)]
         if any(earlier.annotator == later.annotator for _, _, earlier in met):
             continue
         firsts.append((number, passage, later))
         for earlier_id, other, earlier in met:
-            if later.based_on is not None and later.based_on < earlier_id:
+            if (
+                isinstance(later, ModelSave)
+                or isinstance(earlier, ModelSave)
+                or (later.based_on is not None and later.based_on < earlier_id)
+            ):
                 both = Span(max(passage.start, other.start), min(passage.end, other.end))
                 yield _compare(both, earlier, later)
 
 
-def _compare(passage: Span, one: Save, other: Save) -> PassageComparison:
-    sides = [part_in(passage, given.groups, one.exempt + other.exempt) for given in (one, other)]
+def _compare(passage: Span, one: Save | ModelSave, other: Save | ModelSave) -> PassageComparison:
+    exempt = one.query.exempt + other.query.exempt
+    sides = [part_in(passage, given.groups, exempt) for given in (one, other)]
     counts = Counter(chain.from_iterable(chain(*sides)))
     return PassageComparison(
         _people(one, other),
         counts.total(),
         counts.total() - len(counts),
         tally(*(sides if one.annotator < other.annotator else sides[::-1]), singletons=False),
+        isinstance(one, ModelSave) or isinstance(other, ModelSave),
     )
 
 

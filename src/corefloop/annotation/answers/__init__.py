@@ -10,19 +10,25 @@ Each kind has a module, and the same members, so that other code need not ask wh
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal
 
+from corefloop.annotation.answers.model_save import ModelSave
 from corefloop.annotation.answers.pair import Answer, Query, Scope, Verdict
 from corefloop.annotation.answers.passage import PassageQuery
 from corefloop.annotation.answers.review import Review
 from corefloop.annotation.answers.save import Save
 
-__all__ = ["Answer", "PassageQuery", "Query", "Review", "Save", "Scope", "Verdict"]
+__all__ = ["Answer", "ModelSave", "PassageQuery", "Query", "Review", "Save", "Scope", "Verdict"]
 
 QueryKindName = Literal["pair", "passage"]
 AnyQuery = Query | PassageQuery
-AnyAnswer = Answer | Save
+AnyAnswer = Answer | Save | ModelSave
 Given = AnyAnswer | Review  # An answer as it arrives.
 QUERY_TYPES: dict[str, Callable[..., AnyQuery]] = {q.kind: q for q in (Query, PassageQuery)}
-_RECORD_TYPES: dict[str, type[Given]] = {"pair": Answer, "review": Review, "save": Save}
+_RECORD_TYPES: dict[str, type[Given]] = {
+    "pair": Answer,
+    "review": Review,
+    "save": Save,
+    "model-labelled": ModelSave,
+}
 
 
 def as_logged(given: Given) -> AnyAnswer:

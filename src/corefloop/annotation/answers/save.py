@@ -19,6 +19,8 @@ class Source(StrEnum):
     MARKED = "marked"  # A person put it there.
     ACCEPTED = "accepted"  # A person read it there, and left it.
     BULK = "bulk"  # A person put it there with many others, in one action.
+    RULE = "rule"  # A house rule put it there.
+    MODEL = "model-labelled"  # A language model put it there, and nobody has looked at it.
     GUESSED = "guessed"  # Nobody has looked at it.
 
 
@@ -77,6 +79,7 @@ class Save:
         anchored: In a review, an entity with an earlier mention, outside the passage or exempt,
             lists one. Any other starts here.
         is_blind: It is a second opinion, given without sight of anyone's answers.
+        actions: The key presses, clicks and drags that it took, if the front-end counted them.
     """
 
     is_skip: ClassVar[bool] = False
@@ -97,6 +100,7 @@ class Save:
     is_review: bool = False
     anchored: bool = False
     is_blind: bool = False
+    actions: int | None = field(default=None, compare=False)
 
     @property
     def query(self) -> PassageQuery:
@@ -140,6 +144,7 @@ class Save:
                 ("is_review", self.is_review),
                 ("anchored", self.anchored),
                 ("is_blind", self.is_blind),
+                ("actions", self.actions),
             )
             if value
         }
@@ -180,4 +185,5 @@ class Save:
             is_review=record.get("is_review", False),
             anchored=record.get("anchored", False),
             is_blind=record.get("is_blind", False),
+            actions=record.get("actions"),
         )

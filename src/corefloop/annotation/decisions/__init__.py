@@ -2,6 +2,7 @@
 
 `state` holds the result. `saves` and `pairs` read one kind of answer each, by the `rules` that they
 share. Which entities a save means is for `agreeing` to say, or for `reviews` if it has no ids.
+A language model's saves are only kept beside the decisions, and so never stand in a person's way.
 `constraining` hands the result to decoding, selection and training.
 """
 
@@ -9,12 +10,16 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from corefloop.annotation.answers import Answer, AnyAnswer, Save
+from corefloop.annotation.answers import Answer, AnyAnswer, ModelSave, Save
 from corefloop.annotation.decisions.pairs import apply_pair
 from corefloop.annotation.decisions.saves import apply_save
 from corefloop.annotation.decisions.state import Decisions
 
-_RULES: dict[type, Callable[[Decisions, int, Any], None]] = {Answer: apply_pair, Save: apply_save}
+_RULES: dict[type, Callable[[Decisions, int, Any], None]] = {
+    Answer: apply_pair,
+    Save: apply_save,
+    ModelSave: Decisions.add_model_save,
+}
 
 
 def merged(

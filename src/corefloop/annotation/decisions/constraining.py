@@ -14,6 +14,7 @@ from corefloop.corpus.passages import Passages
 def constraints_of(known: Decisions) -> Constraints:
     result = Constraints(reviewed=(reading.passage for reading in known.readings))
     result.asked = set(known.asked)
+    result.model_saves = tuple(known.model_saves)
     exempt = known.exempt()
     reviewed = Passages(result.reviewed)
     for span, mark in known.marks.items():

@@ -64,8 +64,9 @@ def by_entity(owners: Mapping[Span, str]) -> dict[str, Cluster]:
 
 
 def source_of(known: Decisions, span: Span) -> Source:
-    mark = known.marks.get(span)
-    return mark.source if mark else Source.GUESSED
+    if mark := known.marks.get(span):
+        return mark.source
+    return Source.MODEL if span in known.model_labelled else Source.GUESSED
 
 
 def name_of(document: Document, known: Decisions, entity: str, mentions: Cluster) -> EntityName:

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import chain, takewhile
 from typing import NamedTuple
 
+from corefloop.annotation.answers import ModelSave
 from corefloop.annotation.answers.save import Merge, Naming, Placement, Source
 from corefloop.annotation.entities import START
 from corefloop.corpus.document import Span
@@ -124,6 +125,8 @@ class Decisions:
         savers: For each save, its author and the version that they saw.
         dropped: The answers that decide nothing, under the paper's rule.
         claims: The disputes raised and not ended. Some of them may have come to hold since.
+        model_saves: Those with labels. They count only where nobody has decided otherwise.
+        model_labelled: Their mentions.
     """
 
     def __init__(self) -> None:
@@ -137,6 +140,8 @@ class Decisions:
         self.dropped: list[int] = []
         self.claims: dict[Span, tuple[Dispute, ...]] = {}
         self.merged_into: dict[str, str] = {}
+        self.model_saves: list[ModelSave] = []
+        self.model_labelled: set[Span] = set()
         self._by_start: dict[int, tuple[Span, ...]] = {}
         self._unshared: set[str] = set()
 
@@ -231,6 +236,11 @@ class Decisions:
             self.entities[entity] = EntityRecord(answer)
             self._unshared.add(entity)
         return entity
+
+    def add_model_save(self, _answer: int, save: ModelSave) -> None:
+        if not save.is_skip:
+            self.model_saves.append(save)
+            self.model_labelled.update(save.mentions)
 
     def put(self, span: Span, entity: str | None, supports: Iterable[Support]) -> None:
         self.unmark(span)
