@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
 
+from corefloop.annotation.house_rules.rule import Rule
 from corefloop.common.words import counted
 from corefloop_pipelines.store.directives import Directive
 from corefloop_pipelines.workspace.folder import Workspace
@@ -18,6 +19,7 @@ _WORDS = {  # For a value, and for none.
     "assigned": ("assigned {}", "opened {} to everyone"),
     "prioritised": ("prioritised {}", "stopped prioritising {}"),
 }
+_RULE_WORDS = {"in force": "put in force", "taken back": "took back"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Change:
 
 def history(workspace: Workspace) -> list[Change]:
     """The latest first."""
-    every = workspace.directives.after(0)
+    every = [one for one in workspace.directives.after(0) if one.topic != "lapsed"]
     erasures = {(one.time, one.subject) for one in every if one.topic == "erased"}
     told = (d for d in every if d.topic != "removed" or (d.time, d.subject) not in erasures)
     groups = groupby(told, attrgetter("time", "author", "topic", "value"))
@@ -43,6 +45,9 @@ def _said(group: list[Directive]) -> str:
     if topic == "used":
         former = f", in place of version {value['former']}" if value["former"] else ""
         return f"put {subject} version {value['version']} in use{former}"
+    if topic == "rules":
+        verb = _RULE_WORDS.get(value["state"], value["state"])
+        return f"{verb} house rule {subject}: {Rule.from_record(value).sentence[:-1]}"
     if topic == "added":
         count, ids = value["count"], value["ids"]
         which = ", ".join(ids) if count == len(ids) else counted(count, "document")

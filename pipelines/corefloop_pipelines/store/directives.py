@@ -11,7 +11,16 @@ from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.schema import directives
 
 Topic = Literal[
-    "excluded", "added", "removed", "erased", "held_out", "assigned", "prioritised", "used"
+    "excluded",
+    "added",
+    "removed",
+    "erased",
+    "held_out",
+    "assigned",
+    "prioritised",
+    "used",
+    "rules",
+    "lapsed",
 ]
 
 
@@ -38,6 +47,8 @@ class Directives:
         held_out: False undoes a hold-out that came with an answer.
         used: For an experiment, the `version` last chosen and the `former` one. A session may have
             moved the alias since, so only the registry knows which is in use.
+        rules: The house rules, by id. `RuleBook` reads them.
+        lapsed: For an answer, the spans on which it only went along with a rule since taken back.
     """
 
     excluded: dict[str, float] = field(default_factory=dict)
@@ -49,6 +60,8 @@ class Directives:
     assigned: dict[str, list[str]] = field(default_factory=dict)
     prioritised: dict[str, bool] = field(default_factory=dict)
     used: dict[str, dict[str, int | None]] = field(default_factory=dict)
+    rules: dict[str, dict[str, Any]] = field(default_factory=dict)
+    lapsed: dict[str, list[list[int]]] = field(default_factory=dict)
     version: int = 0
 
     def excludes(self, annotator: str, when: float) -> bool:

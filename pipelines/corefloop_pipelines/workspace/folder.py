@@ -15,6 +15,7 @@ from corefloop_pipelines.store.database import Database
 from corefloop_pipelines.store.directives import DirectiveLog
 from corefloop_pipelines.store.documents import DocumentStore
 from corefloop_pipelines.store.flags import FlagStore
+from corefloop_pipelines.store.house_rules import RuleBook
 from corefloop_pipelines.store.tokens import TokenStore
 
 FORMAT = 3
@@ -120,6 +121,10 @@ class Workspace:
     @property
     def directives(self) -> DirectiveLog:
         return DirectiveLog(self.database)
+
+    @property
+    def rules(self) -> RuleBook:
+        return RuleBook(self.database)
 
     @property
     def flags(self) -> FlagStore:

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -19,7 +20,7 @@ _PERSONS = {PRONOUN_KINDS[word]: word for word in ("i", "you", "we", "it", "they
 
 
 class Certainty:
-    """Mentions that answers link, as `confirmed` groups them, are certain."""
+    """Mentions that answers link, as `confirmed` groups them, are certain. So are a rule's."""
 
     def __init__(
         self,
@@ -32,7 +33,12 @@ class Certainty:
         self._document, self._scores, self._clusters = document, scores, clusters
         self._calibration = calibration
         self._entities = {span: n for n, entity in enumerate(clusters) for span in entity}
-        self._groups = {span: group[0] for group in confirmed for span in group}
+        ruled = defaultdict(list)
+        for number, family in enumerate(scores.ruling.families):
+            for span in sorted(self._entities.keys() & chain(*chain(*family))):
+                ruled[number, self._entities[span]].append(span)
+        groups = chain((group for group in ruled.values() if group[1:]), confirmed)
+        self._groups = {span: group[0] for group in groups for span in group}
         self._reaches: dict[Span, dict[Span, float]] = {}
 
     @cached_property

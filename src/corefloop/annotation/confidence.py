@@ -16,6 +16,7 @@ class Confidence:
     Attributes:
         link: That it points back into its own cluster.
         label: That it is what the clustering says: linked, an entity's first, or no mention.
+            Where a house rule speaks, that is certain.
     """
 
     link: NDArray[np.float32]
@@ -29,4 +30,6 @@ def confidence(scores: Scores, clusters: Clusters) -> Confidence:
     agrees = (entity[scores.antecedents] == entity[:, None]) & is_mention[:, None]
     link = (scores.links * agrees).sum(axis=1)
     status = np.where(is_mention, scores.mentions, 1 - scores.mentions)
-    return Confidence(link, np.maximum(link, np.minimum(scores.no_antecedent, status)))
+    label = np.maximum(link, np.minimum(scores.no_antecedent, status))
+    label[[scores.index[span] for span in scores.ruling.spans if span in scores.index]] = 1
+    return Confidence(link, label)

@@ -52,6 +52,11 @@ class Constraints:
             span in self._passages and span not in self.marked and span not in self.exempt
         )
 
+    def is_personal(self, span: Span) -> bool:
+        """Whether a person has decided anything about `span`. If so, no house rule changes it."""
+        is_known = self.entities.get(span) is not None and span not in self.assumed
+        return is_known or self.rejects(span)
+
     def is_settled(self, span: Span) -> bool:
         """Whether it is known what `span` points back to, be that an entity or nothing."""
         entity = self.entities.get(span)

@@ -8,6 +8,7 @@ import numpy as np
 
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.entities import Entity
+from corefloop.annotation.overruling import Overruling
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
 
@@ -23,7 +24,7 @@ def decode_entities(scores: Scores, constraints: Constraints) -> set[Entity]:
     """Start from the confirmed entities and add the model's links, best first.
 
     A span joins the likeliest entity that is allowed and beats "no antecedent". An entity is as
-    likely as the sum of the span's links to its mentions.
+    likely as the sum of the span's links to its mentions. House rules then correct the result.
     """
     entities = constraints.entities.copy()
     confirmed = constraints.clusters(singletons=scores.singletons)
@@ -52,7 +53,10 @@ def decode_entities(scores: Scores, constraints: Constraints) -> set[Entity]:
             span = scores.spans[index]
             if not constraints.rejects(span) and mentions.fit([span]):
                 mentions.add([span])
-    return {entities.of(span) for span in mentions.spans}
+    if scores.ruling.spans:
+        Overruling(entities, mentions.spans, constraints).apply(scores.ruling)
+    found = {entities.of(span) for span in mentions.spans}
+    return {entity for entity in found if scores.singletons or len(entity.members) > 1}
 
 
 def _spans_best_first(scores: Scores) -> Iterator[tuple[Span, float, list[tuple[Span, float]]]]:

@@ -13,6 +13,8 @@ from corefloop.corpus.passages import Passages
 
 EXEMPT_WEIGHT = 0.5  # The most that `weighted` gives a guess. What a person marked weighs more.
 BULK_WEIGHT = 0.7
+# Too little for a wording to be learnt by heart, which would outlast its house rule.
+RULE_WEIGHT = 0.4
 _LESSER_AN_ENTITY = 2
 
 

@@ -7,7 +7,7 @@ from corefloop.annotation.answers.save import Source
 from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
-from corefloop.annotation.example import BULK_WEIGHT, EXEMPT_WEIGHT, Example
+from corefloop.annotation.example import BULK_WEIGHT, EXEMPT_WEIGHT, RULE_WEIGHT, Example
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
 from corefloop.corpus.passages import Passages
@@ -27,7 +27,8 @@ def corrected(document: Document, scores: Scores, constraints: Constraints) -> E
 def weighted(document: Document, scores: Scores, constraints: Constraints) -> Example:
     """The same labels, but answers weigh 1, confident guesses 0.3 and unsure ones nothing.
 
-    A mention marked in bulk weighs 0.7, until someone reads its passage.
+    A mention marked in bulk weighs 0.7, until someone reads its passage. What only a house
+    rule says weighs 0.4.
     A mention that a review lists alone stays a mention: its entity goes on outside the question.
     """
     labelled = corrected(document, scores, constraints).document
@@ -45,6 +46,8 @@ def weighted(document: Document, scores: Scores, constraints: Constraints) -> Ex
         )
     )
     weights.update({s: BULK_WEIGHT for s, by in constraints.placed.items() if by is Source.BULK})
+    ruled = (span for span in scores.ruling.spans if not constraints.is_personal(span))
+    weights.update(dict.fromkeys(ruled, RULE_WEIGHT))
     lone = tuple((span,) for span in constraints.marked - mentions)
     labelled = labelled.labelled(clusters + lone, labelled.confirmed)
     return Example(labelled, weights, _GUESS_WEIGHT, tuple(constraints.reviewed))

@@ -1,12 +1,14 @@
 """What a model thinks of a document: all that selection and decoding know of any model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corefloop.corpus.document import Span
+from corefloop.annotation.house_rules.rule import Rules
+from corefloop.annotation.house_rules.ruling import Ruling, ruling_on
+from corefloop.corpus.document import Document, Span
 
 NO_CANDIDATE = -1
 
@@ -21,6 +23,7 @@ class Scores:
         mentions: [spans] the probability that the span is a mention.
         singletons: Whether the model's labelling scheme marks entities of one mention.
         committee: Other models' scores of the same spans.
+        ruling: What house rules say of the document. Decoding puts it above the rest.
     """
 
     spans: tuple[Span, ...]
@@ -29,6 +32,7 @@ class Scores:
     mentions: NDArray[np.float32]
     singletons: bool
     committee: tuple["Scores", ...] = ()
+    ruling: Ruling = field(default_factory=Ruling)
 
     @classmethod
     def empty(cls) -> "Scores":
@@ -39,6 +43,11 @@ class Scores:
             np.zeros(0, np.float32),
             False,
         )
+
+    def under(self, rules: Rules, document: Document) -> "Scores":
+        """With these house rules in force, and no others."""
+        ruling = ruling_on(document, rules)
+        return self if ruling == self.ruling else replace(self, ruling=ruling)
 
     @cached_property
     def no_antecedent(self) -> NDArray[np.float32]:

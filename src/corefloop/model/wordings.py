@@ -1,12 +1,20 @@
-"""The wordings that a team keeps correcting in one way, as its house rules make it do.
+"""The wordings that a team keeps correcting in one way.
 
+Retraining learns them as habits, which are biases, and `suggesting` offers them as house rules.
 A model knows a wording only by its hash, so that it can be passed on without the team's words.
 """
 
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from itertools import chain, combinations, combinations_with_replacement, compress, groupby
+from itertools import (
+    chain,
+    combinations,
+    combinations_with_replacement,
+    compress,
+    groupby,
+    zip_longest,
+)
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -21,7 +29,7 @@ _POSSESSIVES = ("'s", "’s", "'", "’")
 _ARTICLES = ("the", "this")
 _CONSISTENT = 0.8
 _MOSTLY_WRONG = 1 / 3  # A model that misses one "they" in twenty needs no habit for it.
-_FEWEST_CORRECTIONS, _FEWEST_DOCUMENTS = 2, 2
+_FEWEST_CORRECTIONS, FEWEST_DOCUMENTS = 2, 2
 
 
 class Wording(NamedTuple):
@@ -40,6 +48,17 @@ class Habits(NamedTuple):
 
     mentions: dict[Wording, bool]
     ties: dict[Tie, bool]
+
+
+class Tally(NamedTuple):
+    """How often people corrected the model in one way, labelled that way, and did the opposite."""
+
+    corrected: int = 0
+    agreeing: float = 0
+    opposing: float = 0
+
+    def is_consistent(self, share: float = _CONSISTENT) -> bool:
+        return self.agreeing > 0 and self.agreeing >= share * (self.agreeing + self.opposing)
 
 
 def wording_of(document: Document, span: Span) -> Wording:
@@ -73,19 +92,35 @@ def occurrences(document: Document, wordings: Collection[Wording]) -> dict[Span,
 def find_habits(examples: Sequence[Example], scores: Sequence[Scores]) -> Habits:
     """From a model's scores of the same documents. A habit is what it gets wrong repeatedly."""
     guesses = list(map(decode, scores))
-    mentions = _mention_habits(examples, scores, guesses)
-    return Habits(mentions, _tie_habits(examples, guesses, mentions))
+    # An excerpt may lack all that a likely mention could be linked to. That is no miss.
+    likely = [set(compress(scored.spans, scored.mentions > 0.5)) for scored in scores]
+    mentions = {
+        wording: is_mention
+        for (wording, is_mention), tally in tally_mentions(examples, guesses, likely).items()
+        if tally.is_consistent() and tally.corrected >= _MOSTLY_WRONG * tally.agreeing
+    }
+    ties = tally_ties(examples, guesses)
+    always = {
+        name_of(example.document, span)
+        for example in examples
+        for span in chain(*example.document.clusters or ())
+        if mentions.get(wording_of(example.document, span))
+    }
+    # A wording that is always marked is one entity with itself, unless the labels say otherwise.
+    repeats = [((name, name), True) for name in sorted(always - {0})]
+    corrected = [key for key, tally in ties.items() if tally.corrected >= FEWEST_DOCUMENTS]
+    return Habits(mentions, dict(k for k in repeats + corrected if ties[k].is_consistent()))
 
 
-def _mention_habits(
-    examples: Sequence[Example], scores: Sequence[Scores], guesses: Sequence[Clusters]
-) -> dict[Wording, bool]:
+def tally_mentions(
+    examples: Sequence[Example], guesses: Sequence[Clusters], likely: Sequence[set[Span]] = ()
+) -> dict[tuple[Wording, bool], Tally]:
+    """For each wording that people have repeatedly made a mention, or no mention."""
     corrected: defaultdict[tuple[Wording, bool], list[str]] = defaultdict(list)  # Where.
     labels = [set(chain(*example.document.clusters or ())) for example in examples]
-    for example, marked, scored, guessed in zip(examples, labels, scores, guesses, strict=True):
-        # An excerpt may lack all that a likely mention could be linked to. That is no miss.
-        likely, found = set(compress(scored.spans, scored.mentions > 0.5)), set(chain(*guessed))
-        for span in (marked - found - likely) | (found - marked):
+    for example, marked, guessed, excused in zip_longest(examples, labels, guesses, likely):
+        found = set(chain(*guessed))
+        for span in (marked - found).difference(excused or ()) | (found - marked):
             if example.weight(span) > EXEMPT_WEIGHT:
                 corrected[wording_of(example.document, span), span in marked].append(
                     example.document.id
@@ -102,35 +137,29 @@ def _mention_habits(
             if example.is_known(span):
                 seen[wording, span in marked] += example.weight(span)
     return {
-        wording: is_mention
-        for wording, is_mention in sorted(repeated)
-        if _is_consistent(seen[wording, is_mention], seen[wording, not is_mention])
-        and len(corrected[wording, is_mention]) >= _MOSTLY_WRONG * seen[wording, is_mention]
+        (wording, holds): Tally(
+            len(corrected[wording, holds]), seen[wording, holds], seen[wording, not holds]
+        )
+        for wording, holds in sorted(repeated)
     }
 
 
-def _tie_habits(
-    examples: Sequence[Example], guesses: Sequence[Clusters], mentions: dict[Wording, bool]
-) -> dict[Tie, bool]:
+def tally_ties(
+    examples: Sequence[Example], guesses: Sequence[Clusters]
+) -> defaultdict[tuple[Tie, bool], Tally]:
     """Each document has one vote, since "the Company" is another party in each contract."""
     votes: Counter[tuple[Tie, bool]] = Counter()
     corrected: Counter[tuple[Tie, bool]] = Counter()
-    always = set()
     for example, guessed in zip(examples, guesses, strict=True):
-        document, guessed_ties = example.document, _ties(example, guessed)
-        for tie, is_one in _ties(example, document.clusters or ()).items():
+        guessed_ties = _ties(example, guessed)
+        for tie, is_one in _ties(example, example.document.clusters or ()).items():
             votes[tie, is_one] += 1
             corrected[tie, is_one] += tie[0] != tie[1] and guessed_ties.get(tie, False) != is_one
-        marked = chain(*document.clusters or ())
-        always |= {name_of(document, s) for s in marked if mentions.get(wording_of(document, s))}
-    # A wording that is always marked is one entity with itself, unless the labels say otherwise.
-    repeats = [(name, name) for name in sorted(always - {0})]
-    return {tie: True for tie in repeats if _is_consistent(votes[tie, True], votes[tie, False])} | {
-        tie: is_one
-        for tie, is_one in sorted(corrected)
-        if corrected[tie, is_one] >= _FEWEST_DOCUMENTS
-        and _is_consistent(votes[tie, is_one], votes[tie, not is_one])
+    tallies = {
+        (tie, holds): Tally(corrected[tie, holds], votes[tie, holds], votes[tie, not holds])
+        for tie, holds in sorted(votes)
     }
+    return defaultdict(Tally, tallies)
 
 
 def _ties(example: Example, clusters: Clusters) -> dict[Tie, bool]:
@@ -156,10 +185,6 @@ def _ties(example: Example, clusters: Clusters) -> dict[Tie, bool]:
             if first != second and (one == other or (one, other) not in ties):
                 ties[one, other] = False
     return ties
-
-
-def _is_consistent(agreeing: float, disagreeing: float) -> bool:
-    return agreeing > 0 and agreeing >= _CONSISTENT * (agreeing + disagreeing)
 
 
 def _hash(words: Sequence[str]) -> int:
