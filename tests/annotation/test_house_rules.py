@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import generators as some
+from corefloop.annotation.answers import ModelSave
 from corefloop.annotation.answers.save import Placement, Save
 from corefloop.annotation.decisions import merged
 from corefloop.annotation.decisions.constraining import constraints_of
@@ -12,6 +13,7 @@ from corefloop.annotation.decoding import decode
 from corefloop.annotation.house_rules.rule import RULES_FILE, Rule, read_rules, write_rules
 from corefloop.annotation.house_rules.ruling import touched
 from corefloop.annotation.recipes import weighted
+from corefloop.annotation.scores import Scores
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats import marked
@@ -45,7 +47,7 @@ def entities(text, *rules, decided=None):
         ("“the Seller”", '(the "Seller"), the\xa0Seller’s', ['the "Seller"', "the\xa0Seller’s"]),
         ("Seller", 'Acme ("Seller") and the Seller', ["Seller", "the Seller"]),
         ("the Buyers", "the Buyers' bank and the Buyers", ["the Buyers'", "the Buyers"]),
-        ("Seller", "Resellers, any Seller, Seller Products, Seller-owned, Foreign Seller, Seller", []),
+        ("Seller", "Resellers, any Seller, Seller Goods, Seller-owned, New Seller, Seller", []),
         ("Norrel", "Norrel, Inc. and Norrel LLC; Norrel, I said of Norrel", ["Norrel", "Norrel"]),
         ("the Term", "the term of it, the Term and the term", ["the Term", "the term"]),
         ("the Seller", "the\n\nSeller, the\n\nSeller", []),
@@ -107,6 +109,21 @@ def test_a_person_has_the_last_word():
     ]
 
 
+def test_a_rule_prevails_over_a_language_model():
+    document = from_marked(
+        "{The Lease|a} is {this Agreement|a}, {it|a}. {The Seller|s}, {he|s}, {the Vendor|v}, "
+        "{she|v}, the Premises, the Premises."
+    )
+    labels = ModelSave("d", Span(0, len(document)), "llm", document.clusters, ((),) * 3)
+    scores = Scores.empty().under([NEVER, ALWAYS, SAME], document)
+    clusters = decode(scores, constraints_of(merged({1: labels})))
+    assert [list(map(document.words, cluster)) for cluster in clusters] == [
+        ["The Lease", "it"],
+        ["The Seller", "he", "the Vendor", "she"],
+        ["the Premises", "the Premises"],
+    ]
+
+
 LETTERS = Document("d", (tuple("xyxzyxzy"),))
 RULES = [Rule.of("never", "z"), Rule.of("always", "x"), Rule.of("same", "x y", "y")]
 
@@ -128,7 +145,7 @@ def test_a_rules_label_weighs_more_than_a_guess_and_is_not_confirmed():
     scores = scores_of(document).under([NEVER, ALWAYS], document)
     example = weighted(document, scores, constrained([]))
     assert example.document.clusters == ((Span(5, 7), Span(8, 10)),)
-    assert (example.weight(Span(0, 2)), example.weight(Span(5, 7))) == (0.4, 0.4)
+    assert (example.weight(Span(0, 2)), example.weight(Span(5, 7))) == (0.48, 0.48)
     assert not example.document.confirmed
 
 

@@ -48,6 +48,12 @@ def _said(group: list[Directive]) -> str:
     if topic == "rules":
         verb = _RULE_WORDS.get(value["state"], value["state"])
         return f"{verb} house rule {subject}: {Rule.from_record(value).sentence[:-1]}"
+    if topic == "party" and not value:
+        return f"took back the decision {subject} on a party"
+    if topic == "party":
+        how = "in " + ", ".join(value["documents"]) if value["documents"] else f"to {value['into']}"
+        verb = "parted" if value["documents"] else "joined"
+        return f"{verb} the party {value['party']} {how} (decision {subject})"
     if topic == "added":
         count, ids = value["count"], value["ids"]
         which = ", ".join(ids) if count == len(ids) else counted(count, "document")

@@ -68,8 +68,9 @@ class ServedModel(StatelessModel):
         self._documents, self._cache = workspace.documents, workspace.cache
         self._for_pool = Committee(folder, workspace.cache)
         super().__init__(folder, name, version)
+        self._readings = _memory(lambda read: read[0])
         self.read: Callable[[str], tuple[Document, Scores]] = cached(
-            _memory(lambda read: read[0]), condition=threading.Condition()
+            self._readings, condition=threading.Condition()
         )(self._read)
         self._decoded: LRUCache[str, _Decoded] = _memory(lambda known: known.document)
         self._unaided: LRUCache[str, _Decoded] = _memory(lambda known: known.document)
@@ -104,6 +105,10 @@ class ServedModel(StatelessModel):
                 with_later_decisions(state.decisions, known.owners, known.state.decisions),
             )
         return Guesses(latest[1], known.sureness)
+
+    def has_read(self, document_id: str) -> bool:
+        """Whether `read` has it in memory, and so would not keep anyone waiting."""
+        return (document_id,) in self._readings
 
     def unaided(self, document_id: str) -> Guesses:
         """The guesses under no answers at all."""

@@ -55,7 +55,12 @@ def read_examples(folder: Path, name: str = LABELLED) -> list[Example]:
         weights = record.pop("weights", {"spans": [], "default": 1.0, "reviewed": []})
         by_span = {Span.from_inclusive(entry): entry[2] for entry in weights["spans"]}
         reviewed = tuple(map(Span.from_inclusive, weights["reviewed"]))
-        examples.append(Example(from_record(record), by_span, weights["default"], reviewed))
+        by_model = tuple(map(Span.from_inclusive, weights.get("model_labelled", ())))
+        examples.append(
+            Example(
+                from_record(record), by_span, weights["default"], reviewed, model_labelled=by_model
+            )
+        )
     return examples
 
 
@@ -84,6 +89,8 @@ def _example_record(example: Example) -> dict[str, Any]:
             "default": example.default_weight,
             "reviewed": reviewed,
         }
+        if example.model_labelled:
+            record["weights"]["model_labelled"] = [p.inclusive for p in example.model_labelled]
     return record
 
 

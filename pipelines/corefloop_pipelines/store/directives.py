@@ -19,6 +19,7 @@ Topic = Literal[
     "assigned",
     "prioritised",
     "used",
+    "party",
     "rules",
     "lapsed",
 ]
@@ -47,6 +48,7 @@ class Directives:
         held_out: False undoes a hold-out that came with an answer.
         used: For an experiment, the `version` last chosen and the `former` one. A session may have
             moved the alias since, so only the registry knows which is in use.
+        party: By id, each decision that a `party` is `into`, in some `documents` or in all.
         rules: The house rules, by id. `RuleBook` reads them.
         lapsed: For an answer, the spans on which it only went along with a rule since taken back.
     """
@@ -62,6 +64,7 @@ class Directives:
     used: dict[str, dict[str, int | None]] = field(default_factory=dict)
     rules: dict[str, dict[str, Any]] = field(default_factory=dict)
     lapsed: dict[str, list[list[int]]] = field(default_factory=dict)
+    party: dict[str, dict[str, Any]] = field(default_factory=dict)
     version: int = 0
 
     def excludes(self, annotator: str, when: float) -> bool:

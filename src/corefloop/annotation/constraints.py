@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from corefloop.annotation.answers import ModelSave
 from corefloop.annotation.answers.save import Source
 from corefloop.annotation.entities import END, START, Entities, Entity
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
@@ -23,6 +24,7 @@ class Constraints:
         affirmed: Proforms that were followed up, and so taken for mentions.
         placed: Mentions whose entity a person chose over the model's links, each with its source.
         assumed: The model's guesses among the entities' members. They are not confirmed.
+        model_saves: A language model's labels. They bind only the network's guesses.
     """
 
     def __init__(self, *, reviewed: Iterable[Span] = ()) -> None:
@@ -35,6 +37,7 @@ class Constraints:
         self.affirmed: set[Span] = set()
         self.placed: dict[Span, Source] = {}
         self.assumed: set[Span] = set()
+        self.model_saves: tuple[ModelSave, ...] = ()
         self._passages = Passages(self.reviewed)
 
     def must_link(self, one: Span, other: Span) -> bool:

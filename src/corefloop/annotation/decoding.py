@@ -8,6 +8,7 @@ import numpy as np
 
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.entities import Entity
+from corefloop.annotation.model_labels import ModelLabels
 from corefloop.annotation.overruling import Overruling
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Span, sorted_clusters
@@ -21,7 +22,7 @@ def decode(scores: Scores, constraints: Constraints | None = None) -> Clusters:
 
 
 def decode_entities(scores: Scores, constraints: Constraints) -> set[Entity]:
-    """Start from the confirmed entities and add the model's links, best first.
+    """To the confirmed entities, add a language model's labels and then the network's links.
 
     A span joins the likeliest entity that is allowed and beats "no antecedent". An entity is as
     likely as the sum of the span's links to its mentions. House rules then correct the result.
@@ -30,8 +31,10 @@ def decode_entities(scores: Scores, constraints: Constraints) -> set[Entity]:
     confirmed = constraints.clusters(singletons=scores.singletons)
     assumed = (s for s in constraints.assumed if len(entities.of(s).members) > 1)
     mentions = _Mentions(chain(assumed, *confirmed))
+    labels = ModelLabels(constraints)
+    mentions.add(labels.join(entities, mentions.fit))
     for span, no_antecedent, links in _spans_best_first(scores):
-        if constraints.is_settled(span):
+        if constraints.is_settled(span) or labels.settles(span):
             continue
         likelihood: dict[Entity, float] = defaultdict(float)
         for antecedent, probability in links:
@@ -42,6 +45,7 @@ def decode_entities(scores: Scores, constraints: Constraints) -> set[Entity]:
             pair = (span, entity.first)
             if (
                 not constraints.rejects(entity.first)
+                and not labels.denies(entity.first)
                 and mentions.fit(pair)
                 and entities.can_join(pair)
             ):
@@ -51,7 +55,7 @@ def decode_entities(scores: Scores, constraints: Constraints) -> set[Entity]:
     if scores.singletons:
         for index in np.argsort(-scores.mentions, kind="stable")[: np.sum(scores.mentions > 0.5)]:
             span = scores.spans[index]
-            if not constraints.rejects(span) and mentions.fit([span]):
+            if not (constraints.rejects(span) or labels.denies(span)) and mentions.fit([span]):
                 mentions.add([span])
     if scores.ruling.spans:
         Overruling(entities, mentions.spans, constraints).apply(scores.ruling)

@@ -13,8 +13,8 @@ from corefloop.corpus.passages import Passages
 
 EXEMPT_WEIGHT = 0.5  # The most that `weighted` gives a guess. What a person marked weighs more.
 BULK_WEIGHT = 0.7
-# Too little for a wording to be learnt by heart, which would outlast its house rule.
-RULE_WEIGHT = 0.4
+RULE_WEIGHT = 0.48  # Too little to make a habit of a wording, which would outlast its house rule.
+MODEL_WEIGHT = 0.45  # Of a language model's label. Below `EXEMPT_WEIGHT`, so it judges no model.
 _LESSER_AN_ENTITY = 2
 
 
@@ -22,8 +22,9 @@ _LESSER_AN_ENTITY = 2
 class Example:
     """`weights` scale each span's share of the loss.
 
-    Other spans weigh 1 inside a `reviewed` passage, and `default_weight` elsewhere. In an example
-    that `is_sparse`, a span in no cluster may be a mention of any entity.
+    Other spans weigh 1 inside a `reviewed` passage, `MODEL_WEIGHT` inside a `model_labelled` one,
+    and `default_weight` elsewhere. In an example that `is_sparse`, a span in no cluster may be a
+    mention of any entity.
     """
 
     document: Document
@@ -31,6 +32,7 @@ class Example:
     default_weight: float = 1.0
     reviewed: tuple[Span, ...] = ()
     is_sparse: bool = False
+    model_labelled: tuple[Span, ...] = ()
 
     @classmethod
     def of_answers(cls, document: Document) -> "Example":
@@ -52,7 +54,8 @@ class Example:
         return tuple(filter(None, kept))
 
     def weight(self, span: Span) -> float:
-        return self.weights.get(span, 1.0 if span in self._passages else self.default_weight)
+        unread = MODEL_WEIGHT if span in self._model_passages else self.default_weight
+        return self.weights.get(span, 1.0 if span in self._passages else unread)
 
     def parts(self, size: int) -> list["Example"]:
         """Runs of whole sentences of about `size` tokens, so that a long text gives many steps."""
@@ -63,7 +66,7 @@ class Example:
         return [self._cut(list(sentences)) for _, sentences in runs]
 
     def around_answers(self, context: int) -> "Example":
-        """The reviewed passages, each with `context` tokens before it, set end to end.
+        """The labelled passages, each with `context` tokens before it, set end to end.
 
         A sentence elsewhere stays if someone marked a mention in it, so that no link is lost. Of
         an entity's mentions that weigh less, the first few stand for the rest. Where no passage
@@ -76,7 +79,7 @@ class Example:
             lesser = [s for s in cluster if EXEMPT_WEIGHT <= self.weight(s) <= BULK_WEIGHT]
             spans += lesser[:_LESSER_AN_ENTITY]
         wanted = np.zeros(len(self.document), bool)
-        for start, end in self.reviewed or spans:
+        for start, end in (*(self.reviewed or spans), *self.model_labelled):
             wanted[max(0, start - context) : end] = True
         for start, end in spans:
             wanted[start:end] = True
@@ -92,11 +95,23 @@ class Example:
             for cluster in document.clusters or ()
         )
         weights = part.inward_keys({in_whole(document, s): w for s, w in self.weights.items()})
-        reviewed = part.overlaps(in_whole(document, passage) for passage in self.reviewed)
+        reviewed, by_model = (
+            part.overlaps(in_whole(document, passage) for passage in passages)
+            for passages in (self.reviewed, self.model_labelled)
+        )
         return Example(
-            part.labelled(clusters), weights, self.default_weight, reviewed, self.is_sparse
+            part.labelled(clusters),
+            weights,
+            self.default_weight,
+            reviewed,
+            self.is_sparse,
+            by_model,
         )
 
     @cached_property
     def _passages(self) -> Passages:
         return Passages(self.reviewed)
+
+    @cached_property
+    def _model_passages(self) -> Passages:
+        return Passages(self.model_labelled)

@@ -24,6 +24,8 @@ class Overruling:
 
     def apply(self, ruling: Ruling) -> None:
         """The other mentions of an entity stay together, even if a banned one had tied them."""
+        for entity in self._entities:  # Below 0 are those in which a language model parted them.
+            entity.reviews = frozenset(number for number in entity.reviews if number >= 0)
         self._drop(ruling.banned - self._vouched)
         for family in ruling.families:
             wordings = [list(filter(None, map(self._marked, uses))) for uses in family]

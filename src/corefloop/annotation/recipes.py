@@ -7,7 +7,14 @@ from corefloop.annotation.answers.save import Source
 from corefloop.annotation.confidence import confidence
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decoding import decode
-from corefloop.annotation.example import BULK_WEIGHT, EXEMPT_WEIGHT, RULE_WEIGHT, Example
+from corefloop.annotation.example import (
+    BULK_WEIGHT,
+    EXEMPT_WEIGHT,
+    MODEL_WEIGHT,
+    RULE_WEIGHT,
+    Example,
+)
+from corefloop.annotation.model_labels import ModelLabels
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
 from corefloop.corpus.passages import Passages
@@ -27,8 +34,8 @@ def corrected(document: Document, scores: Scores, constraints: Constraints) -> E
 def weighted(document: Document, scores: Scores, constraints: Constraints) -> Example:
     """The same labels, but answers weigh 1, confident guesses 0.3 and unsure ones nothing.
 
-    A mention marked in bulk weighs 0.7, until someone reads its passage. What only a house
-    rule says weighs 0.4.
+    A mention marked in bulk weighs 0.7, until someone reads its passage. A house rule's labels
+    weigh 0.48, and a language model's 0.45.
     A mention that a review lists alone stays a mention: its entity goes on outside the question.
     """
     labelled = corrected(document, scores, constraints).document
@@ -38,6 +45,8 @@ def weighted(document: Document, scores: Scores, constraints: Constraints) -> Ex
     mentions = set(chain.from_iterable(clusters))
     unconfirmed = constraints.exempt | constraints.assumed
     weights.update({span: EXEMPT_WEIGHT * (span in mentions) for span in unconfirmed})
+    by_model = ModelLabels(constraints).passages
+    weights.update({span: MODEL_WEIGHT for span in weights if span in by_model})
     proforms = (proform for proform, _ in constraints.asked if constraints.is_settled(proform))
     weights.update(
         dict.fromkeys(
@@ -50,7 +59,8 @@ def weighted(document: Document, scores: Scores, constraints: Constraints) -> Ex
     weights.update(dict.fromkeys(ruled, RULE_WEIGHT))
     lone = tuple((span,) for span in constraints.marked - mentions)
     labelled = labelled.labelled(clusters + lone, labelled.confirmed)
-    return Example(labelled, weights, _GUESS_WEIGHT, tuple(constraints.reviewed))
+    read, unread = tuple(constraints.reviewed), tuple(s.passage for s in constraints.model_saves)
+    return Example(labelled, weights, _GUESS_WEIGHT, read, model_labelled=unread)
 
 
 RECIPES: dict[str, Recipe] = {"corrected": corrected, "weighted": weighted}
