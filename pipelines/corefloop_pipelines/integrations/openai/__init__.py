@@ -1,0 +1,1 @@
+"""Endpoints that speak OpenAI's protocol, through its official client."""
