@@ -89,6 +89,7 @@ class CorefloopComponent:
 
     def to_disk(self, path: str | Path, **_: Any) -> None:
         """A model of one's own is copied. The starters come with the package."""
+        from corefloop.annotation.house_rules.rule import write_rules
         from corefloop.common.files import drafted_folder
         from corefloop.model.committee import copy_first_member
 
@@ -97,6 +98,7 @@ class CorefloopComponent:
             with drafted_folder(Path(path)) as draft:
                 if not is_a_starter:
                     copy_first_member(self.loaded.folder, draft)
+                    write_rules(self.loaded.rules, draft)
 
     def from_disk(self, path: str | Path, **_: Any) -> "CorefloopComponent":
         if any(Path(path).glob("*")):

@@ -43,7 +43,7 @@ def _guesser(workspace: Workspace) -> Callable[[str], tuple[Document, Scores]]:
 
     def guess(name: str) -> tuple[Document, Scores]:
         document = workspace.documents.unlabelled(name)
-        return document, resolver().score(document)
+        return document, resolver().score(document).under(workspace.rules.in_force(), document)
 
     return guess
 

@@ -19,12 +19,12 @@ def predict(
     device: str | None = None,
 ) -> list[Result]:
     """With a `device`, the work stays on this machine."""
-    folder = served_folder(workspace, experiment)
+    folder, rules = served_folder(workspace, experiment), workspace.rules.in_force()
     if device or not fan_out.cluster():
-        return Model(folder, device=device).predict(documents)
+        return Model(folder, device=device, rules=rules).predict(documents)
     calibration = read_calibration(folder)
     texts = (document.unlabelled() for document in track(documents, "Predicting"))
     return [
-        Result.decoded(document, scores, calibration)
+        Result.decoded(document, scores.under(rules, document), calibration)
         for document, scores in scored(folder, texts, None, quantised=True)
     ]

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
 
+from corefloop.annotation.house_rules.rule import Rules, read_rules
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Document
 from corefloop.model.calibrating import read_calibration
@@ -24,14 +25,19 @@ class StatelessModel:
         self._resolver.score(_WARM_UP)
         self.calibration = read_calibration(folder)
         self.language = self._resolver.settings.language
+        self._own_rules = read_rules(folder)
+
+    def rules(self) -> Rules:
+        """The house rules that its scores keep to."""
+        return self._own_rules
 
     def score(self, document: Document) -> Scores:
         with in_turn(document):
-            return self._resolver.score(document)
+            return self._resolver.score(document).under(self.rules(), document)
 
     def score_by_committee(self, document: Document) -> Scores:
         with in_turn(document):
-            return self._committee.score(document)
+            return self._committee.score(document).under(self.rules(), document)
 
     @cached_property
     def _committee(self) -> Committee:

@@ -5,6 +5,8 @@ Its files are JSON lines, and give a span as `[first, last]` token.
 - `constraints.jsonl`: for each document asked about, what its answers imply;
 - `answers.jsonl`: those answers, each with its `id`, which `based_on` refers to;
 - `guessed.jsonl`, if there is self-training: the pool's documents as the parent model labels them.
+
+Beside them, `house-rules.json` has the rules that were in force, if there were any.
 """
 
 import json

@@ -54,10 +54,12 @@ def seen_among(workspace: Workspace, learnt: Learnt, names: list[str]) -> list[s
 
 
 def set_aside_since(workspace: Workspace, learnt: Learnt) -> str:
-    """In words; empty if the lead has neither excluded nor removed any of it."""
+    """In words; empty if the lead has not excluded, removed or taken back any of it."""
     lead = workspace.directives.standing()
     if people := [name for name, when in learnt.latest.items() if lead.excludes(name, when)]:
         return f"the excluded work of {', '.join(people)}"
+    if gone := set(learnt.rules) - {rule.sentence for rule in workspace.rules.in_force()}:
+        return f"a house rule that has been taken back ({min(gone)[:-1]})"
     removed = seen_among(workspace, learnt, list(lead.removed))
     if erased := [name for name in removed if name in lead.erased]:
         return f"the erased document {erased[0]!r}"

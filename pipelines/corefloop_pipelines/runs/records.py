@@ -27,10 +27,12 @@ class Learnt(BaseModel):
     Attributes:
         texts: The first `HASH_DIGITS` of each training document's `text_hash`.
         latest: The time of each annotator's latest answer in it.
+        rules: The house rules that were in force, each as a sentence.
     """
 
     texts: list[str] = []
     latest: dict[str, float] = {}
+    rules: list[str] = []
 
 
 class Trial(BaseModel):

@@ -9,6 +9,8 @@ from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions import decisions_by_document
 from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.example import Example
+from corefloop.annotation.house_rules.rule import read_rules
+from corefloop.annotation.house_rules.ruling import ruling_on
 from corefloop.annotation.recipes import RECIPES, weighted
 from corefloop.annotation.scheme import marks_singletons
 from corefloop.annotation.scores import Scores
@@ -58,14 +60,21 @@ def guessed_again(draft: Draft, answers: dict[int, AnyAnswer], pool: Iterable[st
         answers_alone = weighted(document, Scores.empty(), answered[document.id])
         return answers_alone.around_answers(settings.passage.context or 0).document.unlabelled()
 
+    rules = read_rules(draft.data)
+    withdrawn = () if draft.is_simulated else draft.workspace.rules.having("taken back")
     names = [*answered, *sorted(sample - answered.keys())]
     for document, scores in scored_by_parent(draft, names, "labelling", to_score):
         if isinstance(document, Excerpt):
             scores = replace(scores, spans=tuple(map(document.outward, scores.spans)))
             document = document.whole.unlabelled()
         constraints = answered.get(document.id) or Constraints()
+        scores = scores.under(rules, document)
         if document.id in answered:
-            examples.append(RECIPES[settings.recipe](document, scores, constraints))
+            example = RECIPES[settings.recipe](document, scores, constraints)
+            # The parent may have learnt a rule that is no more, and must not pass it on.
+            stale = ruling_on(document, withdrawn).spans - scores.ruling.spans
+            ignored = {span: 0.0 for span in stale if not constraints.is_personal(span)}
+            examples.append(replace(example, weights={**example.weights, **ignored}))
         if document.id in sample:
             guessed.append(replace(weighted(document, scores, constraints), default_weight=1.0))
     records = {name: constraints.to_record() for name, constraints in answered.items()}

@@ -6,6 +6,7 @@ import time
 from dataclasses import replace
 from importlib.metadata import version
 
+from corefloop.annotation.house_rules.rule import read_rules, write_rules
 from corefloop.common.files import drafted_folder, write_atomically
 from corefloop.common.words import counted
 from corefloop.corpus.formats.jsonl import to_record
@@ -37,7 +38,11 @@ _LONGEST_TAG = 4000  # MLflow refuses much more.
 @step
 def annotate(draft: Draft) -> None:
     """Select and answer. Simulated answers stay in the draft until they have been validated."""
+    if not draft.is_simulated:
+        write_rules(draft.workspace.rules.in_force(), draft.data)
     label(draft).write(draft.data)
+    if (learnt := draft.session.learnt) and draft.session.answers_seen:
+        learnt.rules = [rule.sentence for rule in read_rules(draft.data)]
 
 
 @step
@@ -95,6 +100,7 @@ def train(draft: Draft) -> None:
             session.epochs, session.device = fit_once(draft, folder, fit)
         else:
             session.epochs, session.device = fit(draft, folder)
+        write_rules(read_rules(draft.data), folder)
 
 
 @step
@@ -186,6 +192,8 @@ def _lineage(draft: Draft) -> dict[str, str]:
         facts["why_no_gpu"] = session.why_no_gpu
     if session.left_out:
         facts["left_out"] = " ".join(session.left_out)[:_LONGEST_TAG]
+    if rules := read_rules(draft.data):
+        facts["house_rules"] = " ".join(rule.sentence for rule in rules)[:_LONGEST_TAG]
     if given := draft.initial_model:
         facts["initial_model_hash"] = packing.digest(packing.pack(given))
     return {name: str(value) for name, value in facts.items()}

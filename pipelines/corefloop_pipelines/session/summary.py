@@ -9,6 +9,7 @@ from typing import Any
 
 from corefloop.annotation.answers import AnyAnswer
 from corefloop.annotation.decisions import decisions_by_document
+from corefloop.annotation.house_rules.rule import read_rules
 from corefloop.common.words import counted
 from corefloop.model.resolver import read_description
 from corefloop_pipelines.integrations.mlflow.tracking import flattened
@@ -49,6 +50,7 @@ def summary(
         f"([list]({artifacts}/documents.md)), with the DVC hash `{session.data_hash}`. "
         f"[{passed} of {counted(len(checks), 'check')} passed]({artifacts}/data_docs/index.html).",
         f"**Answers.** {_answers(draft)}",
+        *_house_rules(draft),
         f"**Code.** corefloop `{tags['code_version']}`. {_training(draft, tags)}",
         f"**Changes.** {' '.join(_changes(draft, tags, parents))}",
         f"**See** {', '.join(links)}.",
@@ -96,6 +98,11 @@ def _answers(draft: Draft) -> str:
     if session.learnt:
         said += map(as_markdown, session.left_out or ["No answer was excluded."])
     return " ".join(said)
+
+
+def _house_rules(draft: Draft) -> Iterator[str]:
+    if rules := read_rules(draft.data):
+        yield f"**House rules.** {' '.join(as_markdown(rule.sentence) for rule in rules)}"
 
 
 def _training(draft: Draft, tags: Mapping[str, str]) -> str:

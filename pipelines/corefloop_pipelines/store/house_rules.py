@@ -1,14 +1,16 @@
 """A workspace's house rules. Each change to one is a directive, logged with its author."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from corefloop.annotation.house_rules.rule import Rule
 from corefloop_pipelines.store.database import Database
-from corefloop_pipelines.store.directives import Directive, DirectiveLog
+from corefloop_pipelines.store.directives import Directive, DirectiveLog, insert_directives
 
 State = Literal["proposed", "in force", "declined", "taken back"]
+OPEN: tuple[State, ...] = ("proposed", "in force")
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,14 @@ class LoggedRule:
     changed_by: str
     changed_at: float
 
+    def to_record(self) -> dict[str, Any]:
+        facts = {name: value for name, value in vars(self).items() if name != "rule"}
+        return facts | self.rule.to_record() | {"sentence": self.rule.sentence}
+
 
 class RuleBook:
     def __init__(self, database: Database) -> None:
-        self._log = DirectiveLog(database)
+        self._database, self._log = database, DirectiveLog(database)
 
     def logged(self) -> dict[int, LoggedRule]:
         """Every rule that was ever made or proposed, the oldest first."""
@@ -42,9 +48,18 @@ class RuleBook:
     def in_force(self) -> tuple[Rule, ...]:
         return self.having("in force")
 
-    def put(
-        self, number: int, rule: Rule, state: State, author: str, along: Iterable[Directive] = ()
-    ) -> LoggedRule:
-        change = Directive("rules", str(number), rule.to_record() | {"state": state})
-        self._log.append([change, *along], author)
-        return self.logged()[number]
+    @contextmanager
+    def changing(self, author: str) -> Iterator[tuple[dict[int, LoggedRule], Callable[..., None]]]:
+        """The rules, and a function that logs a change. Nobody else writes until the block ends."""
+        with self._database.writing() as connection:
+
+            def put(number: int, rule: Rule, state: State, along: Iterable[Directive] = ()) -> None:
+                change = Directive("rules", str(number), rule.to_record() | {"state": state})
+                insert_directives(connection, [change, *along], author)
+
+            yield self.logged(), put
+
+    def begin_with(self, rules: Iterable[Rule], author: str) -> None:
+        with self.changing(author) as (logged, put):
+            for number, rule in enumerate(rules, start=len(logged) + 1):
+                put(number, rule, "in force")

@@ -17,8 +17,12 @@ Limit = Annotated[int, Query(ge=1, le=limits.DOCUMENTS)]
 
 @router.get("/guidelines")
 def guidelines(service: CurrentState) -> leading.Guidelines:
-    """The workspace's guidelines.md, as it is now."""
-    return leading.Guidelines(text=read_text(service.workspace.guidelines))
+    """The workspace's guidelines.md, as it is now, and then the house rules in force."""
+    text, rules = read_text(service.workspace.guidelines), service.workspace.rules.in_force()
+    listed = "".join(f"- {rule.sentence}\n" for rule in rules)
+    return leading.Guidelines(
+        text=f"{text.rstrip()}\n\n# House rules\n\n{listed}" if rules else text
+    )
 
 
 @router.post("/flags")

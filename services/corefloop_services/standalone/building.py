@@ -12,6 +12,7 @@ from pathlib import Path
 
 import bentoml
 
+from corefloop.annotation.house_rules.rule import write_rules
 from corefloop.model.committee import copy_self_contained
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.integrations.mlflow.wheel import FOR_TRAINING_ONLY, pinned_requirements
@@ -40,6 +41,7 @@ def build_bento(workspace: Workspace, experiment: str | None, version: int | Non
     labels |= {key: tags[key] for key in _LABELS if key in tags}
     with bentoml.models.create(name, labels=labels) as model:
         copy_self_contained(registry.folder(version), Path(model.path))
+        write_rules(workspace.rules.in_force(), Path(model.path))
     facts = {
         "bento": name,
         "model": str(model.tag),

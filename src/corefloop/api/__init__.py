@@ -14,7 +14,7 @@ from corefloop.corpus.formats import Choices, Reading, read_documents, write_doc
 from corefloop.corpus.languages import ENGLISH, language_code
 from corefloop.evaluation.metrics import Evaluation, evaluate
 from corefloop.evaluation.pairing import pair_documents
-from corefloop.model.locating import model_folder
+from corefloop.model.locating import house_rules_of, model_folder
 from corefloop.model.starter import STARTER
 
 __all__ = ["Entity", "Mention", "Model", "Replacement", "Result", "load", "read", "score", "write"]
@@ -31,6 +31,8 @@ def load(
 ) -> Model:
     """Load the starter; or with a path, an exported model or a workspace's champion.
 
+    It keeps to the house rules that the model was exported with, or that the workspace has now.
+
     Args:
         path: It may also be a starter's name: "accurate", the default, or "fast".
         experiment: In a workspace, whose champion. By default `live`, or else what ran last.
@@ -39,8 +41,9 @@ def load(
     """
     if path is None and experiment:
         raise CorefloopError(f"The experiment {experiment!r} needs its workspace. Name that too.")
-    folder = STARTER if path is None else model_folder(Path(path).expanduser(), experiment)
-    return Model(folder, quantised=quantised, device=device)
+    named = STARTER if path is None else Path(path).expanduser()
+    folder = model_folder(named, experiment)
+    return Model(folder, quantised=quantised, device=device, rules=house_rules_of(named))
 
 
 def read(

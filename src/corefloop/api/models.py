@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, overload
 
+from corefloop.annotation.house_rules.rule import Rules, read_rules
 from corefloop.annotation.scores import Scores
 from corefloop.api.results import Result
 from corefloop.common.progress import track
@@ -18,16 +19,28 @@ _WORTH_SHARING = 4000  # Tokens.
 
 
 class Model:
-    """What `load` gives. Its pickle names the folder, from which another process loads it again."""
+    """What `load` gives. Its pickle names the folder, from which another process loads it again.
 
-    def __init__(self, folder: Path, *, quantised: bool = True, device: str | None = None) -> None:
+    `rules` are the house rules that it keeps to: by default, those in the folder.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        quantised: bool = True,
+        device: str | None = None,
+        rules: Rules | None = None,
+    ) -> None:
         self.folder, self._quantised, self._device = folder.resolve(), quantised, device
         self.resolver = load_resolver(folder, quantised=quantised, device=device)
         self.calibration = read_calibration(folder)
+        self.rules = read_rules(folder) if rules is None else rules
         self._process: int | None = os.getpid()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"folder": self.folder, "quantised": self._quantised, "device": self._device}
+        options = {"quantised": self._quantised, "device": self._device, "rules": self.rules}
+        return {"folder": self.folder, **options}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Model.__init__(self, **state)
@@ -51,7 +64,7 @@ class Model:
         documents = [self._document(text, position) for position, text in enumerate(texts)]
         scored = self._scored([document.unlabelled() for document in documents])
         return [
-            Result.decoded(document, scores, self.calibration)
+            Result.decoded(document, scores.under(self.rules, document), self.calibration)
             for document, scores in zip(track(documents, "Predicting"), scored, strict=True)
         ]
 

@@ -1,5 +1,6 @@
 """From a path that a user gives to the folder of a saved model."""
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -7,6 +8,7 @@ from urllib.parse import unquote
 
 import yaml
 
+from corefloop.annotation.house_rules.rule import Rule, read_rules
 from corefloop.common.errors import CorefloopError
 from corefloop.model.interface import DESCRIPTION
 from corefloop.model.resolver import read_description
@@ -18,6 +20,7 @@ _CHAMPIONS = """
     WHERE a.alias = 'champion' ORDER BY a.name = 'live',
         (SELECT max(creation_time) FROM model_versions WHERE name = a.name)
 """
+_HOUSE_RULES = "SELECT subject, value FROM directives WHERE topic = 'rules' ORDER BY id"
 
 
 def model_folder(path: Path, experiment: str | None = None) -> Path:
@@ -37,6 +40,24 @@ def model_folder(path: Path, experiment: str | None = None) -> Path:
     if experiment:
         raise CorefloopError(f"{path} is one model, not a workspace. Name no experiment.")
     return path
+
+
+def house_rules_of(path: Path) -> tuple[Rule, ...]:
+    """Those in force in a workspace, or else those that came with the model."""
+    if not (path / "workspace.json").is_file():
+        return read_rules(model_folder(path))
+    # While nothing has it open, reading it otherwise would leave files beside it.
+    mode = "mode=ro" if any(path.glob("corefloop.db-*")) else "immutable=1"
+    try:
+        logged = _read_pairs(path.resolve() / "corefloop.db", _HOUSE_RULES, mode)
+    except sqlite3.Error as error:
+        if "no such table" in str(error):  # An older release made it.
+            return ()
+        raise CorefloopError(
+            f"Cannot read the house rules of {path}: {error}. Check it with `corefloop doctor`."
+        ) from None
+    latest = map(json.loads, logged.values())
+    return tuple(Rule.from_record(record) for record in latest if record["state"] == "in force")
 
 
 def starter_named(path: Path) -> str | None:
@@ -62,7 +83,7 @@ def _champion(root: Path, experiment: str | None) -> Path:
                 f"{root} keeps its models on the team's servers. Write one to a folder with "
                 "`corefloop model export`, and name that."
             )
-        champions = _read_champions(store / "mlflow.db")
+        champions = _read_pairs(store / "mlflow.db", _CHAMPIONS)
         if not champions or (experiment and experiment not in champions):
             raise CorefloopError(
                 f"{root} has no model{f' for {experiment}' if experiment else ''} yet. "
@@ -78,8 +99,8 @@ def _champion(root: Path, experiment: str | None) -> Path:
     return store / "artifacts" / inside / "artifacts" / "resolver"
 
 
-def _read_champions(database: Path) -> dict[str, str]:
+def _read_pairs(database: Path, query: str, mode: str = "mode=ro") -> dict[str, str]:
     if not database.exists():
         return {}
-    with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", 60, uri=True)) as connection:
-        return dict(connection.execute(_CHAMPIONS))
+    with closing(sqlite3.connect(f"{database.as_uri()}?{mode}", 60, uri=True)) as connection:
+        return dict(connection.execute(query))

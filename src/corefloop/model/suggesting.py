@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.house_rules.rule import Kind, Rule, Rules
@@ -32,6 +32,10 @@ class Suggestion(NamedTuple):
     rule: Rule
     corrections: int
     opposite: int
+
+    def to_record(self) -> dict[str, Any]:
+        counts = {"corrections": self.corrections, "opposite": self.opposite}
+        return self.rule.to_record() | {"sentence": self.rule.sentence} | counts
 
 
 def suggested_rules(

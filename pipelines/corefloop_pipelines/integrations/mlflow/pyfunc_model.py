@@ -8,6 +8,7 @@ from mlflow.pyfunc import PythonModel
 from pydantic import BaseModel
 
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.house_rules.rule import read_rules
 from corefloop.corpus.tokenising import tokenise
 from corefloop.model.resolver import load_resolver
 
@@ -24,7 +25,8 @@ class CoreferenceModel(PythonModel):
     """Texts in; out, for each text, its clusters of `{"start", "end", "text"}`."""
 
     def load_context(self, context: Any) -> None:
-        self.resolver = load_resolver(Path(context.artifacts["resolver"]), quantised=True)
+        folder = Path(context.artifacts["resolver"])
+        self.resolver, self.rules = load_resolver(folder, quantised=True), read_rules(folder)
 
     def predict(
         self, context: Any, model_input: list[str], params: Any = None
@@ -38,7 +40,7 @@ class CoreferenceModel(PythonModel):
                 {"start": a, "end": b, "text": text[a:b]}
                 for a, b in map(document.characters, cluster)
             ]
-            for cluster in decode(self.resolver.score(document))
+            for cluster in decode(self.resolver.score(document).under(self.rules, document))
         ]
 
 
