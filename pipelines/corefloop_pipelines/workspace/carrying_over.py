@@ -9,6 +9,7 @@ from corefloop.corpus.passages import joined
 
 AUTHOR = "imported"
 _BY_PEOPLE = (Source.MARKED, Source.ACCEPTED, Source.BULK)
+_UNSEEN = (Source.RULE, Source.MODEL, Source.GUESSED)
 
 
 def carried_over(exported: Document) -> list[Save]:
@@ -29,7 +30,7 @@ def carried_over(exported: Document) -> list[Save]:
         is_typed = label.name != name_of(document, Decisions(), entity, cluster).name
         if (is_typed and label.name) or label.type:
             namings.append(Naming(entity, label.name * is_typed, label.type))
-    whole = () if Source.GUESSED in sources else (Span(0, len(document)),)
+    whole = () if sources.intersection(_UNSEEN) else (Span(0, len(document)),)
     read = whole if document.read is None else joined(document.read)
     unread = [p for p in placements if not any(map(p.span.within, read))]
     parts = [(passage, [p for p in placements if p.span.within(passage)]) for passage in read]
