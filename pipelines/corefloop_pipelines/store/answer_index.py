@@ -82,8 +82,13 @@ class AnswerIndex:
             return
         self._directives = lead = self._directives.after(new)
         people = {directive.subject for directive in new if directive.topic == "excluded"}
-        theirs = (e for e in self._history if e.answer and e.answer.annotator in people)
-        for name in {entry.document_id for entry in theirs} if people else ():
+        lapsed = {int(directive.subject) for directive in new if directive.topic == "lapsed"}
+        theirs = (
+            e
+            for e in self._history
+            if e.answer and (e.answer.annotator in people or e.id in lapsed)
+        )
+        for name in {entry.document_id for entry in theirs} if people or lapsed else ():
             self._states[name] = DocumentState().after(self._states[name].entries, lead, name)
         for name in (directive.subject for directive in new if directive.topic == "held_out"):
             self._states[name] = self._states.get(name, DocumentState()).after((), lead, name)

@@ -1,7 +1,7 @@
 """One document's answers, and what follows from them."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -20,6 +20,7 @@ from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions import merged
 from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.decisions.state import Decisions, Dispute
+from corefloop.annotation.house_rules.lapsing import without
 from corefloop.corpus.document import Span
 from corefloop.corpus.passages import tokens_in
 from corefloop_pipelines.store.answers import Entry
@@ -39,6 +40,7 @@ class DocumentState:
         made_at: When this process learnt of it, by the monotonic clock.
         entries: All of the document's in the log, whether or not they are in force.
         lead_holds_out: What the lead has said of holding it out, which prevails over answers.
+        lapsed: The saves that went along with a house rule since taken back, and now have gaps.
     """
 
     answers: dict[int, AnyAnswer] = field(default_factory=dict)
@@ -49,6 +51,7 @@ class DocumentState:
     made_at: float = field(default_factory=time.monotonic, compare=False, repr=False)
     entries: tuple[Entry, ...] = field(default=(), compare=False, repr=False)
     lead_holds_out: bool | None = field(default=None, compare=False)
+    lapsed: Container[str] = field(default=(), compare=False, repr=False)
 
     @cached_property
     def decisions(self) -> Decisions:
@@ -80,6 +83,8 @@ class DocumentState:
         for entry in entries:
             if entry.answer and not lead.excludes(entry.answer.annotator, entry.time):
                 answers[entry.id] = entry.answer
+                if isinstance(entry.answer, Save) and (gaps := lead.lapsed.get(str(entry.id))):
+                    answers[entry.id] = without(entry.answer, map(Span.from_inclusive, gaps))
             elif answers.pop(entry.retracts, None):
                 start = (0, None)
             if entry.id in rulings:
@@ -90,6 +95,7 @@ class DocumentState:
             start,
             entries=every,
             lead_holds_out=lead.held_out.get(name),
+            lapsed=lead.lapsed,
         )
 
     def extends(self, earlier: "DocumentState") -> bool:
@@ -144,11 +150,14 @@ class DocumentState:
 
     @cached_property
     def reviewed(self) -> list[Span]:
-        """A held-out document's labels are its gold, so no mention may be left to the model."""
-        saves = [a for a in self.answers.values() if isinstance(a, Save)]
-        has_gaps = self.held_out and any(save.exempt for save in saves)
-        unchecked = self.decisions.unchecked() if has_gaps else set()
-        return [s.passage for s in saves if s.passage and unchecked.isdisjoint(s.exempt)]
+        """A held-out document's labels are its gold, so no mention may be left to the model.
+
+        Nor may one be whose label has lapsed. Such passages are to be read again.
+        """
+        saves = [(n, a) for n, a in self.answers.items() if isinstance(a, Save)]
+        gaps = {n: s.exempt for n, s in saves if self.held_out or str(n) in self.lapsed}
+        unchecked = self.decisions.unchecked() if any(gaps.values()) else set()
+        return [s.passage for n, s in saves if s.passage and unchecked.isdisjoint(gaps.get(n, ()))]
 
     @cached_property
     def ever_read(self) -> list[Span]:

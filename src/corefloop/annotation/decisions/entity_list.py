@@ -1,7 +1,7 @@
 """A document's entities as people see them: decisions and guesses together, with ids and names."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from corefloop.annotation.answers.save import Source
@@ -63,9 +63,11 @@ def by_entity(owners: Mapping[Span, str]) -> dict[str, Cluster]:
     return {entity: tuple(spans) for entity, spans in entities.items()}
 
 
-def source_of(known: Decisions, span: Span) -> Source:
+def source_of(known: Decisions, span: Span, ruled: Container[Span] = ()) -> Source:
     if mark := known.marks.get(span):
         return mark.source
+    if span in ruled:
+        return Source.RULE
     return Source.MODEL if span in known.model_labelled else Source.GUESSED
 
 
@@ -84,7 +86,9 @@ def labelled_document(document: Document, known: Decisions, scores: Scores) -> D
     constraints = constraints_of(known)
     entities = by_entity(owners_in(known, decode_entities(scores, constraints)))
     labels = tuple(
-        EntityLabel(entity, *name_of(document, known, entity, spans)[:2], _sources(known, spans))
+        EntityLabel(
+            entity, *name_of(document, known, entity, spans)[:2], _sources(known, spans, scores)
+        )
         for entity, spans in entities.items()
     )
     confirmed = {
@@ -101,8 +105,8 @@ def _best_name(document: Document, mentions: Cluster) -> Span | None:
     return plain if is_name else naming_span(document, mentions)
 
 
-def _sources(known: Decisions, spans: Iterable[Span]) -> tuple[str, ...]:
-    return tuple(source_of(known, span).value for span in spans)
+def _sources(known: Decisions, spans: Iterable[Span], scores: Scores) -> tuple[str, ...]:
+    return tuple(source_of(known, span, scores.ruling.grouped).value for span in spans)
 
 
 def _decided(known: Decisions) -> Owners:
