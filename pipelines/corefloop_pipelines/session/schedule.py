@@ -147,6 +147,8 @@ def _next_session(workspace: Workspace, run: Run) -> Session | None:
         return run.next_session(None, str(answers), answers_seen=len(answers))
     given = [str(answers), *(name for name, state in index.directives().held_out.items() if state)]
     given += (f"erased {name}" for name in index.directives().erased)  # It may have had no answers.
+    logged = workspace.rules.logged().values()
+    given += (f"rule {r.id} {r.state}" for r in logged if r.state in ("in force", "taken back"))
     if run.sessions[-1].inputs == run.inputs_hash(run.sessions[-1].number, *given):
         return None
     champion = Registry(workspace, LIVE).require_champion()

@@ -41,6 +41,8 @@ def beliefs(scores: Scores, constraints: Constraints, clusters: Clusters | None 
     updated, allowed = _updated(scores, constraints, rejected)
     committee = tuple(_updated(member, constraints, rejected)[0] for member in scores.committee)
     askable = allowed & ~settled[:, None]
+    askable[_rows(scores, scores.ruling.spans)] = False  # House rules have the answer.
+    askable &= ~np.isin(scores.antecedents, _rows(scores, scores.ruling.banned))
     for proform, candidate in constraints.asked:
         if proform in scores.index and candidate in scores.index:
             row = scores.index[proform]
