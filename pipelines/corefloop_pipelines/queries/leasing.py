@@ -23,6 +23,7 @@ class Guesses(NamedTuple):
 
     owners: Owners
     sureness: Mapping[Span, float]
+    ruled: frozenset[Span] = frozenset()  # The spans that house rules put in an entity.
 
 
 class PoolModel(Protocol):
