@@ -1,4 +1,4 @@
-"""One deployment an experiment, and the runner that executes them.
+"""One deployment an experiment, one for a language model, and the runner that executes them.
 
 `corefloop up` runs this as `python -m corefloop_flows.deployments WORKSPACE`.
 """
@@ -16,6 +16,7 @@ from prefect.types.entrypoint import EntrypointType
 from prefect.workers.process import ProcessWorker
 
 from corefloop_flows.al_session import al_session
+from corefloop_flows.annotate import annotate
 from corefloop_flows.orphans import mark_orphans
 from corefloop_pipelines.integrations.prefect.client import FLOW
 from corefloop_pipelines.settings.experiment import LIVE
@@ -38,6 +39,17 @@ def deployments(workspace: Workspace) -> list[RunnerDeployment]:
     ]
 
 
+def annotating_deployment(workspace: Workspace) -> RunnerDeployment:
+    """It has no address: each run must name one."""
+    return RunnerDeployment.from_flow(
+        annotate,
+        name=LIVE,
+        parameters={"workspace": str(workspace.root)},
+        description="Have a language model label passages. Give `url` and `model`.",
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+
+
 def deploy_to_pool(
     workspace: Workspace, experiments: Collection[str], pool: str, *, keep_pools: bool = False
 ) -> dict[str, str]:
@@ -55,6 +67,8 @@ def deploy_to_pool(
         if (name := deployment.name) in pools:
             pools[name] = (_pool_of(name) if keep_pools else None) or pool
             deployment.apply(work_pool_name=pools[name])
+    if LIVE in pools:
+        annotating_deployment(workspace).apply(work_pool_name=pools[LIVE])
     return pools
 
 
@@ -68,6 +82,7 @@ if __name__ == "__main__":
     mark_orphans(Workspace.open(sys.argv[1]))
     os.nice(10)  # Annotators' requests come before training.
     serve(
+        annotating_deployment(Workspace.open(sys.argv[1])),
         *deployments(Workspace.open(sys.argv[1])),
         print_starting_message=False,
         limit=2,

@@ -11,11 +11,11 @@ from prefect.client.schemas import filters
 from prefect.client.schemas.objects import StateType
 from prefect.states import Crashed
 
-from corefloop_pipelines.integrations.prefect.client import FLOW
+from corefloop_pipelines.integrations.prefect.client import ANNOTATING_FLOW, FLOW
 from corefloop_pipelines.workspace.folder import Workspace
 
 _TIME_TO_BE_MARKED = timedelta(seconds=60)
-_MESSAGE = "Its process died. The next run of the experiment goes on from there."
+_MESSAGE = "Its process died. The next run goes on from there."
 
 
 @contextmanager
@@ -41,7 +41,9 @@ def mark_orphans(workspace: Workspace) -> None:
     running = {"type": {"any_": [StateType.RUNNING]}}
     with get_client(sync_client=True) as client:
         runs = client.read_flow_runs(
-            flow_filter=filters.FlowFilter.model_validate({"name": {"any_": [FLOW]}}),
+            flow_filter=filters.FlowFilter.model_validate(
+                {"name": {"any_": [FLOW, ANNOTATING_FLOW]}}
+            ),
             flow_run_filter=filters.FlowRunFilter.model_validate({"state": running}),
         )
         for run in runs:

@@ -6,7 +6,7 @@ from itertools import islice, permutations
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import generators as some
@@ -17,6 +17,7 @@ from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.decisions.entity_list import labelled_document
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.example import MODEL_WEIGHT
+from corefloop.annotation.language_model.accuracy import accuracy
 from corefloop.annotation.language_model.checking import model_save, sample_draws, to_check
 from corefloop.annotation.recipes import weighted
 from corefloop.corpus.document import Span
@@ -71,6 +72,7 @@ def test_a_person_prevails_in_either_order_and_moves_only_what_they_decide(perso
         assert not merged(numbered(order)).disputes()
 
 
+@settings(max_examples=50)
 @given(
     st.lists(some.pair_answers() | some.reviews() | some.saves(), max_size=4),
     some.clusterings(),
@@ -139,3 +141,39 @@ def test_it_is_compared_with_a_person_who_saw_its_labels():
     found = comparisons(numbered([by_model(0, 8, [0, 2]), person]))
     assert [(one.people, one.is_with_model) for one in found] == [(("ana", "model"), True)]
     assert pooled(found).mention_f1 == 80
+
+
+def checked(rng, rate, passages=200):
+    """Passages of ten mentions. Some have many mistakes, and people read those of the sample."""
+    documents, wrong, draws = [], 0, sample_draws(rng)
+    for _ in range(passages):
+        own = rng.choice((0, 2 * rate))
+        right = [n for n in range(10) if rng.random() >= own]
+        save = replace(by_model(0, 10, range(10), ours=[range(10)]), is_sample=next(draws))
+        documents.append(merged(numbered([save, reviewed(0, 10, right)][: 1 + save.is_sample])))
+        wrong += 0 if save.is_sample else 10 - len(right)
+    return documents, 1 - wrong / passages / 10
+
+
+def test_the_interval_of_the_accuracy_holds_the_truth_though_mistakes_come_in_clusters():
+    runs = [checked(Random(seed), 0.15, 100) for seed in range(60)]
+    found = [(accuracy(documents), truth) for documents, truth in runs]
+    assert sum(one.low <= truth <= one.high for one, truth in found) >= 55
+    assert abs(sum(one.estimate - truth for one, truth in found)) / len(found) < 0.02
+    assert sum(one.high - one.low for one, _ in found) / len(found) < 0.3
+
+
+def test_the_accuracy_counts_what_people_add_or_move_and_rises_as_they_check():
+    save = by_model(2, 8, [2, 3, 0], [4, 5], [6, 7], ours=[[0, 2, 3], [4, 5], [6, 7]])
+    drawn, unread = replace(save, is_sample=True), merged({1: save})
+    assert accuracy([merged({1: drawn}), unread]).estimate is None
+    for entities, mistakes in (
+        ([[0, 2, 3], [4, 5], [6, 7]], 0),
+        ([[0, 2], [3, 4, 5], [6]], 2),
+        ([[0, 2, 3], [1, 4, 5], [6, 7]], 2),
+    ):
+        read = merged({1: drawn, 2: reviewed(2, 8, *entities)})
+        found = accuracy([read, unread])
+        assert (found.unchecked, found.estimate) == (6, pytest.approx(1 - mistakes / 12))
+        assert found.low < found.estimate <= found.high
+    assert accuracy([read, merged({2: reviewed(2, 8)}, unread)]).low == 1

@@ -24,7 +24,7 @@ def list_annotators(
     from corefloop_pipelines.leading.figures import TeamFigures
 
     pool = open_pool(context, workspace)
-    people = annotators(pool.workspace, TeamFigures(pool.answers, pool.live.times))
+    people = annotators(pool.workspace, pool.answers, TeamFigures(pool.answers, pool.live.times))
     if as_json or not people:
         print(json.dumps(list(map(asdict, people))) if as_json else "Nobody has answered yet.")
         return

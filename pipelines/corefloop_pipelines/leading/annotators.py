@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from corefloop_pipelines.leading.figures import TeamFigures
+from corefloop_pipelines.leading.model_labels import model_work
 from corefloop_pipelines.live.checks import NotPossible, require_known
 from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.directives import Directive
@@ -17,7 +18,7 @@ class Annotator:
     """Work that they undid is not counted. Times are seconds since 1970.
 
     Attributes:
-        role: That of their token, if they have one.
+        role: That of their token, if they have one; or "language model".
         tokens, mentions: In the passages that they have read.
         hours: As measured; estimated for an answer that came without a time.
         changes: What they marked, moved or removed themselves, for each 100 mentions read.
@@ -40,12 +41,14 @@ class Annotator:
     excluded_answers: int
 
 
-def annotators(workspace: Workspace, figures: TeamFigures) -> list[Annotator]:
+def annotators(workspace: Workspace, answers: AnswerIndex, figures: TeamFigures) -> list[Annotator]:
     """Everyone who has answered or has a token."""
     work, last_active = figures.work(), figures.last_active()
     excluded = workspace.directives.standing("excluded").excluded
     roles = dict.fromkeys(workspace.tokens.annotators(), "annotator")
     roles |= dict.fromkeys(workspace.tokens.leads(), "lead")
+
+    roles |= {one.name: "language model" for one in model_work(answers)}
 
     def described(name: str) -> Annotator:
         own = work[name]

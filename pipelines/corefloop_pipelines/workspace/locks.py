@@ -1,7 +1,7 @@
 """Locks that keep a workspace's processes out of each other's way."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from filelock import FileLock, Timeout
 
@@ -23,6 +23,11 @@ def no_sessions(workspace: Workspace) -> Iterator[None]:
         for name in experiment_names(workspace):
             stack.enter_context(_taken(workspace, f"{name}.run.lock", f"A session of {name}"))
         yield
+
+
+def one_language_model(workspace: Workspace) -> AbstractContextManager[None]:
+    """Two runs would be offered the same passages, and pay for them twice."""
+    return _taken(workspace, "annotate.lock", "Another `corefloop annotate`")
 
 
 @contextmanager

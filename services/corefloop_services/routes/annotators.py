@@ -18,7 +18,7 @@ def team(service: CurrentState, _lead: Lead) -> leading.Annotators:
     """Each person's work and time, and how far each two of them agree."""
     pairs = service.figures.agreement().items()
     return leading.Annotators(
-        annotators=annotators.annotators(service.workspace, service.figures),
+        annotators=annotators.annotators(service.workspace, service.answers, service.figures),
         pairs=[leading.Pair(annotators=people, agreement=one) for people, one in pairs],
     )
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
 
+from corefloop.annotation.answers import ModelSave, Save
 from corefloop.annotation.answers.save import NO_TEXT
 from corefloop.annotation.decisions.state import opposed
 from corefloop_services.routes.common import CurrentState, Detail, TokenOwner, annotator
@@ -78,7 +79,8 @@ def history(
                     place=place,
                     passage_number=place
                     and service.documents.passage_number(given.document_id, place),
-                    is_reading=has_place and given.query.replaced is not None,
+                    is_reading=has_place and isinstance(given, Save),
+                    model_labelled=isinstance(given, ModelSave),
                     mentions=len(given.labels),
                     withdrawn=entry.id in withdrawals,
                     withdrawn_by=withdrawals.get(entry.id),

@@ -14,7 +14,7 @@ from corefloop_pipelines.settings.service import is_loopback
 if TYPE_CHECKING:
     from prefect.client.orchestration import SyncPrefectClient
 
-FLOW = "al-session"
+FLOW, ANNOTATING_FLOW = "al-session", "annotate"
 
 
 def is_healthy(api: str) -> bool:

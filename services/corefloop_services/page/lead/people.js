@@ -52,7 +52,7 @@ export class People {
         h(
           "p.hint",
           {},
-          "It is of first answers, given without sight of each other. Settling does not change it.",
+          "It is of first answers, given without sight of each other. Settling does not change it. A language model is the exception: people saw its labels, and checked the doubtful ones first.",
         ),
       ),
       changes.length > 0 &&
@@ -82,7 +82,7 @@ export class People {
       [
         [
           "Name",
-          (one) => [link(one.name, () => this.#list(one)), one.role === "lead" && " (lead)"],
+          (one) => [link(one.name, () => this.#list(one)), one.role && one.role !== "annotator" && ` (${one.role})`],
           "name",
         ],
         ["Passages", (one) => figure(one.passages, 0), "number"],
@@ -139,7 +139,7 @@ export class People {
     if (answer)
       this.overview.showText(
         answer.document_id,
-        answer.is_reading ? undefined : answer.place,
+        answer.is_reading || answer.model_labelled ? undefined : answer.place,
         answer.place?.[0] ?? 0,
       );
   }
@@ -147,6 +147,7 @@ export class People {
 
 function described({
   kind,
+  model_labelled,
   is_reading,
   settles,
   mentions,
@@ -165,7 +166,7 @@ function described({
           ? "a passage"
           : "changes";
   return [
-    what,
+    model_labelled ? "a model-labelled passage" : what,
     !settles && counted(mentions, "mention"),
     seconds && `${figure(seconds, 0)} s`,
     when(time),

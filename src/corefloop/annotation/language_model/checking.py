@@ -55,11 +55,11 @@ def to_check(documents: Iterable[Decisions]) -> list[PassageQuery]:
         read = Passages(joined(reading.passage for reading in known.readings))
         saves += known.model_saves
         waiting |= {
-            (save.document_id, save.passage): None
+            (save.document_id, save.passage)
             for save in known.model_saves
             if save.passage not in read
             if save.is_sample or not all(span in known.marks for span in save.doubted)
-        }.keys()
+        }
     doubted = sorted((s for s in saves if not s.is_sample), key=lambda save: -len(save.doubted))
     sample = sorted((save for save in saves if save.is_sample), key=_lot)
     turns = [
@@ -73,6 +73,18 @@ def to_check(documents: Iterable[Decisions]) -> list[PassageQuery]:
 def query_for(save: ModelSave) -> PassageQuery:
     exempt = () if save.is_sample else sorted(set(save.mentions) - set(save.doubted))
     return PassageQuery(save.document_id, save.passage, tuple(exempt), float(len(save.doubted)))
+
+
+def sureness(known: Decisions) -> dict[Span, float]:
+    """Of each model-labelled mention: 0 if people are asked about it, and else 1."""
+    exempt = {span for save in known.model_saves for span in query_for(save).exempt}
+    return {span: float(span in exempt) for span in known.model_labelled}
+
+
+def dropped(known: Decisions) -> list[Span]:
+    """The network's mentions that a language model left out, and that nobody has looked at."""
+    doubted = {span for save in known.model_saves for span in save.doubted} - known.model_labelled
+    return sorted(span for span in doubted if not (span in known.marks or known.denials(span)))
 
 
 def _lot(save: ModelSave) -> float:
