@@ -50,7 +50,7 @@ class DocumentState:
     )
     made_at: float = field(default_factory=time.monotonic, compare=False, repr=False)
     entries: tuple[Entry, ...] = field(default=(), compare=False, repr=False)
-    lead_holds_out: bool | None = field(default=None, compare=False)
+    lead_holds_out: bool | None = None
     lapsed: Container[str] = field(default=(), compare=False, repr=False)
 
     @cached_property
