@@ -48,6 +48,7 @@ def entities(text, *rules, decided=None):
         ("Seller", 'Acme ("Seller") and the Seller', ["Seller", "the Seller"]),
         ("the Buyers", "the Buyers' bank and the Buyers", ["the Buyers'", "the Buyers"]),
         ("Seller", "Resellers, any Seller, Seller Goods, Seller-owned, New Seller, Seller", []),
+        ("Goods", "Goods, new goods and the goods", ["Goods", "the goods"]),
         ("Norrel", "Norrel, Inc. and Norrel LLC; Norrel, I said of Norrel", ["Norrel", "Norrel"]),
         ("the Term", "the term of it, the Term and the term", ["the Term", "the term"]),
         ("the Seller", "the\n\nSeller, the\n\nSeller", []),

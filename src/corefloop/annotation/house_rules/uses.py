@@ -18,6 +18,7 @@ _HYPHENS = "-‐‑"
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Scripts without spaces between words.
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])"
 _PIECE = re.compile(rf"{_LETTER}+|[^\s{_QUOTES}]")
+_IN_A_WORD = re.compile(_LETTER * 2)
 _SPACE = r"[^\S\n]*+\n?+[^\S\n]*+"  # A blank line ends a sentence, and so any mention.
 _GAP = rf"{_SPACE}(?:[{_QUOTES}]{{1,2}} ?)?"
 _OPENING = re.compile(rf"(?<![^\s(\[])[{_QUOTES}]")
@@ -51,16 +52,16 @@ def tidied(typed: str) -> str:
 
 def pieces(wording: str) -> tuple[str, ...]:
     """Its words and marks, in lower case and without quotes."""
-    return tuple(
-        "-" if p in _HYPHENS else p for p in _PIECE.findall(wording.replace("İ", "i").lower())
-    )
+    return tuple("-" if p in _HYPHENS else p for p in _PIECE.findall(_lower(wording)))
 
 
 def find_uses(text: str, wording: str) -> Iterator[Use]:
     """In any letter case, and across line breaks and quotes."""
     words = pieces(wording)
     is_pronoun = " ".join(words) in PRONOUN_KINDS
-    for match in _pattern(words).finditer(text):
+    for match in _pattern(words).finditer(_lower(text)):
+        if match.start() and _IN_A_WORD.match(text, match.start() - 1):
+            continue
         starts, ends = [match.start()], [match.end()]
         near = max(0, starts[0] - _NEAR)
         if not is_pronoun and (article := _ARTICLE.search(text, near, starts[0])):
@@ -76,21 +77,30 @@ def find_uses(text: str, wording: str) -> Iterator[Use]:
         yield Use(starts[0], ends[0], cuts, is_alone)
 
 
+def _lower(text: str) -> str:
+    """Of the same length. Searching this is four times as quick as ignoring the case."""
+    return text.replace("İ", "i").lower()
+
+
 @lru_cache(maxsize=1024)
 def _pattern(words: tuple[str, ...]) -> re.Pattern[str]:
     def part(word: str) -> str:
         forms = _HYPHENS if word == "-" else {word, unicodedata.normalize("NFD", word)}
         either = f"(?:{'|'.join(map(re.escape, sorted(forms)))})"
-        return rf"(?<!{_LETTER}){either}(?!{_LETTER})" if re.match(_LETTER, word) else either
+        return rf"{either}(?!{_LETTER})" if re.match(_LETTER, word) else either
 
-    return re.compile(_GAP.join(map(part, words)), re.IGNORECASE)
+    return re.compile(_GAP.join(map(part, words)))
 
 
 def _stands_alone(text: str, start: int, end: int, wording: str) -> bool:
     words = text[start:end]
+    has_article = words.split()[0].lower() in _ARTICLES
+    is_common = words.split()[-1].islower() and wording.split()[-1].istitle()
+    if is_common and not has_article:  # "New products" has no use of the term "Products".
+        return False
     is_name = not words.islower() and not text[max(0, start - 9) : end + 9].isupper()
     before = _WORD_BEFORE.search(text, max(0, start - _NEAR), start)
-    if before and words.split()[0].lower() not in _ARTICLES:
+    if before and not has_article:
         if before[2] in _HYPHENS or before[1].lower() in _ANY_ONE:
             return False
         if is_name and before[2] == " " and _is_in_a_name(before[1]):
@@ -100,7 +110,7 @@ def _stands_alone(text: str, start: int, end: int, wording: str) -> bool:
     joint, word = after.groups()
     if joint in _HYPHENS or (is_name and has_legal_form(["name", word])):
         return False
-    if word == "of" and words.split()[-1].islower() and not wording.islower():
+    if word == "of" and is_common:
         return False  # "The term of this Agreement" is no use of "the Term".
     return not (is_name and joint == " " and _is_in_a_name(word))
 
