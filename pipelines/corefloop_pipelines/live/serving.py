@@ -16,6 +16,8 @@ from corefloop.annotation.constraints import Constraints
 from corefloop.annotation.decisions.entity_list import Owners, owners_in, with_later_decisions
 from corefloop.annotation.decoding import decode_entities
 from corefloop.annotation.entities import Entity
+from corefloop.annotation.house_rules.rule import Rules
+from corefloop.annotation.language_model import checking
 from corefloop.annotation.scores import Scores
 from corefloop.corpus.document import Clusters, Document, Span, sorted_clusters
 from corefloop.model.committee import Committee
@@ -53,7 +55,14 @@ class _Decoded:
     def sureness(self) -> dict[Span, float]:
         known = self.state.constraints().clusters(singletons=self.scores.singletons)
         certainty = Certainty(self.document, self.scores, self.clusters, self.calibration, known)
-        return certainty.of_mentions
+        by_model, ruled = checking.sureness(self.state.decisions), self.scores.ruling.grouped
+        return certainty.of_mentions | {s: p for s, p in by_model.items() if s not in ruled}
+
+
+@dataclass
+class _Reading:
+    document: Document
+    ruled: tuple[Rules, Scores]  # The scores, and the house rules that they are under.
 
 
 class ServedModel(StatelessModel):
@@ -68,14 +77,28 @@ class ServedModel(StatelessModel):
         self._documents, self._cache = workspace.documents, workspace.cache
         self._for_pool = Committee(folder, workspace.cache)
         super().__init__(folder, name, version)
-        self._readings = _memory(lambda read: read[0])
-        self.read: Callable[[str], tuple[Document, Scores]] = cached(
-            self._readings, condition=threading.Condition()
-        )(self._read)
+        self._book, self._readings = workspace.rules, _memory(lambda read: read.document)
+        self._reading = cached(self._readings, condition=threading.Condition())(self._read)
         self._decoded: LRUCache[str, _Decoded] = _memory(lambda known: known.document)
         self._unaided: LRUCache[str, _Decoded] = _memory(lambda known: known.document)
         self._overlaid: tuple[object, Owners] = (None, {})
         self._lock = threading.Lock()
+
+    def rules(self) -> Rules:
+        """The workspace's as they are now, whichever process changed them."""
+        return self._book.in_force()
+
+    def read(self, document_id: str) -> tuple[Document, Scores]:
+        """A stored document, without any gold, and its scores.
+
+        They stay the same object until a house rule changes something in the document.
+        """
+        reading, rules = self._reading(document_id), self.rules()
+        before, scores = reading.ruled
+        if before != rules:
+            scores = scores.under(rules, reading.document)
+            reading.ruled = rules, scores
+        return reading.document, scores
 
     def clusters(
         self, document_id: str, state: DocumentState, *, may_lag: bool = False
@@ -97,14 +120,14 @@ class ServedModel(StatelessModel):
         may_lag = may_lag and len(self.read(document_id)[0]) > LONG_DOCUMENT
         known = self._decode(document_id, state, state.extends if may_lag else state.__eq__)
         if known.state == state:
-            return Guesses(known.owners, known.sureness)
-        key = (document_id, list(state.answers), list(known.state.answers))
+            return Guesses(known.owners, known.sureness, known.scores.ruling.grouped)
+        key = (known.scores, list(state.answers), list(known.state.answers))
         if (latest := self._overlaid)[0] != key:
             latest = self._overlaid = (
                 key,
                 with_later_decisions(state.decisions, known.owners, known.state.decisions),
             )
-        return Guesses(latest[1], known.sureness)
+        return Guesses(latest[1], known.sureness, known.scores.ruling.grouped)
 
     def has_read(self, document_id: str) -> bool:
         """Whether `read` has it in memory, and so would not keep anyone waiting."""
@@ -112,23 +135,23 @@ class ServedModel(StatelessModel):
 
     def unaided(self, document_id: str) -> Guesses:
         """The guesses under no answers at all."""
+        document, scores = self.read(document_id)
         with self._lock:
             known = self._unaided.get(document_id)
-        if known is None:
-            document, scores = self.read(document_id)
+        if known is None or known.scores is not scores:
             entities = decode_entities(scores, Constraints())
             known = _Decoded(DocumentState(), document, scores, self.calibration, entities)
             with self._lock:
                 self._unaided[document_id] = known
-        return Guesses(known.owners, known.sureness)
+        return Guesses(known.owners, known.sureness, known.scores.ruling.grouped)
 
     def _decode(
         self, document_id: str, state: DocumentState, will_do: Callable[[DocumentState], bool]
     ) -> _Decoded:
+        document, scores = self.read(document_id)
         with self._lock:
             known = self._decoded.get(document_id)
-        if known is None or not will_do(known.state):
-            document, scores = self.read(document_id)
+        if known is None or known.scores is not scores or not will_do(known.state):
             entities = decode_entities(scores, state.constraints())
             known = _Decoded(state, document, scores, self.calibration, entities)
             with self._lock:
@@ -137,15 +160,14 @@ class ServedModel(StatelessModel):
                     self._unaided[document_id] = known
         return known
 
-    def _read(self, document_id: str) -> tuple[Document, Scores]:
-        """A stored document, without any gold, and its scores."""
+    def _read(self, document_id: str) -> _Reading:
         document = self._documents.unlabelled(document_id)
         with in_turn(document):
             scores = self._for_pool.score(document)
         if self._documents.is_erased(document_id):  # Meanwhile, and so before these were cached.
             for vectors in self._cache.glob(f"*/{document.fingerprint}.*"):
                 vectors.unlink(missing_ok=True)
-        return document, scores
+        return _Reading(document, ((), scores))
 
 
 def _memory(document: Callable[[Any], Document]) -> LRUCache:

@@ -44,6 +44,7 @@ class _View(NamedTuple):
     document_id: str
     decisions: Decisions
     owners: dict[Span, str]
+    ruled: frozenset[Span] = frozenset()
 
 
 class Views:
@@ -62,12 +63,16 @@ class Views:
         owners, token = guesses.owners, token_urlsafe(9)
         with self._lock:
             found = self._views.pop(since, None) if since else None
-            self._views[token] = _View(document.id, known, owners)
+            self._views[token] = _View(document.id, known, owners, guesses.ruled)
         is_whole = found is None or found.document_id != document.id
-        _, decided, shown = _View("", Decisions(), {}) if found is None or is_whole else found
+        _, decided, shown, ruled = (
+            _View("", Decisions(), {}) if found is None or is_whole else found
+        )
         moved = [span for span, entity in owners.items() if shown.get(span) != entity]
         marks, old = known.marks, decided.marks
         marked = [span for span, mark in marks.items() if old.get(span) is not mark]
+        marked += () if ruled is guesses.ruled else ruled ^ guesses.ruled
+        marked += known.model_labelled ^ decided.model_labelled
         changed = sorted(owners.keys() & {*moved, *marked, *(old.keys() - marks.keys())})
         removed = list(shown.keys() - owners.keys())
         touched = {*map(owners.get, moved), *map(shown.get, moved + removed)}
@@ -78,7 +83,11 @@ class Views:
             entity, group = owners[span], known.entity_of(span) or ""
             is_sure = guesses.sureness.get(span, 0) > self._sure_above
             return ShownMention(
-                span, entity, source_of(known, span), is_sure, group * (group != entity)
+                span,
+                entity,
+                source_of(known, span, guesses.ruled),
+                is_sure,
+                group * (group != entity),
             )
 
         return Changes(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-from corefloop.annotation.answers import AnyAnswer
+from corefloop.annotation.answers import AnyAnswer, ModelSave
 from corefloop.annotation.decisions import decisions_by_document
 from corefloop.annotation.house_rules.rule import read_rules
 from corefloop.common.words import counted
@@ -23,7 +23,8 @@ _MARKUP = re.compile(r"[][\\`*_<>|&~@]|:(?=//)")
 
 
 def answers_by_person(answers: Iterable[AnyAnswer]) -> dict[str, int]:
-    return dict(Counter(answer.annotator or "no one named" for answer in answers).most_common())
+    names = (a.annotator + " (model-labelled)" * isinstance(a, ModelSave) for a in answers)
+    return dict(Counter(name or "no one named" for name in names).most_common())
 
 
 def summary(
@@ -74,7 +75,7 @@ def document_list(draft: Draft) -> str:
             cells = (as_markdown(document.id), use, f"{len(known):,}", f"{len(guessed):,}", answers)
             rows.append(f"| {' | '.join(cells)} |")
     rows += (f"| {as_markdown(name)} | dev | | | |" for name in draft.run.plan.dev)
-    head = "| Document | Use | Labelled mentions | Guessed mentions | Answers |"
+    head = "| Document | Use | Labelled mentions | Guessed or model-labelled mentions | Answers |"
     return "\n".join([head, "|---|---|--:|--:|---|", *rows, ""])
 
 

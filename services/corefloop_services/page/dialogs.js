@@ -113,7 +113,8 @@ export async function chosen(heading, find) {
   return (await form(heading, [search, list])) === "yes" ? (options[index]?.value ?? null) : null;
 }
 
-async function form(heading, content, yes, no = "Cancel") {
+/** Gives "yes" if the person chooses that. */
+export async function form(heading, content, yes, no = "Cancel") {
   const row = h(
     "div.row",
     {},

@@ -1,6 +1,6 @@
 """The library's spans, queries and answers, as replies give them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 from corefloop.annotation.answers import Answer, AnyAnswer, Scope
@@ -35,11 +35,16 @@ def clusters(document: Document, entities: Iterable[Iterable[Span]]) -> replies.
     return [mentions(document, entity) for entity in entities]
 
 
-def entities(document: Document, known: Decisions, owners: Owners) -> list[replies.Entity]:
+def entities(
+    document: Document, known: Decisions, owners: Owners, ruled: Container[Span] = ()
+) -> list[replies.Entity]:
     found = []
     for entity, spans in by_entity(owners).items():
         name, kind, _ = name_of(document, known, entity, spans)
-        shown, sources = mentions(document, spans), [source_of(known, span) for span in spans]
+        shown, sources = (
+            mentions(document, spans),
+            [source_of(known, span, ruled) for span in spans],
+        )
         found.append(
             replies.Entity(id=entity, name=name, type=kind, mentions=shown, sources=sources)
         )
