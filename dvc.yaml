@@ -8,13 +8,13 @@ stages:
     outs:
       - results/corpora.json: {cache: false}
   run:
-    foreach: [adaptation, adaptation-ontogum, efficiency, efficiency-litbank, paper, paper-allennlp]
+    foreach: [adaptation, efficiency, efficiency-litbank, paper, paper-allennlp]
     do:
       cmd: corefloop study run ${item}
       deps:
         - results/corpora.json
         - pipelines/corefloop_pipelines/template/experiments
-        - src/corefloop/model/starter/fast
+        - src/corefloop/model/starter/accurate
       params:
         - ${item}
         - pipelines/corefloop_pipelines/settings/results_version.py: [RESULTS_VERSION]

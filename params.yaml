@@ -2,42 +2,53 @@
 adaptation:
   corpus: litbank
   settings: &from-the-starter
-    starter: true
-    schedule: {seed_documents: 0, session_share: 0.25, sessions: 4, hours: 8}
-    stopping: {tokens: 170000, max_epochs: 12}  # So no dev label is consulted.
+    starter: accurate
+    schedule: {seed_documents: 0, session_share: 0.33, sessions: 3, page_hours: 2}
+    stopping: {tokens: 100000, max_epochs: 12}  # So no dev label is consulted.
     model:
+      rules: true
       optimiser: {part_tokens: 500, restart_average: true}
-  baselines: [whole-documents, best]
-  arms:
-    whole-documents: {seeds: [0, 1, 2]}
-    best: {seeds: [0, 1, 2]}
-    best-half: {seeds: [0, 1, 2], like: best, settings: {schedule: {hours: 4}}}
-    exp0: {seeds: [0, 1, 2]}
-    exp4: {seeds: [0, 1, 2]}
-    whole-documents-double:  # On the page, this takes about as long as best.
-      seeds: [0, 1, 2]
-      like: whole-documents
-      settings: {schedule: {hours: 16}}
-    # Each of these lacks one step of best.
-    long-passages: {seeds: [0, 1, 2], drawn: false}
-    random-order: {seeds: [0, 1, 2], like: best, settings: {passage: {order: random}}, drawn: false}
-    no-exemption: {seeds: [0, 1, 2], like: best, settings: {passage: {exempt_above: 1}}, drawn: false}
-    one-round: {seeds: [0, 1, 2], like: best, settings: {schedule: {sessions: 1}}, drawn: false}
-    # An annotator who errs.
-    whole-documents-careless:
-      like: whole-documents
-      settings: &careless {protocol: {error_rate: 0.05, oversight_rate: 0.2}}
-      drawn: false
-    best-careless: {like: best, settings: *careless, drawn: false}
-
-adaptation-ontogum:
-  corpus: ontogum
-  settings: *from-the-starter
   baselines: [whole-documents]
   arms:
-    whole-documents:
-      subset: &unseen-genres {ids: [_essay_, _fiction_, _letter_, _podcast_, _whow_]}
-    best: {subset: *unseen-genres}
+    whole-documents: &thrice {seeds: [0, 1, 2]}
+    best: *thrice
+    ranked: &ranked {<<: *thrice, like: best, settings: {passage: {order: corrections}}}
+    # The paper's questions, with training that does not take guesses for gold.
+    exp0-weighted: {<<: *thrice, like: exp0, settings: &weighted {recipe: weighted, passage: {context: 100}}}
+    exp4-weighted: {<<: *thrice, like: exp4, settings: *weighted}
+    # The rates are those of benchmarks/language_model.py.
+    simulated-language-model:
+      <<: *thrice
+      like: best
+      settings:
+        language_model: {passages: 300, missed: 0.045, spurious: 0.07, misplaced: 0.063}
+        stopping: {tokens: 240000}
+    best-careless:
+      like: best
+      settings: {protocol: {error_rate: 0.05, oversight_rate: 0.2}}
+      drawn: false
+    best-day:
+      like: best
+      settings: {schedule: {page_hours: 8}, stopping: {tokens: 300000}}
+      drawn: false
+
+# `make study-contracts` runs this one, since CUAD cannot be fetched.
+adaptation-contracts:
+  corpus: cuad
+  settings:
+    <<: *from-the-starter
+    starter: .starter/without-contracts
+  baselines: [whole-documents]
+  arms:
+    whole-documents: *thrice
+    best: *thrice
+    ranked: *ranked
+    simulated-language-model:
+      <<: *thrice
+      like: best
+      settings:
+        language_model: {passages: 300, missed: 0.037, spurious: 0.042, misplaced: 0.009}
+        stopping: {tokens: 240000}
 
 efficiency:
   corpus: ontogum

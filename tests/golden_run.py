@@ -86,7 +86,7 @@ def run_experiment(workspace, name):
             lines += [labels_line("guesses", e) for e in labelled_set.read_guessed(data)]
             measures = chosen_run(workspace, name).sessions[-1].measures
             shown = ("dev_f1", "test_f1", "labelled_f1", "total_annotator_hours", "new_links")
-            shown += ("labels_per_query", "hours_li", "hours_reading", "hours_accepting")
+            shown += ("labels_per_query",)
             lines += [" ".join(f"{m} {measures[m]:.4f}" for m in shown if m in measures)]
     return lines
 

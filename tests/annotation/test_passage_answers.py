@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import generators as some
 from corefloop.annotation.answers import PassageQuery, Review, answer_from_record
-from corefloop.annotation.assumptions import assumed_hours
 from corefloop.annotation.cost import Times
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.protocol import Protocol
@@ -16,7 +15,7 @@ from corefloop.annotation.recipes import RECIPES, weighted
 from corefloop.annotation.simulation import SimulatedAnnotator
 from corefloop.corpus.document import Span, sorted_clusters, without_singletons
 from corefloop_pipelines.store.document_state import DocumentState
-from generators import DOCUMENT, constrained, numbered, reviewed, said, scored, simulated, word
+from generators import DOCUMENT, constrained, numbered, reviewed, scored, simulated, word
 
 
 def entities(*groups):
@@ -110,17 +109,6 @@ def test_a_review_from_format_1_reads_as_it_did():
     answer = answer_from_record(record)
     assert answer == reviewed(2, 6, [0, 3])
     assert (answer.labels, answer.exempt) == ((word(3),), ())
-
-
-def test_other_prices():
-    whole, guessed = reviewed(0, 8, [0, 1, 2], [3, 4]), entities([0, 1, 3], [5, 6])
-    hours = assumed_hours(DOCUMENT, [whole], guessed, Times())
-    seconds = [5 * 15.57, 5 * 16.57 + 8 * 60 / 250, 2 * 3 + 3 * 16.57]
-    assert [3600 * value for value in hours.values()] == pytest.approx(seconds)
-    follow_up = said(3, 2, "no", [0])
-    for answer, price in ((follow_up, 3), (replace(follow_up, mentions=(word(4),)), 12.61)):
-        hours = assumed_hours(DOCUMENT, [answer], guessed, Times())
-        assert 3600 * hours["hours_accepting"] == pytest.approx(20.66 + price)
 
 
 def test_a_link_to_a_mention_outlasts_a_later_review_that_leaves_it_exempt():

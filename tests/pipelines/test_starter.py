@@ -76,7 +76,7 @@ def test_a_simulation_takes_it_only_when_told_to_and_never_on_its_own_training_t
     sample_workspace, sample, tmp_path
 ):
     seen = copy_workspace(sample_workspace, tmp_path / "seen", starter=True)
-    with pytest.raises(CorefloopError, match=r"starter was trained on \d+ of its documents"):
+    with pytest.raises(CorefloopError, match=r"starter that was trained on \d+ of its documents"):
         advance(seen, "exp4")
 
     splits = {"train": sample.splits["test"][:4], "dev": sample.splits["dev"][:2], "test": []}

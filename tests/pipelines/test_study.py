@@ -15,7 +15,7 @@ import yaml
 from corefloop.common.errors import CorefloopError
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.formats import write_documents
-from corefloop.model.starter import STARTERS
+from corefloop.model.starter import STARTER
 from corefloop_pipelines.admin.creation import create_workspace, load_corpus
 from corefloop_pipelines.integrations.mlflow import tracking, tracking_store
 from corefloop_pipelines.runs.plan import simulated_plan
@@ -38,7 +38,7 @@ def dvc(folder, *arguments):
 
 def test_dvc_repro_runs_a_grid_and_resumes_it(quick, finished, tmp_path):
     shutil.copytree(CHECKOUT / "pipelines", tmp_path / "pipelines")
-    shutil.copytree(STARTERS["fast"], tmp_path / STARTERS["fast"].relative_to(CHECKOUT))
+    shutil.copytree(STARTER, tmp_path / STARTER.relative_to(CHECKOUT))
     stages = yaml.safe_load((CHECKOUT / "dvc.yaml").read_text())
     stages["stages"]["run"]["foreach"] = ["small"]
     arms = {"exp4": {}, "half": {"like": "whole-documents", "hours_of": "exp4", "share": 0.5}}

@@ -71,7 +71,11 @@ def validate() -> None:
     folders, checked = StudyFolders(Path.cwd()), {}
     studies = grid.read_studies(folders.params)
     runs = [c for name, study in studies.items() for c in grid.cells(name, study, folders.params)]
-    for name in sorted({cell.corpus for cell in runs}):
+    absent = {
+        cell.corpus for cell in runs if corpora.is_yet_to_be_supplied(folders.data, cell.corpus)
+    }
+    tell("Not checked, as data/ lacks it", sorted(absent))
+    for name in sorted({cell.corpus for cell in runs} - absent):
         corpus = corpora.read(folders.data, name)
         records = {split: list(map(to_record, docs)) for split, docs in corpus.splits.items()}
         checked[name] = {

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from corefloop_pipelines.queries import pairs, passages
+from corefloop_pipelines.queries import pairs, passages, simulated_passages
 from corefloop_pipelines.queries.leasing import Offer, Queue
 from corefloop_pipelines.queries.pair_queue import PairQueue
 from corefloop_pipelines.queries.passage_queue import PassageQueue
@@ -35,5 +35,7 @@ class QueryKind:
 
 QUERY_KINDS = {
     "pair": QueryKind(pairs.rank, PairQueue, pairs.simulate, pairs.show, ""),
-    "passage": QueryKind(passages.rank, PassageQueue, passages.simulate, passages.show, "passage-"),
+    "passage": QueryKind(
+        passages.rank, PassageQueue, simulated_passages.simulate, passages.show, "passage-"
+    ),
 }

@@ -35,15 +35,16 @@ def simulate(session: SimulatedSession) -> Iterator[AnsweredDocument]:
         annotator = session.annotator(document.id, scores)
         asked = interview(document.id, scores, annotator.answer, selector, rng)
         given: list[AnyAnswer] = []
-        if settings.schedule.hours is None:
+        if settings.schedule.budget is None:
             given += islice(asked, settings.schedule.queries_per_document)
         else:
             reserve = seconds * (1 - 1 / (len(batch) - done))
+            shown = session.shown(document.id, scores)
             while seconds > reserve and (answer := next(asked, None)):
-                if settings.times.estimate(answer) > seconds:
+                if (price := session.price(document, answer, shown, given)) > seconds:
                     break
                 given.append(answer)
-                seconds -= settings.times.estimate(answer)
+                seconds -= price
         yield document, scores, given
 
 

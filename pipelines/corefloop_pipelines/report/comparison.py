@@ -5,7 +5,6 @@ from statistics import mean, stdev
 
 import numpy as np
 
-from corefloop.annotation.assumptions import ASSUMPTIONS
 from corefloop.annotation.page_work import PAGE_WORK
 from corefloop.evaluation.intervals import Difference, paired_difference
 from corefloop_pipelines.runs.records import Run
@@ -35,9 +34,11 @@ def figures(run: Run) -> dict[str, float]:
         found["labels_per_query"] = run.total("labels") / queries
         found["success_rate"] = successes / queries
         found["spans_edited"] = run.total("spans_edited")
-    found |= {name: run.total(name) for name in (*ASSUMPTIONS, *PAGE_WORK) if run.total(name)}
+    found |= {name: run.total(name) for name in PAGE_WORK if run.total(name)}
     return found | {
-        n: last[n] for n in ("documents", "labelled_f1", "dev_f1", "test_f1") if n in last
+        n: last[n]
+        for n in ("documents", "labelled_f1", "corpus_f1", "dev_f1", "test_f1")
+        if n in last
     }
 
 
@@ -77,6 +78,9 @@ def scores_table(runs: Iterable[Run], baselines: Sequence[str], *, paper: bool =
         "dev_f1": ("Dev F1", 1),
         "test_f1": ("Test F1", 1),
     }
+    if all(run.settings.schedule.page_hours for own in grouped.values() for run in own):
+        del columns["labels_per_query"]
+        columns = {"hours_page": ("Hours on the page", 1), **columns, "corpus_f1": ("Pool F1", 1)}
     table = [
         ["Experiment", "Seeds", *(heading for heading, _ in columns.values())]
         + [f"Test F1 less {name}'s" for name in baselines]
@@ -89,16 +93,6 @@ def scores_table(runs: Iterable[Run], baselines: Sequence[str], *, paper: bool =
         published = [f"{value:.2f}" for value in PAPER.get(name, ())] or ["", ""]
         table.append(row + published * paper)
     return table
-
-
-def prices_table(runs: Iterable[Run]) -> Table:
-    """Mean hours, by the estimate and under each other assumption."""
-    headings = ["The estimate", "Li's times", "With reading", "3 s to accept"]
-    return [["Experiment", *headings]] + [
-        [name, *(_spread(own, c, 1, spread=False) for c in ("annotator_hours", *ASSUMPTIONS))]
-        for name, own in by_experiment(runs).items()
-        if ASSUMPTIONS[0] in figures(own[0])
-    ]
 
 
 def page_table(runs: Iterable[Run]) -> Table:

@@ -34,8 +34,7 @@ _BASELINES = ("exp0", "whole-documents")
 _READING = """<p>Finished runs: the mean and standard deviation over seeds. A difference has the 95%
 interval of a paired bootstrap over test documents and shared seeds; with one seed, that leaves out
 the variation between trainings. The paper's figures are on OntoNotes, with another model.</p>"""
-_ASSUMING = """<p>Hours under other assumptions, none of them measured: the times of Li et al.
-(2020); reading at 250 words a minute; 3 s for a mention that the model had suggested.</p>"""
+_ASSUMING = """<p>At 3 s for an action and 250 words a minute. Nobody was timed.</p>"""
 _STEPS = {
     "question": "First question",
     "follow_up": "Follow-up",
@@ -62,9 +61,9 @@ def sections(runs: Sequence[Run], baselines: Sequence[str]) -> Iterator[str]:
         yield from ("<h2>Experiments (the paper's Table 2)</h2>", _table(headings, rows), _READING)
     for name, drawing in curves.figures(runs).items():
         yield from (f"<h2>{_FIGURES[name]}</h2>", drawing)
-    headings, *rows = comparison.prices_table(runs)
+    headings, *rows = comparison.page_table(runs)
     if rows:
-        yield from ("<h2>Other prices</h2>", _table(headings, rows), _ASSUMING)
+        yield from ("<h2>Time on the page</h2>", _table(headings, rows), _ASSUMING)
     yield from ("<h2>Runs</h2>", _runs(runs))
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from corefloop.common.errors import CorefloopError
 from corefloop.model.resolver import read_description
-from corefloop.model.starter import STARTERS, training_hashes
+from corefloop.model.starter import training_hashes
 from corefloop_pipelines.runs.plan import learns_from_people
 from corefloop_pipelines.settings.experiment import LIVE, Experiment
 from corefloop_pipelines.workspace.experiments import load_experiment
@@ -34,12 +34,12 @@ def stand_in(workspace: Workspace, experiment: str | None) -> Path | None:
     return folder if is_same_scheme else None
 
 
-def require_unseen(workspace: Workspace, experiment: str, names: set[str]) -> None:
+def require_unseen(workspace: Workspace, experiment: str, model: Path, names: set[str]) -> None:
     """A simulation must not ask about, or be scored on, what the starter has learnt."""
-    hashes = frozenset[str]().union(*map(training_hashes, STARTERS.values()))
+    hashes = training_hashes(model)
     seen = [e.id for e in workspace.documents.listings() if e.id in names and e.text_hash in hashes]
     if seen:
         raise CorefloopError(
-            f"{experiment} sets `starter: true`, but the starter was trained on {len(seen)} of its "
-            f"documents, such as {seen[0]!r}. Set it to false, or use another corpus."
+            f"{experiment} begins from a starter that was trained on {len(seen)} of its documents, "
+            f"such as {seen[0]!r}. Set `starter` to false, or use another corpus."
         )

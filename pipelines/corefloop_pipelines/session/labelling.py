@@ -1,17 +1,10 @@
 """A session's labelled set, from people's answers or from those that the simulator adds."""
 
 import logging
-from collections import Counter
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from corefloop.annotation.assumptions import assumed_hours
-from corefloop.annotation.decisions import decisions_by_document, merged
-from corefloop.annotation.decisions.constraining import constraints_of
-from corefloop.annotation.decisions.state import Decisions
-from corefloop.annotation.decoding import decode
-from corefloop.annotation.page_work import page_work
 from corefloop.annotation.recipes import RECIPES
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
@@ -24,7 +17,6 @@ from corefloop_pipelines.session.annotating import gold_examples, guessed_again,
 from corefloop_pipelines.session.draft import Draft
 from corefloop_pipelines.settings.experiment import FULL
 from corefloop_pipelines.store.answer_index import AnswerIndex
-from corefloop_pipelines.store.answers import by_document
 from corefloop_pipelines.workspace.folder import Workspace
 
 logger = logging.getLogger(__name__)
@@ -80,22 +72,13 @@ def _simulated(draft: Draft) -> LabelledSet:
 
 def _ask(draft: Draft, labelled: LabelledSet) -> None:
     """Add the session's answers, and label their documents again."""
-    settings, log = draft.run.settings, labelled.answers
-    decided = decisions_by_document(log, drop_disputed=True)
-    spent = sum(map(settings.times.estimate, chain(*by_document(log.values()).values())))
-    read = partial(scored_by_parent, draft)
+    run, read = draft.run, partial(scored_by_parent, draft)
     simulation = SimulatedSession(
-        draft.workspace, draft.run, draft.session.number, dict(decided), spent, read
+        draft.workspace, run, draft.session.number, labelled.answers, read
     )
     examples = {example.document.id: example for example in labelled.examples}
-    prices: Counter[str] = Counter()
-    for document, scores, given in QUERY_KINDS[settings.query].simulate(simulation):
-        before, new = decided.get(document.id, Decisions()), dict(enumerate(given, len(log) + 1))
-        log.update(new)
-        decided[document.id] = merged(new, before, drop_disputed=True)
-        constraints = constraints_of(decided[document.id])
-        examples[document.id] = RECIPES[settings.recipe](document, scores, constraints)
+    for document, scores, given in QUERY_KINDS[run.settings.query].simulate(simulation):
+        constraints = simulation.add(document, scores, given)
+        examples[document.id] = RECIPES[run.settings.recipe](document, scores, constraints)
         labelled.constraints[document.id] = constraints.to_record()
-        prices.update(assumed_hours(document, given, decode(scores), settings.times))
-        prices.update(page_work(document, given, decode(scores, constraints_of(before))))
-    labelled.examples, draft.session.measures = list(examples.values()), dict(prices)
+    labelled.examples, draft.session.measures = list(examples.values()), dict(simulation.page_work)

@@ -1,17 +1,22 @@
 """A session's measures: of its model, of its answers, and of the corpus labelled so far."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
+from corefloop.annotation.answers import AnyAnswer
+from corefloop.annotation.decisions import decisions_by_document
+from corefloop.annotation.decisions.constraining import constraints_of
+from corefloop.annotation.decisions.state import Decisions
 from corefloop.annotation.decoding import decode
 from corefloop.annotation.measures import measure_answers
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document
 from corefloop.evaluation.metrics import evaluate, summarise, tally
 from corefloop.model.interface import Resolver
+from corefloop_pipelines.cluster.scoring import scored
 from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.records import Tallies
 from corefloop_pipelines.session.annotating import trains_on_excerpts
@@ -62,6 +67,8 @@ def annotation_measures(draft: Draft) -> dict[str, float]:
     if gold and not trains_on_excerpts(draft):
         pairs = [(gold[d.id], d.clusters or ()) for d in asked if d.id in gold]
         measures["labelled_f1"] = evaluate(pairs, singletons=draft.workspace.singletons).conll_f1
+    if session.afresh and draft.is_simulated:
+        measures["corpus_f1"] = _corpus_f1(draft, by_id)
     if session.number and not session.afresh:
         if not run.is_open_ended:
             by_id = dict(islice(by_id.items(), round(run.total("queries")), None))
@@ -69,3 +76,16 @@ def annotation_measures(draft: Draft) -> dict[str, float]:
             by_id, gold, run.settings.times, drop_disputed=draft.is_simulated
         )
     return measures
+
+
+def _corpus_f1(draft: Draft, answers: Mapping[int, AnyAnswer]) -> float:
+    """Of the whole pool, as the session's model labels it under the answers."""
+    store, decided = draft.workspace.documents, decisions_by_document(answers, drop_disputed=True)
+    names = track(list(chain(*draft.run.plan.batches)), "Labelling the pool")
+    pairs = []
+    for document, scores in scored(
+        draft.model, map(store.unlabelled, names), draft.workspace.cache
+    ):
+        known = constraints_of(decided.get(document.id, Decisions()))
+        pairs.append((store.labelled(document.id).clusters or (), decode(scores, known)))
+    return evaluate(pairs, singletons=draft.workspace.singletons).conll_f1

@@ -130,7 +130,8 @@ def _plan(workspace: Workspace, experiment: str, settings: Experiment, seed: int
         return make(workspace, settings.schedule, initial)
     plan = simulated_plan(workspace, settings.schedule, seed, needs_seed=not initial)
     if initial:
-        require_unseen(workspace, experiment, {*chain(*plan.batches), *plan.dev, *plan.test})
+        used = {*chain(*plan.batches), *plan.dev, *plan.test}
+        require_unseen(workspace, experiment, initial, used)
     return plan
 
 

@@ -1,7 +1,7 @@
 """What `corefloop.yaml` and an experiment's file may say."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     BeforeValidator,
@@ -14,10 +14,11 @@ from pydantic import (
 
 from corefloop.annotation.answers import QueryKindName
 from corefloop.annotation.cost import Times
+from corefloop.annotation.language_model.simulation import SimulatedModel
 from corefloop.annotation.protocol import Protocol
 from corefloop.annotation.recipes import RECIPES
 from corefloop.common.errors import CorefloopError
-from corefloop.common.settings import Settings, merged
+from corefloop.common.settings import Settings, added_later, merged
 from corefloop.model.settings import ModelSettings, Stopping
 from corefloop.model.starter import STARTERS
 from corefloop.selection.passages import PassageSettings
@@ -39,7 +40,7 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
     RECOMMENDED: {"model": _MODEL},
     PAPER: {
         "query": "pair",
-        "passage": {"tokens": 1500, "context": None},
+        "passage": {"tokens": 1500, "context": None, "order": "corrections", "visit": 1},
         "protocol": {"forward": False, "label_all": False, "edit": False},
         "recipe": "corrected",
         "self_training": {"epochs": 0},
@@ -52,7 +53,8 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
 class Schedule(Settings):
     """Shares are of the training documents. The last session takes whatever is left.
 
-    A count of documents replaces its share, and `hours` replaces `queries_per_document`.
+    A count of documents replaces its share, and `hours` replaces `queries_per_document`. Those
+    hours are by the paper's estimate, and `page_hours` are of reading and actions on the page.
     """
 
     seed_share: float = Field(default=0.25, gt=0, le=1)
@@ -62,6 +64,11 @@ class Schedule(Settings):
     seed_documents: NonNegativeInt | None = None
     session_documents: PositiveInt | None = None
     hours: PositiveFloat | None = None
+    page_hours: PositiveFloat | None = added_later(None)
+
+    @property
+    def budget(self) -> float | None:
+        return self.page_hours or self.hours
 
 
 class SelfTraining(Settings):
@@ -84,8 +91,9 @@ class Experiment(Settings):
     recipe: str = "weighted"
     self_training: SelfTraining = SelfTraining()
     schedule: Schedule = Schedule()
+    language_model: SimulatedModel = added_later(SimulatedModel())
     # `true` is `fast`. It is left out when off, so that stored hashes hold.
-    starter: bool | Literal["accurate", "fast"] = Field(default=True, exclude_if=lambda on: not on)
+    starter: bool | str = Field(default=True, exclude_if=lambda on: not on)
     model: ModelSettings = ModelSettings(**_MODEL)
     stopping: Stopping = Stopping()
     times: Times = Times()
@@ -107,7 +115,17 @@ class Experiment(Settings):
 
     @property
     def starter_folder(self) -> Path | None:
-        return STARTERS["fast" if self.starter is True else self.starter] if self.starter else None
+        name = "fast" if self.starter is True else self.starter
+        return STARTERS.get(name, Path(name)) if name else None
+
+    @field_validator("starter", mode="before")
+    @classmethod
+    def _is_a_starter(cls, name: object) -> object:
+        if isinstance(name, str) and name not in STARTERS and "/" not in name:
+            raise ValueError(
+                f"choose from {', '.join(STARTERS)} and false, or give a path with a /"
+            )
+        return name
 
     @field_validator("recipe")
     @classmethod
@@ -148,6 +166,10 @@ def require_runnable(experiment: Experiment, source: object) -> None:
         raise CorefloopError(
             f"{source}: with 'schedule.seed_documents: 0', a new model has nothing to learn from. "
             "Set 'starter: true', or give it a seed."
+        )
+    if experiment.schedule.hours and experiment.schedule.page_hours:
+        raise CorefloopError(
+            f"{source}: 'schedule.hours' and 'schedule.page_hours' are both set. Keep one."
         )
     if experiment.has_committee and experiment.model.preset == "allennlp":
         raise CorefloopError(

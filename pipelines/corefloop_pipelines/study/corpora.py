@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from corefloop.common.errors import CorefloopError
-from corefloop.corpus import published
+from corefloop.corpus import cuad, ontonotes, published
 from corefloop.corpus.splits import Corpus
 from corefloop_pipelines.admin.creation import load_corpus
 from corefloop_pipelines.study.grid import Subset
@@ -23,6 +23,11 @@ def fetch(data: Path, copies: Path | None) -> None:
             published.copy(source, copies / name, data / name)
         else:
             published.download(source, data / name)
+
+
+def is_yet_to_be_supplied(data: Path, name: str) -> bool:
+    """These cannot be fetched, and the other studies must not wait for them."""
+    return name in (cuad.NAME, ontonotes.NAME) and not (data / name).exists()
 
 
 def read(data: Path, name: str) -> Corpus:

@@ -6,7 +6,6 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import mean
 
-from corefloop.annotation.assumptions import ASSUMPTIONS
 from corefloop.annotation.page_work import PAGE_WORK
 from corefloop.common.files import write_atomically
 from corefloop_pipelines.report import comparison, curves
@@ -17,7 +16,7 @@ from corefloop_pipelines.study.running import StudyFolders
 
 _FIGURES = (
     *("labels_per_query", "success_rate", "annotator_hours", "dev_f1", "test_f1"),
-    *("queries", "documents", "labelled_f1", "spans_edited", *ASSUMPTIONS, *PAGE_WORK),
+    *("queries", "documents", "labelled_f1", "corpus_f1", "spans_edited", *PAGE_WORK),
 )
 _METRICS = ("test_f1", "dev_f1", "annotator_hours")
 
@@ -49,8 +48,7 @@ def _write_summary(
 ) -> None:
     folder = folders.results / "summaries"
     scores = comparison.scores_table(runs, study.baselines, paper=study.beside_the_paper)
-    prices = (comparison.prices_table(runs), comparison.page_table(runs))
-    tables = [scores, *(table for table in prices if table[1:])]
+    tables = [table for table in (scores, comparison.page_table(runs)) if table[1:]]
     write_atomically(folder / f"{name}.md", "\n".join(map(_markdown, tables)))
     drawn = [run for run in runs if study.arms[run.experiment].drawn]
     for figure, drawing in curves.figures(drawn or runs).items():

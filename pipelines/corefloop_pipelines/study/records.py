@@ -38,14 +38,16 @@ class Record(BaseModel):
     def is_current(self, cell: Cell, corpus_digest: str) -> bool:
         """A setting that was added since the run counts as unchanged while it has its default."""
         stored = self.run.settings.model_dump(mode="json", exclude_unset=True)
-        has_key = self.key == result_key(stored, cell.seed, corpus_digest)
+        has_key = self.key == result_key(stored, cell, corpus_digest)
         return has_key and self.run.settings == cell.settings
 
 
-def result_key(settings: dict[str, Any], seed: int, corpus_digest: str) -> str:
-    inputs = [settings, seed, corpus_digest, {1: _VERSION_1}.get(RESULTS_VERSION, RESULTS_VERSION)]
-    if starter := settings.get("starter"):
-        inputs.append(digest(pack(STARTERS["fast" if starter is True else starter])))
+def result_key(settings: dict[str, Any], cell: Cell, corpus_digest: str) -> str:
+    """A starter that is not in the package counts by its path alone."""
+    code = {1: _VERSION_1}.get(RESULTS_VERSION, RESULTS_VERSION)
+    inputs = [settings, cell.seed, corpus_digest, code]
+    if (starter := cell.settings.starter_folder) and starter in STARTERS.values():
+        inputs.append(digest(pack(starter)))
     return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16]
 
 

@@ -97,17 +97,13 @@ def due_job(folders: StudyFolders, cell: Cell, corpus: Corpus) -> tuple[Cell, Co
         if (earlier := records.read_record(folders.results, other)) is None:
             raise CorefloopError(f"{cell} takes its hours from {other}. Run that first.")
         hours = cell.arm.share * earlier.run.total("annotator_hours")
-        schedule = cell.settings.schedule.model_copy(update={"hours": hours})
+        schedule = cell.settings.schedule.model_copy(update={"hours": hours, "page_hours": None})
         cell = replace(cell, settings=cell.settings.model_copy(update={"schedule": schedule}))
     corpus = corpora.subset_of(corpus, cell.arm.subset)
     digest, record = corpora.digest(corpus), records.read_record(folders.results, cell)
     if record and record.is_current(cell, digest):
         return None
-    return (
-        cell,
-        corpus,
-        records.result_key(cell.settings.model_dump(mode="json"), cell.seed, digest),
-    )
+    return cell, corpus, records.result_key(cell.settings.model_dump(mode="json"), cell, digest)
 
 
 def _run(cell: Cell, corpus: Corpus, key: str, work: Path) -> records.Record:

@@ -1,4 +1,4 @@
-"""Passage queries: where a second of an annotator's time should correct the most."""
+"""Passage queries: how a document is cut, and in what order its parts are asked about."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from random import Random
 from typing import Literal
 
 import numpy as np
-from pydantic import Field, NonNegativeInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from corefloop.annotation.answers import PassageQuery
 from corefloop.annotation.confidence import confidence
@@ -18,6 +18,8 @@ from corefloop.common.settings import Settings
 from corefloop.corpus.document import Clusters, Document, Span
 
 _LONG_SENTENCE = 250
+# Tokens. Reading on from the opening teaches most, but would never reach a long document's body.
+_READ_FROM_ITS_START = 3_000
 
 
 class PassageSettings(Settings):
@@ -26,14 +28,17 @@ class PassageSettings(Settings):
         tokens: A document is cut, between sentences, into equal parts of about this many.
             None keeps it whole.
         exempt_above: A mention whose link the model rates higher is not asked about.
-        order: By expected corrections for each mention to be paid for, or at random.
+        order: By expected corrections for each mention to be paid for; or documents at random,
+            a long one from a random place.
+        visit: How many passages of a document are read in a row, with its opening.
         context: If given, training leaves out a document's unanswered text, except for so many
             tokens before each passage.
     """
 
     tokens: int | None = Field(default=250, ge=10)
     exempt_above: float = Field(default=0.97, gt=0.5, le=1)
-    order: Literal["corrections", "random"] = "corrections"
+    order: Literal["corrections", "random"] = "random"
+    visit: PositiveInt = Field(default=4, exclude_if=lambda passages: passages == 1)
     context: NonNegativeInt | None = Field(default=100, exclude_if=lambda tokens: tokens is None)
 
 
@@ -62,7 +67,7 @@ def passage_queries(
         if span in scores.index:  # A review replaces what was known, so it must list these.
             sure[scores.index[span]] = False
     is_mention = np.maximum(scores.mentions, 1 - scores.no_antecedent)
-    queries = []
+    queries, lots = [], _lots(passages, len(document), len(constraints.reviewed), rng)
     for passage in passages:
         rows = np.arange(*np.searchsorted(starts, passage))
         rows = rows[ends[rows] <= passage.end]
@@ -71,10 +76,17 @@ def passage_queries(
         anchors = (links * outside).sum(axis=1) * (1 - (links * ~outside).sum(axis=1))
         paid = 1 + is_mention[asked].sum() + anchors.sum()
         corrections = (1 - belief.label[asked]).sum()
-        score = rng.random() if settings.order == "random" else float(corrections / paid)
+        score = lots[passage] if settings.order == "random" else float(corrections / paid)
         exempt = tuple(scores.spans[row] for row in rows[sure[rows]].tolist())
         queries.append(PassageQuery(document.id, passage, exempt, score))
     return sorted(queries, key=lambda query: -query.score)
+
+
+def _lots(passages: Sequence[Span], length: int, read: int, rng: Random) -> dict[Span, float]:
+    """They fall as a document is read, so that other documents get their turn."""
+    lot, start = rng.random(), rng.random() * length * (length > _READ_FROM_ITS_START)
+    in_order = sorted(passages, key=lambda passage: (passage.start < start, passage))
+    return {passage: lot / (read + turn) for turn, passage in enumerate(in_order, start=1)}
 
 
 def open_passages(

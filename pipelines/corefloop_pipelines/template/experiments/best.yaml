@@ -1,10 +1,10 @@
-# Short passages, where the model expects the most corrections for each mention paid for.
+# Short visits to many documents, each beginning with its opening.
 defaults: paper
 query: passage
 passage:
   tokens: 250
-  exempt_above: 0.97
-  order: corrections
+  order: random
+  visit: 4
   context: 100
 recipe: weighted
 self_training:  # Only for a model that begins untrained.

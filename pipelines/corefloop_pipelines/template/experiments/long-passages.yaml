@@ -1,4 +1,4 @@
-# As `best`, with passages of 1,500 tokens, and training on the guesses around them too.
+# Passages of 1,500 tokens with the most expected mistakes, and training on the guesses around them.
 defaults: paper
 query: passage
 passage:
