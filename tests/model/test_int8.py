@@ -88,7 +88,7 @@ def test_threads_and_pickling_change_nothing(tiny, document, monkeypatch):
     ],
 )
 def test_a_workspace_runs_only_roberta_in_int8(settings, precision):
-    assert ModelSettings(**settings).cached_encoder.precision == precision
+    assert ModelSettings(**settings).frozen_encoder(is_cached=True).precision == precision
 
 
 def test_another_design_runs_exactly_and_says_so(tiny, document, tmp_path, caplog):

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from corefloop.common.errors import CorefloopError
+from corefloop.common.words import counted
 from corefloop.corpus.formats import Choices, Reading, check_output, read_documents, write_documents
 from corefloop.corpus.languages import ENGLISH
 from corefloop_cli.commands.options import (
@@ -52,8 +53,7 @@ def convert(
         raise CorefloopError("No document could be read, so nothing was written.")
     require_other_file(output, reading)
     tell("Note", write_documents(reading.documents, output))
-    count = len(reading.documents)
-    print(f"Wrote {count:,} document{'s' * (count != 1)} to {output}")
+    print(f"Wrote {counted(len(reading.documents), 'document')} to {output}")
 
 
 def stats(

@@ -3,7 +3,7 @@
 import json
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -25,9 +25,6 @@ from corefloop_cli.commands.options import (
 )
 from corefloop_cli.commands.runs import advance
 from corefloop_cli.commands.tables import print_run
-
-if TYPE_CHECKING:
-    pass
 
 
 class As(StrEnum):

@@ -1,10 +1,12 @@
 """Some of a document's sentences, set end to end, which remember where they came from."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
+
+from cachetools import LRUCache, cached
 
 from corefloop.corpus.document import Document, Span
 
@@ -59,3 +61,13 @@ class Excerpt(Document):
 
 def in_whole(document: Document, span: Span) -> Span:
     return document.outward(span) if isinstance(document, Excerpt) else span
+
+
+def from_whole(document: Document, values: dict[Span, T]) -> dict[Span, T]:
+    return document.inward_keys(values) if isinstance(document, Excerpt) else values
+
+
+def on_the_whole(find: Callable[[Document], T]) -> Callable[[Document], T]:
+    """Given an excerpt, it reads the whole document instead, once for all of its excerpts."""
+    once = cached(LRUCache(1024), key=lambda whole: (whole.fingerprint, whole.speakers))(find)
+    return lambda given: once(given.whole) if isinstance(given, Excerpt) else find(given)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from corefloop.corpus import abbreviations
 from corefloop.corpus.abbreviations import OPENING_WORDS
+from corefloop.corpus.neutral.sentences import PARAGRAPH_BREAK
 
-_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
 _OPENERS = frozenset("\"'“‘([{«§")
 _CLOSERS = frozenset("\"'”’)]}»")
 _FULL_STOPS = frozenset(".!?。！？")
@@ -32,7 +32,7 @@ def sentence_starts(tokens: Sequence[str], gaps: Sequence[str]) -> list[int]:
             stop = None
         if not gaps[index]:
             continue
-        is_break = _PARAGRAPH_BREAK.search(gaps[index]) and not _runs_on(previous, tokens[index])
+        is_break = PARAGRAPH_BREAK.search(gaps[index]) and not _runs_on(previous, tokens[index])
         if is_break or (stop is not None and _ends_sentence(tokens, starts[-1], stop, index)):
             if not _is_clause_number(tokens, starts[-1], index):
                 starts.append(index)

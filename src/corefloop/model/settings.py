@@ -102,15 +102,14 @@ class ModelSettings(Settings):
     def uses_rules(self) -> bool:
         return self.rules and self.is_english
 
-    @property
-    def cached_encoder(self) -> EncoderSettings:
-        """How a workspace runs the frozen encoder, in training and in serving alike.
+    def frozen_encoder(self, *, is_cached: bool, quantised: bool = False) -> EncoderSettings:
+        """How it runs. A workspace caches its vectors, which training and serving then share.
 
         Annotators cannot wait for RoBERTa's exact vectors. The paper's presets, which have no
         `rules`, keep them.
         """
-        is_slow = self.preset == "accurate" and self.rules
-        return self.encoder.quantised() if is_slow else self.encoder
+        is_too_slow = is_cached and self.preset == "accurate" and self.rules
+        return self.encoder.quantised() if quantised or is_too_slow else self.encoder
 
     def can_continue(self, earlier: "ModelSettings") -> bool:
         """Whether a model made under the `earlier` settings can be trained on under these."""

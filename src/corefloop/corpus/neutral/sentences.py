@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 _STOP = re.compile(r"[.!?…؟۔।॥։።]+")
 _STOP_WITHOUT_A_SPACE = re.compile("[。！？｡]+")
-_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
+PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
 _QUOTES = frozenset("\"'")
 _GERMAN_CLOSERS = frozenset("“«")
 _LONGEST_ORDINAL = 2  # Digits, as in the German "am 3. Mai" and a clause's "12."
@@ -24,7 +24,7 @@ def sentence_starts(tokens: Sequence[str], gaps: Sequence[str]) -> list[int]:
             stop = ""
         if gap:
             opens = token[0].isalnum() or _category(token) in ("Ps", "Pi", "Pd") or token in "\"'¿¡"
-            ends = (stop and opens) or _PARAGRAPH_BREAK.search(gap)
+            ends = (stop and opens) or PARAGRAPH_BREAK.search(gap)
             is_start = ends and not token[0].islower()
         else:
             goes_on = _closes(token) or _STOP_WITHOUT_A_SPACE.fullmatch(token)

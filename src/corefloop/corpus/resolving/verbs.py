@@ -7,7 +7,6 @@ from corefloop.common.words import word_set
 MODALS = word_set("can ca cannot could may might must ought shall sha should will wo would did had")
 # From the plural to the singular.
 AUXILIARIES = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does"}
-SINGULAR_AUXILIARIES = frozenset(AUXILIARIES.values())
 TIMELESS = word_set("bet bid cost cut hit hurt let put quit read set shut split spread upset")
 BARE = TIMELESS | word_set(
     "accept access acknowledge acquire act add admit advise agree aim allow answer apologise "

@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+# Patterns for the parts of a person's name.
+NAME_WORD = r"(?![a-zà-ÿ])[^\W\d_][\w'’.-]*"
+PARTICLES = "de|da|van|von|der|al|bin|la"
+
 
 class Line(NamedTuple):
     start: int

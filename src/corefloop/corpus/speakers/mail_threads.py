@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from corefloop.corpus.speakers.lines import Cue, Line
+from corefloop.corpus.speakers.lines import NAME_WORD, PARTICLES, Cue, Line
 
 _UNNAMED = "the writer"
 _QUOTING = re.compile(r"(?:\s*>)*\s*")
 _HEADER = re.compile(r"\*?(From|To|Cc|Bcc|Sent|Date|Subject) ?:\*?\s*", re.IGNORECASE)
 _ADDRESS = r"[\w.+'-]+@[\w.-]+\w"
-_WORD = r"(?:(?![a-zà-ÿ])[^\W\d_][\w'’.-]*|de|da|van|von|der|al|bin|la)"
+_WORD = f"(?:{NAME_WORD}|{PARTICLES})"
 _NAME = rf"(?![AP]M\b){_WORD}(?: {_WORD}){{0,4}}"
 # "Beck, Nora" is one person, and "Nora Beck, Tobias Wrenn" are two.
 _PERSON = re.compile(

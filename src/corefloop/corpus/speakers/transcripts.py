@@ -4,18 +4,17 @@ import re
 from collections.abc import Sequence
 
 from corefloop.common.words import word_set
-from corefloop.corpus.speakers.lines import Cue, Line
+from corefloop.corpus.speakers.lines import NAME_WORD, PARTICLES, Cue, Line
 
 _EXAMINER, _WITNESS = "Q", "THE WITNESS"
 _CLOCK = r"\d{1,2} ?[:.] ?\d\d(?: ?[:.,] ?\d{2,3})*(?: ?[AaPp]\.?[Mm]\.?)?"
 _TIME = rf"(?:[\[(] ?(?:[\d/.-]{{4,10}},? )?{_CLOCK} ?[\])]|{_CLOCK})"
-_WORD = r"(?![a-zà-ÿ])[^\W\d_][\w'’.-]*"
 _NUMBER = r"(?<=[a-zA-Z]{5} )\d{1,2}\b(?! ?:\d)"  # As in "Speaker 2", but not in "Jan 17".
-_NAME = rf"(?P<name>{_WORD}(?:,? (?:{_WORD}|{_NUMBER}|de|da|van|von|der|al|bin|la)){{0,4}})"
+_NAME = rf"(?P<name>{NAME_WORD}(?:,? (?:{NAME_WORD}|{_NUMBER}|{PARTICLES})){{0,4}})"
 _LEAD = rf"[\s*>-]*(?:{_TIME}[\s-]+|\d{{1,3}}\s+)?\**"  # A time, or a line's number.
 _ASIDE = rf"(?:\s*(?:{_TIME}|\([^()]{{1,40}}\)))*"
 _LABEL = re.compile(
-    rf"{_LEAD}{_NAME}{_ASIDE}\**\s?:(?![\d/])|{_LEAD}[<\[](?P<bracketed>{_WORD})[>\]]"
+    rf"{_LEAD}{_NAME}{_ASIDE}\**\s?:(?![\d/])|{_LEAD}[<\[](?P<bracketed>{NAME_WORD})[>\]]"
 )
 _HANDLE = re.compile(rf"\s*(?:{_TIME}\s+)?<?(?P<name>[a-z][\w.-]{{2,20}})[:>]\s")  # In a chat.
 _HEADING = re.compile(rf"{_LEAD}{_NAME}[\s,-]+{_TIME}\s*$")

@@ -4,11 +4,9 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from cachetools import LRUCache, cached
-
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.entity_names import is_list_marker
-from corefloop.corpus.excerpts import Excerpt, in_whole
+from corefloop.corpus.excerpts import Excerpt, from_whole, in_whole, on_the_whole
 from corefloop.corpus.person_names import PersonName, person_name
 from corefloop.corpus.pronouns import PRONOUN_KINDS
 from corefloop.corpus.quotations import quotation_marks
@@ -16,6 +14,7 @@ from corefloop.corpus.speakers.turns import Turn, turns
 
 _I, _YOU = PRONOUN_KINDS["i"], PRONOUN_KINDS["you"]
 _LONGEST_NAME = 6
+_turns = on_the_whole(turns)
 
 
 class Part(NamedTuple):
@@ -36,8 +35,8 @@ class Participants:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._whole = whole = document.whole if isinstance(document, Excerpt) else document
-        found = _turns_once(whole) if whole is not document else turns(whole)
+        whole = document.whole if isinstance(document, Excerpt) else document
+        found = _turns(document)
         called = dict.fromkeys(name for turn in found for name in (turn.speaker, turn.addressee))
         self._names = {name: _as_name(name) for name in called if name}
         self._bearer = cache(self._find_bearer)
@@ -50,11 +49,11 @@ class Participants:
             self._turns[slice(*turn.tokens)] = [turn] * (turn.tokens.end - turn.tokens.start)
         self._quotations = quotation_marks(whole) if found else []
         labels = {turn.label: self._numbers[turn.speaker] for turn in found if turn.label}
-        self.labels = document.inward_keys(labels) if isinstance(document, Excerpt) else labels
+        self.labels = from_whole(document, labels)
 
     def speakers(self) -> list[int]:
         """For each token."""
-        places = getattr(self._document, "places", range(len(self._whole)))
+        places = getattr(self._document, "places", range(len(self._document)))
         own = (self._turns[place] for place in places)
         return [self._numbers.get(turn.speaker, 0) if turn else 0 for turn in own]
 
@@ -92,6 +91,3 @@ def _as_name(called: str) -> PersonName:
     words = re.findall(r"[^\W_]+", called.partition("@")[0].title()) or [called]
     name = person_name(words) or PersonName("", tuple(map(str.lower, words)))
     return PersonName(name.title, tuple(sorted(name.words)))
-
-
-_turns_once = cached(LRUCache(1024), key=lambda whole: (whole.fingerprint, whole.speakers))(turns)

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from cachetools import LRUCache, cached
-
 from corefloop.corpus.document import Document, Span
-from corefloop.corpus.excerpts import Excerpt
+from corefloop.corpus.excerpts import from_whole, on_the_whole
 from corefloop.corpus.terms.definitions import QUOTES
 from corefloop.corpus.terms.entities import defined_entities
 
@@ -30,14 +28,9 @@ class Terms:
 
     def __init__(self, document: Document) -> None:
         self._tokens = document.tokens
-        if isinstance(document, Excerpt):
-            whole = _find_once(document.whole)
-            found = _Found(
-                document.inward_keys(whole.mentions), document.inward_keys(whole.brackets)
-            )
-        else:
-            found = _find(document)
-        self.mentions, self._brackets = found
+        found = _find(document)
+        self.mentions = from_whole(document, found.mentions)
+        self._brackets = from_whole(document, found.brackets)
         self._covering = {token: span for span in self.mentions for token in range(*span)}
 
     def entity(self, span: Span) -> int:
@@ -63,6 +56,7 @@ class Terms:
         )
 
 
+@on_the_whole
 def _find(document: Document) -> _Found:
     found = _Found({}, {})
     for number, entity in enumerate(defined_entities(document), start=1):
@@ -73,6 +67,3 @@ def _find(document: Document) -> _Found:
         elif document.tokens[at := entity.definition.start] == "(":
             found.brackets[Span(at, at + 1)] = number
     return found
-
-
-_find_once = cached(LRUCache(1024), key=lambda document: document.fingerprint)(_find)

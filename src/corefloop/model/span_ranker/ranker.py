@@ -64,7 +64,7 @@ class SpanRanker:
             self._encoder: Encoder | FrozenVectors = Encoder(settings.encoder).to(self.device)
             width = self._encoder.width
         else:
-            encoder = settings.cached_encoder if cache else settings.encoder
+            encoder = settings.frozen_encoder(is_cached=bool(cache))
             self._encoder = FrozenVectors(encoder, self.device, cache, digest=None)
             width = self._encoder.encoder.width
         self.settings = settings.model_copy(update={"encoder": pinned(settings.encoder)})
@@ -83,8 +83,7 @@ class SpanRanker:
         self = cls.__new__(cls)
         self._set_up(settings, description["singletons"], description["steps"])
         if digest := description["frozen_encoder"]:
-            encoder = settings.cached_encoder if cache else settings.encoder
-            encoder = encoder.quantised() if quantised else encoder
+            encoder = settings.frozen_encoder(is_cached=bool(cache), quantised=quantised)
             copy = folder / _ENCODER if (folder / _ENCODER).is_dir() else None
             adapter = Adapter.read(folder / ADAPTER) if description.get("adapter") else None
             if adapter and adapter.digest != description["adapter"]:
