@@ -11,7 +11,6 @@ from corefloop.common.words import counted
 from corefloop.corpus.formats import check_output, marked, read_documents
 from corefloop.corpus.language_check import language_warnings
 from corefloop.corpus.resolving.edits import MIN_CONFIDENCE
-from corefloop.model.locating import language_of
 from corefloop.model.starter import STARTER
 from corefloop_cli.commands.files import require_other_file
 from corefloop_cli.commands.options import (
@@ -57,6 +56,7 @@ def predict(
 ) -> None:
     """Resolve documents. An output that ends in .txt has names in place of the pronouns."""
     from corefloop.api import load, writing
+    from corefloop.model.locating import language_of
 
     name = output.name.lower()
     is_resolved = name.endswith(writing.RESOLVED_ENDINGS) and not name.endswith(marked.ENDING)

@@ -69,7 +69,8 @@ def advance(
     chosen = choose_run(workspace, experiment, settings, seed, same_model=model is not None)
     done: object = []
     if not chosen.finished or any(workspace.scratch("").glob("*.flow-run")):
-        with prefect_in_use(workspace, "corefloop_flows.al_session"):
+        checks = "corefloop_pipelines.integrations.great_expectations.project"
+        with prefect_in_use(workspace, "corefloop_flows.al_session", checks):
             from corefloop_flows.al_session import al_session
 
             done = al_session(str(workspace.root), experiment, seed, sessions, model)

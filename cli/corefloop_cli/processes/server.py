@@ -53,9 +53,10 @@ def started(
     """Run `python -m ARGUMENTS`. It has a session of its own, so Ctrl-C reaches only the caller."""
     log = workspace.scratch(f"{name.lower().replace(' ', '-')}.log")
     tether = [sys.executable, "-P", str(Path(__file__).with_name("tether.py"))]
+    launcher = [sys.executable, "-P", "-m", "corefloop_cli.processes.launcher"]
     with log.open("ab") as output:
         process = subprocess.Popen(
-            [*tether, sys.executable, "-P", "-m", *map(str, arguments)],
+            [*tether, *launcher, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=subprocess.STDOUT,

@@ -32,10 +32,10 @@ def prefect_environment(workspace: Workspace, url: str) -> dict[str, str]:
 
 
 @contextmanager
-def prefect_in_use(workspace: Workspace, preload: str = "prefect") -> Iterator[None]:
+def prefect_in_use(workspace: Workspace, *preloaded: str) -> Iterator[None]:
     """Point this process at the workspace's Prefect server, starting one if there is none.
 
-    The module `preload` is imported while that starts.
+    The modules `preloaded` are imported while that starts.
     """
     url = workspace.team.prefect or os.environ.get("PREFECT_API_URL") or running_server(workspace)
     port = free_port()
@@ -46,11 +46,11 @@ def prefect_in_use(workspace: Workspace, preload: str = "prefect") -> Iterator[N
     if workspace.team.prefect:
         deployed(workspace.team.prefect)  # Fails clearly if it is down, or refuses the login.
     with ExitStack() as stack, ThreadPoolExecutor(1) as background:
-        loaded = background.submit(import_module, preload)
+        loaded = background.map(import_module, ("prefect", *preloaded))
         if not url:
             print("Starting Prefect.", file=sys.stderr)
             stack.enter_context(prefect_server(workspace, port, ui=False))
-        loaded.result()
+        list(loaded)
         stack.callback(flush_logs)
         yield
 
@@ -85,6 +85,7 @@ def prefect_server(workspace: Workspace, port: int, *, ui: bool) -> Iterator[Ser
     if database := workspace.team.prefect_database:
         environment["PREFECT_SERVER_DATABASE_CONNECTION_URL"] = with_driver(database, "asyncpg")
     environment["PREFECT_SERVER_DATABASE_MIGRATE_ON_START"] = "true"
+    environment["PREFECT_SERVER_REGISTER_BLOCKS_ON_START"] = str(ui)  # Only its page uses them.
     environment["PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT"] = "false"
     # By default any web page could call it, and it runs code.
     environment["PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS"] = (

@@ -1,4 +1,7 @@
-"""Great Expectations checks spans, clusters, constraints and leakage before any training."""
+"""Great Expectations checks spans, clusters, constraints and leakage before any training.
+
+It takes seconds to import, so that waits until there is something to check.
+"""
 
 import logging
 import shutil
@@ -6,19 +9,19 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
-from great_expectations.core import ExpectationSuiteValidationResult, ExpectationValidationResult
 
 from corefloop.common.errors import CorefloopError
 from corefloop.common.files import write_atomically
 from corefloop.common.words import counted
 from corefloop_pipelines.integrations.great_expectations import tables
-from corefloop_pipelines.integrations.great_expectations.data_docs import data_docs
-from corefloop_pipelines.integrations.great_expectations.project import CHECKPOINT, opened_project
 from corefloop_pipelines.integrations.great_expectations.tables import Record, Row
 from corefloop_pipelines.workspace.folder import CHECKS, Workspace
+
+if TYPE_CHECKING:
+    from great_expectations import core
 
 logger = logging.getLogger(__name__)
 LAST_DATA_DOCS = Path(CHECKS, "uncommitted", "data_docs", "index.html")
@@ -43,6 +46,8 @@ def validate(
         workspace: Whose checkpoint to run, in place of the default one.
         page: Where to write the Data Docs, if the checks pass.
     """
+    from corefloop_pipelines.integrations.great_expectations.data_docs import data_docs
+
     rows = tables.all_rows(splits, constraints, trains_afresh=trains_afresh)
     report, problems = [], []
     with _project_root(workspace) as root:
@@ -77,6 +82,8 @@ def validate(
 
 def create_project(workspace: Workspace) -> None:
     """So that a team can add its checks before the first session."""
+    from corefloop_pipelines.integrations.great_expectations.project import opened_project
+
     with opened_project(workspace.root, tables.all_rows({"train": []}, (), trains_afresh=False)):
         pass
 
@@ -93,8 +100,13 @@ def _project_root(workspace: Workspace | None) -> Iterator[Path]:
 
 def _run_checkpoint(
     root: Path, rows: Mapping[str, Sequence[Row]]
-) -> list[tuple[str, ExpectationSuiteValidationResult]]:
+) -> list[tuple[str, "core.ExpectationSuiteValidationResult"]]:
     """Each suite's result, with the name of its table."""
+    from corefloop_pipelines.integrations.great_expectations.project import (
+        CHECKPOINT,
+        opened_project,
+    )
+
     # MLflow keeps the results of earlier sessions.
     shutil.rmtree(root / CHECKS / "uncommitted" / "validations", ignore_errors=True)
     try:
@@ -114,7 +126,7 @@ def _run_checkpoint(
     return [(r.meta["active_batch_definition"]["data_asset_name"], r) for r in results]
 
 
-def _failure(result: ExpectationValidationResult, rows: Sequence[Row]) -> list[str]:
+def _failure(result: "core.ExpectationValidationResult", rows: Sequence[Row]) -> list[str]:
     config = result.expectation_config
     assert config
     given = {name: value for name, value in config.kwargs.items() if name != "batch_id"}

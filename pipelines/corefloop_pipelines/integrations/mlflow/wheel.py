@@ -5,9 +5,11 @@ build tool. It leaves out the starter, since a version has its own weights.
 """
 
 import hashlib
+import io
 import zipfile
 from base64 import urlsafe_b64encode
 from collections.abc import Collection
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -22,6 +24,7 @@ _FOR_WORKSPACES_ONLY = ("alembic", "bentoml", "cronsim", "fastapi", "sqlalchemy"
 _WHEEL = "Wheel-Version: 1.0\nGenerator: corefloop\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
+@cache
 def library_requirements() -> list[str]:
     return pinned_requirements((*FOR_TRAINING_ONLY, *_FOR_WORKSPACES_ONLY))
 
@@ -39,6 +42,13 @@ def pinned_requirements(without: Collection[str]) -> list[str]:
 
 
 def write_wheel(folder: Path) -> Path:
+    name, content = _wheel()
+    (folder / name).write_bytes(content)
+    return folder / name
+
+
+@cache
+def _wheel() -> tuple[str, bytes]:
     """Its name has a hash of its files, since MLflow reuses an environment whose names match."""
     package = Path(corefloop.__file__).parent
     files = {
@@ -59,11 +69,10 @@ def write_wheel(folder: Path) -> Path:
         f"Requires-Python: {ours['Requires-Python']}\n"
     ).encode()
     files[f"{about}/RECORD"] = f"{_record(files)}{about}/RECORD,,\n".encode()
-    wheel = folder / f"corefloop-{version}-py3-none-any.whl"
-    with zipfile.ZipFile(wheel, "w") as archive:
+    with zipfile.ZipFile(wheel := io.BytesIO(), "w") as archive:
         for name, content in files.items():  # With no date, so equal files give an equal wheel.
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return wheel
+    return f"corefloop-{version}-py3-none-any.whl", wheel.getvalue()
 
 
 def _record(files: dict[str, bytes]) -> str:
