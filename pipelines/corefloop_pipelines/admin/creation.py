@@ -13,7 +13,7 @@ from corefloop.corpus.formats.jsonl import to_record
 from corefloop.corpus.languages import ENGLISH, language_code
 from corefloop.corpus.sample import read_sample
 from corefloop.corpus.splits import SPLITS, Corpus
-from corefloop.model.locating import language_of, starter_named
+from corefloop.model.locating import house_rules_of, language_of, starter_named
 from corefloop_pipelines.admin import initial_model
 from corefloop_pipelines.integrations.prefect.server import write_prefect_toml
 from corefloop_pipelines.settings.yaml_files import RECOMMENDED
@@ -106,6 +106,8 @@ def create_workspace(
             initial_model.take_in(workspace, model)
         validation.create_project(workspace)
         workspace.database.create()
+        if model and not starter:
+            workspace.rules.begin_with(house_rules_of(model), "the initial model")
         for split, documents in corpus.splits.items():
             workspace.documents.add(documents, Role(split), added=False)
         workspace.database.close()
