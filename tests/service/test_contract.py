@@ -46,6 +46,7 @@ def test_schemathesis_finds_no_server_error(served, client, tmp_path):
         ),
     ):
         schemas[schema]["properties"][field] = {"anyOf": [{"const": real}, {"type": "string"}]}
+    spec["paths"].pop("/language-model", None)  # It would send text to a made-up address.
     (tmp_path / "spec.json").write_text(json.dumps(spec))
     command = [BIN / "schemathesis", "run", "spec.json", "--url", served.url, "--seed", "0"]
     options = [

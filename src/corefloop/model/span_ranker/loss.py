@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from corefloop.annotation.example import Example
+from corefloop.annotation.example import MODEL_WEIGHT, Example
 from corefloop.corpus.document import Span
 from corefloop.model.span_ranker.antecedents import EXCLUDED
 from corefloop.model.span_ranker.mentions import Proposals
@@ -44,8 +44,9 @@ def _proposal_loss(
     words, widths = proposals.logits.shape
     is_mention = np.zeros((words, widths), np.float32)
     weight = np.full((words, widths), example.default_weight, np.float32)
-    for start, end in example.reviewed:
-        weight[start:end][np.arange(start, end)[:, None] + np.arange(widths) < end] = 1
+    for passages, trusted in ((example.model_labelled, MODEL_WEIGHT), (example.reviewed, 1)):
+        for start, end in passages:
+            weight[start:end][np.arange(start, end)[:, None] + np.arange(widths) < end] = trusted
     weights = {**example.weights, **dict.fromkeys(explained, 0.0)}
     for table, values in ((is_mention, dict.fromkeys(mentions, 1.0)), (weight, weights)):
         for (start, end), value in values.items():
