@@ -5,6 +5,7 @@ import sys
 import pytest
 import yaml
 
+from corefloop.annotation.answers import ModelSave
 from corefloop.common.errors import CorefloopError
 from corefloop.common.settings import merged
 from corefloop.model.committee import Committee
@@ -107,3 +108,29 @@ def test_a_package_can_offer_a_selector(workspace, tmp_path, monkeypatch):
     proforms = [answer.proform for answer in answers(workspace, "mine")[:4]]
     assert proforms == sorted(proforms, reverse=True)
     assert chosen_run(workspace, "mine").settings.selector == "last"  # It opens without it.
+
+
+@pytest.mark.slow
+def test_a_budget_on_the_page_pays_for_people_and_not_for_a_language_model(workspace):
+    model = {"passages": 12, "missed": 0.1, "spurious": 0.1}
+    change(workspace, "best", schedule={"page_hours": 0.05}, language_model=model)
+    change(workspace, "best", passage={"tokens": 40}, self_training={"epochs": 0})
+    advance(workspace, "best", sessions=None)
+    run, given = chosen_run(workspace, "best"), answers(workspace, "best")
+    assert 0.04 < run.total("hours_page") <= 0.05
+    labelled = {(a.document_id, a.passage.start) for a in given if isinstance(a, ModelSave)}
+    checked = {(a.document_id, a.passage.start) for a in given if not isinstance(a, ModelSave)}
+    assert len(labelled) == 12
+    assert set() < checked < labelled
+    final = run.sessions[-1].measures
+    assert 0 < final["corpus_f1"] < 100
+    assert problems(workspace) == []
+
+
+def test_two_budgets_or_an_unknown_starter_are_refused(workspace):
+    change(workspace, "best", schedule={"hours": 1, "page_hours": 1})
+    change(workspace, "exp0", starter="acurate")
+    with pytest.raises(CorefloopError, match=r"best\.yaml.*Keep one"):
+        load_experiment(workspace, "best")
+    with pytest.raises(CorefloopError, match=r"exp0\.yaml.*'acurate'.*accurate, fast"):
+        load_experiment(workspace, "exp0")
