@@ -62,7 +62,10 @@ class ModelAnnotator:
     def __init__(self, pool: PoolDocuments, job: ModelJob) -> None:
         self.job = job.model_copy(update={"url": checked_url(job.url)})
         self.progress, self.stop = Progress(), threading.Event()
-        self._pool, self._lock = pool, threading.Lock()
+        by_doubt = pool.live.passage.model_copy(update={"order": "corrections"})
+        live = pool.live.model_copy(update={"passage": by_doubt})  # In whatever order people go.
+        self._pool = PoolDocuments(pool.workspace, pool.answers, live, pool.service)
+        self._lock = threading.Lock()
         self._dearest = self._failures = 0
         self._fault = "It did not reply with the passage's own text, in marks that can be read."
 
