@@ -48,7 +48,6 @@ def in_the_page(document: Document, scratch: Path) -> Timings:
         passages = team.ok(service.client.get(f"/entities/{document.id}"))["passages"]
         page = browser.new_page(viewport=LAPTOP)
         sign_in(page, service.url, view="")
-        press(page, "Escape")  # Past the main entities.
         for _ in passages[1:]:
             time.sleep(2)  # An annotator reads for far longer.
             press(page, "j", "n")

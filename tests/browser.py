@@ -107,11 +107,17 @@ def let_time_pass(page, seconds):
 
 
 def confirm(page):
-    """Press C on a passage or a main entity as a reader would: not at once, nor before its end."""
+    """Press C on a passage as a reader would: not at once, nor before its end."""
     settled(page)
     let_time_pass(page, 1.55)
     read_to_the_end(page)
     press(page, "c")
+
+
+def pass_preface(page):
+    """If a document's opening stands in for the passage, go on and confirm nothing."""
+    if page.get_by_text("First see who is who").count():
+        press(page, "x")
 
 
 def open_document(page, name):

@@ -1,6 +1,6 @@
 import pytest
 
-from browser import LAPTOP, chromium, chromium_path, open_document, press, sign_in
+from browser import LAPTOP, chromium, chromium_path, open_document, pass_preface, sign_in
 from corefloop.corpus.document import Span
 from corefloop.corpus.tokenising import tokenise
 from corefloop_pipelines.store.answer_index import AnswerIndex
@@ -80,12 +80,12 @@ def blank(new_page):
 def working_on(new_page, served):
     """Someone's page, open on a document's first free passage."""
 
-    def open_at(name, annotator="ana", main_entities=False):
+    def open_at(name, annotator="ana", past_opening=True):
         page = new_page()
         sign_in(page, served.url, annotator, view="")
         open_document(page, name)
-        if page.locator(".listing").is_visible() and not main_entities:
-            press(page, "Escape")
+        if past_opening:
+            pass_preface(page)
         return page
 
     return open_at

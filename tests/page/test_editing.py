@@ -174,17 +174,6 @@ def test_uses_can_be_struck_first_and_kept_to_the_passage(working_on, served, co
     assert 5 < len(entity) < 20
 
 
-def test_a_long_document_opens_on_its_main_entities(working_on, client):
-    page = working_on("terms", main_entities=True)
-    while "Norrel" not in page.locator(".listing h2").text_content():
-        press(page, "x")
-    expect(page.locator(".rows .mark")).to_contain_text(["Seller", "Norrel, Inc."])
-    press(page, "a", "Enter")
-    confirm(page)
-    [seller] = ok(client.get("/documents/terms?clusters=confirmed"))["entities"]
-    assert (seller["name"], seller["sources"].count("bulk") >= 28) == ("Norrel, Inc.", True)
-
-
 def test_every_guess_has_its_entity_and_nothing_is_dimmed(working_on, client):
     page = working_on("terms")
     span = next(

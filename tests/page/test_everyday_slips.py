@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser import confirm, mark, press, settled, sign_in
+from browser import mark, press, settled, sign_in
 from corefloop.annotation.answers import Answer, Review, Verdict
 from corefloop.corpus.document import Span, sorted_clusters
 from helpers import ok
@@ -110,18 +110,6 @@ def test_a_new_name_makes_an_entity_and_outlasts_a_merge(lease, client, document
     assert names() == ["Tenant", "Tom Reed", "her lawyer"]
     press(lease, "Control+s")
     assert names() == ["Tenant", "Tom Reed", "her lawyer"]
-
-
-def test_undoing_a_confirmation_returns_to_the_main_entity(working_on, log):
-    page = working_on("terms", main_entities=True)
-    heading, step = (page.locator(part).text_content() for part in (".listing h2", ".message b"))
-    confirm(page)
-    page.keyboard.press("u")
-    press(page, "Enter")
-    expect(page.locator(".listing h2")).to_have_text(heading)
-    says(page, step)
-    press(page, "Escape")
-    assert log() == []
 
 
 def test_split_says_where_it_stopped_and_my_saves_say_where_they_were(working_on):

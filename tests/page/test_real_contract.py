@@ -21,11 +21,7 @@ def test_the_export_has_each_party_as_one_named_entity(test_data, team, browser)
         for page, name in zip(pages, ("ana", "bo"), strict=True):
             sign_in(page, service.url, name, view="")
             open_document(page, NAME)
-        press(bo, "Escape")  # He begins on a passage, while she has the main entities.
-        for _ in range(2):
-            press(ana, "a", "Enter")
-            confirm(ana)
-        press(ana, "Escape")
+        expect(bo.locator(".message")).to_contain_text("who is who")  # She has the opening.
         while pages := [
             p for p in pages if "his document" not in p.locator(".message").inner_text()
         ]:

@@ -41,11 +41,14 @@ def test_c_twice_does_not_save_the_next_passage_unread(working_on, log):
 
 def test_c_reads_on_until_the_end_of_the_passage_has_been_on_the_screen(working_on, log):
     page = working_on("terms")
+    press(page, "]")
+    page.set_viewport_size({"width": 700, "height": 400})  # No passage fits that.
+    press(page, "[")
     let_time_pass(page, 1.6)
     press(page, "c")
     assert log() == []
     read_to_the_end(page)
-    expect(page.locator(".reader p.last")).to_be_in_viewport()
+    expect(page.locator(".frame p").last).to_be_in_viewport()
     press(page, "c")
     [save] = log()
     assert save.seconds and {p.source for p in save.placements} <= {"accepted", "guessed"}

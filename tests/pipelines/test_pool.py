@@ -1,6 +1,8 @@
 """Which queries can be out at the same time."""
 
 from dataclasses import replace
+from itertools import groupby
+from statistics import median
 
 import pytest
 
@@ -101,3 +103,72 @@ def test_a_first_passage_waits_for_the_shortest_documents_alone(workspace, monke
     monkeypatch.setattr(model, "read", lambda name, old=model.read: read.append(name) or old(name))
     assert QueryPool(PoolDocuments.of(workspace)).lease(model, "passage", "ana", 1)
     assert set(read) == {"own", "c"}
+
+
+COVER = "Table of contents. " + "".join(f"Article {n} is on page {n}. " for n in range(16))
+PARTIES = 'This lease is between Norrel, Inc. (the "Seller") and Vale Ltd. (the "Buyer"). '
+CLAUSES = "".join(f"The Seller sends lot {n}, and the Buyer pays for it. " for n in range(60))
+
+
+@pytest.fixture
+def take(workspace):
+    """Gives the passages that a person gets, and saves each unless it is only to be held."""
+    add(workspace, [tokenise(name, COVER + PARTIES + CLAUSES + name) for name in ("a", "b")])
+    champion = Champion(workspace, None)
+    champion.refresh()
+    live = Experiment(passage=PassageSettings(tokens=60))
+    pool = PoolDocuments(workspace, AnswerIndex(workspace.answers), live, ServiceSettings())
+    queues = QueryPool(pool)
+
+    def passages(annotator, count=1, only=None, saves=True):
+        for _ in range(count):
+            [offer] = queues.lease(champion.model, "passage", annotator, 1, only=only)
+            name, passage = offer.document.id, offer.query.passage
+            if saves:
+                read = Review(name, passage, offer.suggestions, annotator=annotator)
+                workspace.answers.append("live", [read])
+            yield offer
+
+    passages.model, passages.pool = champion.model, pool
+    return passages
+
+
+def is_opening(offer):
+    is_first = offer.query.passage.start == 0
+    return "Norrel" in offer.document.words(offer.query.passage) or (
+        is_first and offer.document.id == "own"
+    )
+
+
+def test_a_visit_begins_with_the_parties_and_stays_in_the_document(take):
+    offers = list(take("ana", 24))
+    visits = [list(run) for _, run in groupby(offers, lambda offer: offer.document.id)]
+    firsts = {offer.document.id: offer for offer in reversed(offers)}
+    assert len(firsts) > 1 and all(map(is_opening, firsts.values()))
+    for visit in visits[:-1]:
+        state = take.pool.answers.state(visit[0].document.id)
+        is_finished = state.reviewed_tokens == len(visit[0].document)
+        assert len(visit) % passage_queue.PASSAGES_A_VISIT == 0 or is_finished
+
+
+def test_a_chosen_document_begins_with_its_parties_and_goes_on_in_order(take):
+    first, *rest = take("ana", 4, only="a")
+    starts = [offer.query.passage.start for offer in rest]
+    assert is_opening(first) and starts[0] == 0 < first.query.passage.start
+    assert starts == sorted(starts)
+
+
+def test_colleagues_begin_in_different_documents(take):
+    offers = [next(take(name, saves=False)) for name in ("ana", "bo", "cy")]
+    assert len({offer.document.id for offer in offers}) == 3 and all(map(is_opening, offers))
+
+
+def test_exempt_mentions_are_those_that_the_page_draws_as_sure(take):
+    list(take("ana", 4, only="a"))
+    passage = next(take("ana", only="a", saves=False)).query.passage
+    sureness = take.model.entities("a", take.pool.answers.state("a")).sureness
+    inside = {span: chance for span, chance in sureness.items() if span.within(passage)}
+    middle = median(inside.values())
+    take.pool.live = Experiment(passage=PassageSettings(tokens=60, exempt_above=middle))
+    exempt = next(take("ana", only="a", saves=False)).query.exempt
+    assert exempt and set(exempt) == {span for span in inside if inside[span] > middle}

@@ -1,17 +1,20 @@
 """Which passage each annotator is asked to label next.
 
 Second opinions come first, and then the documents that the lead wants finished, in reading order.
-Other passages are ranked over a window of the pool: the first documents with unreviewed text,
-as many as memory holds with ease. The window moves on as documents are finished.
+Otherwise people visit the document with the best passage, and stay for several. In every document,
+the opening comes first.
+
+Passages are ranked over a window of the pool: the first documents with unreviewed text, as many as
+memory holds with ease. The window moves on as documents are finished.
 """
 
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
 
-from corefloop.annotation.answers import PassageQuery
+from corefloop.annotation.answers import PassageQuery, Save
 from corefloop.annotation.decisions.entity_list import Owners, by_entity
 from corefloop.corpus.document import Clusters, Span
 from corefloop.selection.passages import fixed_passages, passage_queries, unread_parts
@@ -28,6 +31,7 @@ from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.store.document_state import DocumentState
 from corefloop_pipelines.store.leases import held_by
 
+PASSAGES_A_VISIT = 6  # Enough to repay learning who is who in a document.
 _TOKENS_A_LEASE = 200  # A longer passage is leased for longer, in proportion.
 _TOKENS_RANKED_AT_ONCE = 5_000  # What a request may wait for, if nothing is ranked yet.
 _SHORT = 1_500  # Tokens, which the larger model reads in about a second.
@@ -46,7 +50,7 @@ class PassageQueue:
     def __init__(self, pool: PoolDocuments) -> None:
         self._pool = pool
         self._rankings: dict[str, _Ranking] = {}
-        self._leased_at: dict[str, float] = {}
+        self._last_leases: dict[str, tuple[float, str]] = {}  # When, and to whom.
         self._in_demand = False
 
     def lease(
@@ -83,9 +87,7 @@ class PassageQueue:
 
     def in_use(self) -> list[str]:
         """Those with a recent lease. For the rest, an older model's rankings serve a while."""
-        recent = time.monotonic() - self._pool.service.lease_seconds
-        pool, leased = self._pool.lengths(), list(self._leased_at.items())
-        return [name for name, when in leased if when > recent and name in pool]
+        return list(self._visitors())
 
     def read_ahead(self, model: PoolModel) -> None:
         """Rank a little more of the window, once anyone has asked for a passage."""
@@ -96,6 +98,12 @@ class PassageQueue:
             now = time.monotonic()
             if now < deadline and (name not in states or now > states[name].made_at + _QUIET):
                 self._rank(model, name)
+
+    def _visitors(self) -> dict[str, str]:
+        """Each document with a recent lease, and who took that."""
+        recent = time.monotonic() - self._pool.service.lease_seconds
+        pool, leased = self._pool.lengths(), list(self._last_leases.items())
+        return {name: who for name, (when, who) in leased if when > recent and name in pool}
 
     def _second_readings(
         self, annotator: str, only: str | None, states: dict[str, DocumentState]
@@ -115,14 +123,56 @@ class PassageQueue:
         for name in self._pool.to_finish(annotator):
             if name not in states or states[name].reviewed_tokens < pool[name]:
                 yield from self._in_order(model, name)
-        yield from self._best_first(model, self._pool.open_to(annotator))
+        yield from self._in_visits(model, annotator, states)
 
     def _in_order(self, model: PoolModel, name: str) -> Iterator[Place]:
         for may_lag in (True, False):
-            yield from sorted((name, q.passage) for q in self._rank(model, name, may_lag=may_lag))
+            queries = self._rank(model, name, may_lag=may_lag)
+            yield from self._from_opening(model, name, sorted(q.passage for q in queries))
 
-    def _best_first(self, model: PoolModel, is_theirs: Callable[[str], bool]) -> Iterator[Place]:
-        """Of the documents ranked so far, if by an older model; then of the others, in order."""
+    def _in_visits(
+        self, model: PoolModel, annotator: str, states: dict[str, DocumentState]
+    ) -> Iterator[Place]:
+        """The rest of this person's visit. Then the best passage begins a visit, and so on."""
+
+        def best_in(name: str) -> list[Place]:
+            queries = self._rank(model, name, may_lag=True)
+            return self._from_opening(model, name, [query.passage for query in queries])
+
+        name, read = self._last_read(annotator, states)
+        if read % PASSAGES_A_VISIT and self._pool.open_to(annotator)(name):
+            yield from best_in(name)
+        offered: set[Place] = set()
+        for best in self._best_first(model, annotator):
+            if best not in offered:
+                visit = [p for p in best_in(best[0]) if p not in offered][:PASSAGES_A_VISIT]
+                offered.update(visit)
+                yield from visit
+
+    def _last_read(self, annotator: str, states: dict[str, DocumentState]) -> tuple[str, int]:
+        """The document in which this person last read a passage, and how many of it they have."""
+
+        def read_in(answer: object) -> Span | None:
+            if isinstance(answer, Save) and answer.annotator == annotator and not answer.is_blind:
+                return answer.passage
+            return None
+
+        for entry in reversed(self._pool.answers.history()):
+            state = states.get(entry.document_id)
+            if state and read_in(state.answers.get(entry.id)):
+                return entry.document_id, len({*map(read_in, state.answers.values())} - {None})
+        return "", 0
+
+    def _from_opening(self, model: PoolModel, name: str, passages: list[Span]) -> list[Place]:
+        opening = self._pool.opening(model.read(name)[0])
+        return [(name, p) for p in sorted(passages, key=lambda p: not p.overlaps(opening))]
+
+    def _best_first(self, model: PoolModel, annotator: str) -> Iterator[Place]:
+        """Of the documents ranked so far, if by an older model; then of the others, in order.
+
+        Those that a colleague is in come late, since the two would not see each other's entities.
+        """
+        is_theirs, visitors = self._pool.open_to(annotator), self._visitors()
         pool, window = self._pool.lengths(), self._quickest_first(filter(is_theirs, self._window()))
         is_first, waited = self._rankings.keys().isdisjoint(window), 0
         for name in window:
@@ -133,9 +183,10 @@ class PassageQueue:
         known = {name: ranking for name in window if (ranking := self._rankings.get(name))}
         # A new model would have to read these while the annotator waits.
         old = {n for n, ranking in known.items() if ranking.model != (model.name, model.version)}
-        slow = {name for name in old if pool[name] > _SHORT} - set(self.in_use())
+        slow = {name for name in old if pool[name] > _SHORT} - visitors.keys()
+        lateness = {n: (n in slow, visitors.get(n, annotator) != annotator) for n in known}
         ranked = [query for ranking in known.values() for query in ranking.queries]
-        for query in sorted(ranked, key=lambda query: (query.document_id in slow, -query.score)):
+        for query in sorted(ranked, key=lambda query: (lateness[query.document_id], -query.score)):
             yield query.document_id, query.passage
         for name in chain(window, filter(is_theirs, self._unfinished())):
             yield from ((name, query.passage) for query in self._rank(model, name))
@@ -186,11 +237,14 @@ class PassageQueue:
             if not leases.is_free(query) or any(map(passage.overlaps, leases.state.reviewed)):
                 return None
             leases.grant(query, self._seconds_for(passage))
-        self._leased_at[name] = time.monotonic()
-        exempt = () if leases.state.held_out else query.exempt  # Gold labels are all checked.
-        decided = leases.state.decisions.marks
-        query = replace(query, exempt=tuple(span for span in exempt if span not in decided))
-        owners = model.entities(name, leases.state, may_lag=True).owners
+        self._last_leases[name] = (time.monotonic(), annotator)
+        guesses = model.entities(name, leases.state, may_lag=True)
+        owners, sureness = guesses.owners, guesses.sureness
+        guessed = {span for span in owners if span.within(passage)}
+        guessed -= leases.state.decisions.marks.keys()
+        sure = (s for s in guessed if sureness.get(s, 0) > self._pool.live.passage.exempt_above)
+        # A held-out document's labels are gold, so all are checked.
+        query = replace(query, exempt=() if leases.state.held_out else tuple(sorted(sure)))
         return Offer(model.read(name)[0], query, query.part_of(_reaching_into(passage, owners)))
 
     def _lease_blind(

@@ -6,7 +6,8 @@ from itertools import chain
 from math import ceil
 
 from corefloop.annotation.answers import Query
-from corefloop.corpus.document import Span
+from corefloop.corpus.document import Document, Span
+from corefloop.selection.opening import opening
 from corefloop.selection.passages import fixed_passages
 from corefloop_pipelines.runs.plan import live_pool
 from corefloop_pipelines.settings.experiment import LIVE, Experiment
@@ -30,6 +31,7 @@ class PoolDocuments:
         self._lengths: dict[str, int] = {}
         self._answerable: set[str] = set()
         self._cuts: dict[str, list[int]] = {}
+        self._openings: dict[str, Span] = {}
 
     @classmethod
     def of(cls, workspace: Workspace) -> "PoolDocuments":
@@ -45,7 +47,7 @@ class PoolDocuments:
             tokens = {entry.id: entry.tokens for entry in listings}
             self._lengths = {name: tokens[name] for name in live_pool(listings, self.live.schedule)}
             self._answerable = {e.id for e in listings if e.role in (Role.POOL, Role.TRAIN)}
-            self._listings, self._seen, self._cuts = listings, now, {}
+            self._listings, self._seen, self._cuts, self._openings = listings, now, {}, {}
         return self._lengths
 
     def listings(self) -> list[Listing]:
@@ -68,6 +70,13 @@ class PoolDocuments:
             passages = fixed_passages(document, self.live.passage.tokens)
             cuts = self._cuts[document_id] = [passage.start for passage in passages]
         return bisect_right(cuts, place.start)
+
+    def opening(self, document: Document) -> Span:
+        """The passage that says who is who."""
+        if (found := self._openings.get(document.id)) is None:
+            passages = fixed_passages(document, self.live.passage.tokens)
+            found = self._openings[document.id] = opening(document, passages)
+        return found
 
     def open_to(self, annotator: str) -> Callable[[str], bool]:
         """Tells whether a document is in the pool, and is not assigned to other people."""

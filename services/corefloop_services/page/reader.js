@@ -5,7 +5,9 @@ import { h } from "./dom.js";
 import { marked } from "./marking.js";
 
 const NEARBY = 400; // Tokens,
-const SCREEN = 250; // and about as many as a laptop shows.
+const SCREEN = 1000; // and more than a laptop can show.
+const DENSITIES = 5; // The style sheet sets a passage more tightly in each.
+const LEAD_IN = 60; // Pixels of the text before a passage, if there is room.
 
 const spanAt = (element) => JSON.parse(element.closest(".mark")?.dataset.span ?? "null");
 
@@ -15,7 +17,9 @@ export class Reader {
   /** @type {(range: Span) => Mark[]} */
   #marksIn = () => [];
   #blocks = [];
-  #framed = [];
+  #frame = h("div.frame");
+  #fitted = ""; // The heights of the pane and the frame, when they were last fitted.
+  #mayFit = false;
   #cursor = null;
 
   /**
@@ -71,6 +75,7 @@ export class Reader {
     this.observer.disconnect();
     this.#drawn.clear();
     this.#near.clear();
+    this.#frame.replaceChildren();
     this.#marksIn = () => [];
     this.#blocks = (text?.blocks ?? []).map((span, number) => {
       const words = text.words(span);
@@ -98,27 +103,22 @@ export class Reader {
   }
 
   /**
-   * Set a passage off from the text around it.
+   * Set a passage off from the text around it, with these marks. Text elsewhere is plain again.
    * @param {Span} passage
-   */
-  frame(passage) {
-    for (const block of this.#framed) block.classList.remove("framed", "first", "last");
-    this.#framed = this.blocksOf(passage).map((number) => this.#blocks[number]);
-    for (const block of this.#framed) block.classList.add("framed");
-    this.#framed[0].classList.toggle("first", passage[0] > 0);
-    this.#framed.at(-1).classList.toggle("last", passage[1] < this.text.length);
-  }
-
-  /**
-   * Scroll to where the span begins, with these marks. What was drawn elsewhere is plain again.
-   * @param {Span} span
+   * @param {string} name What the frame calls it.
    * @param {(range: Span) => Mark[]} marks
    */
-  showFrom([first], marks) {
-    const screen = this.blocksOf([
-      Math.max(0, first - 1),
-      Math.min(this.text.length, first + SCREEN),
-    ]);
+  frame([first, end], name, marks) {
+    const frame = this.#frame;
+    const blocks = this.blocksOf([first, end]).map((number) => this.#blocks[number]);
+    frame.replaceWith(...frame.children);
+    blocks[0].before(frame);
+    frame.append(...blocks);
+    frame.dataset.name = name;
+    frame.classList.toggle("begins", first > 0);
+    frame.classList.toggle("ends", end < this.text.length);
+    [this.#fitted, this.#mayFit] = ["", end - first < SCREEN];
+    const screen = this.blocksOf([Math.max(0, first - 1), Math.min(end, first + SCREEN)]);
     for (const block of [...this.#drawn.keys()].filter((drawn) => !screen.includes(drawn))) {
       this.#drawn.delete(block);
       this.#blocks[block].replaceChildren(this.text.words(this.text.blocks[block]));
@@ -127,7 +127,25 @@ export class Reader {
     }
     this.#near = new Set(screen);
     this.paint(marks);
-    this.element.scrollTop += this.#below(this.text.blockOf[first]).top - 40;
+  }
+
+  /**
+   * Bring a new frame into the pane, set as tightly as it must be to fit. One that cannot fit is
+   * left easy to read. Later this acts only if a frame that is in place has come to overflow.
+   */
+  fit() {
+    const [frame, pane] = [this.#frame, this.element];
+    const heights = () => `${pane.clientHeight} ${frame.offsetHeight}`;
+    const top = () => frame.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+    const room = () => pane.clientHeight - frame.offsetHeight;
+    if (!pane.clientHeight || this.#fitted === heights()) return;
+    if (!this.#fitted || (-1 <= top() && top() <= LEAD_IN + 1 && top() > room())) {
+      const fits = (density) => ((frame.dataset.density = `${density}`), room() >= 0);
+      const densities = Array.from({ length: this.#mayFit ? DENSITIES : 0 }, (_, n) => n);
+      if (!densities.some(fits)) fits(0);
+      pane.scrollTop += top() - Math.min(LEAD_IN, Math.abs(room()) / 2);
+    }
+    this.#fitted = heights();
   }
 
   showsEndOf(block) {

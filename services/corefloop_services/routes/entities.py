@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 
 from corefloop.annotation.answers import PassageQuery
+from corefloop.annotation.partners import Partner, partners
 from corefloop.corpus.document import Document
 from corefloop.selection.passages import fixed_passages, unread_parts
 from corefloop_pipelines.leading.namesakes import namesakes
-from corefloop_pipelines.queries.leasing import move_lease
+from corefloop_pipelines.queries.leasing import Guesses, move_lease
 from corefloop_pipelines.store import leases
 from corefloop_pipelines.store.document_state import DocumentState
 from corefloop_services.app.state import ServiceState
@@ -53,6 +54,7 @@ def entities(
         whole=changes.is_whole,
         mentions=list(changes.mentions),
         removed=changes.removed,
+        partners=_partners(service, document, found) if changes.is_whole else [],
         entities=[
             saves.EntityName(
                 id=entity, name=name, type=kind, is_typed=entity in typed, named_after=span
@@ -60,6 +62,7 @@ def entities(
             for entity, (name, kind, span) in changes.entities.items()
         ],
         passages=_passages(service, document, state),
+        opening=service.documents.opening(document),
         disputes=[disputes.described(document, state.decisions, one) for one in state.disputes],
         held_out=state.held_out,
     )
@@ -111,6 +114,13 @@ def lease(request: saves.LeaseIn, service: CurrentState, owner: TokenOwner) -> s
     query = PassageQuery(document.id, translation.span(document, request.passage))
     holder = move_lease(service.documents, name, query, request.second_opinion)
     return saves.Lease(held_by=holder, version=service.answers.state(document.id).version)
+
+
+def _partners(service: ServiceState, document: Document, found: Guesses) -> list[Partner]:
+    """Nobody will have to add a mention that the model is sure of."""
+    threshold = service.live.passage.exempt_above
+    sure = {span for span, chance in found.sureness.items() if chance > threshold}
+    return partners(service.model.read(document.id)[1], but_for=sure)
 
 
 def _passages(

@@ -69,6 +69,9 @@ class SaveIn(BaseModel):
     exempt: Ranges = Field(default=[], max_length=limits.SPANS)
     held_out: StrictBool = Field(default=False, description="Make it a dev document.")
     seconds: Seconds | None = None
+    actions: int | None = Field(
+        default=None, ge=1, le=10**6, strict=True, description="Key presses, clicks and drags."
+    )
     second_opinion: StrictBool = Field(default=False, description="As /select said of it.")
 
 
@@ -114,8 +117,13 @@ class View(BaseModel):
         "entity that answers put it in, if only a guess joins that to the one shown."
     )
     removed: list[Span]
+    partners: list[tuple[Span, Span, float]] = Field(
+        description="Only if `whole`: a span, another that the model would link it to if it were a "
+        "mention, and the probability. Each span's best comes first."
+    )
     entities: list[EntityName]
     passages: list[PassageState]
+    opening: Span = Field(description="The passage that says who is who. Show it before others.")
     disputes: list[replies.Dispute]
     held_out: bool
 
@@ -186,5 +194,6 @@ def save(document: Document, sent: SaveIn, annotator: str) -> Save:
         held_out=sent.held_out,
         annotator=annotator,
         seconds=sent.seconds,
+        actions=sent.actions,
         is_blind=sent.second_opinion,
     )

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { carried } from "../../../services/corefloop_services/page/documents/carrying.js";
 import * as edits from "../../../services/corefloop_services/page/documents/edits.js";
 import { Labels, Saved } from "../../../services/corefloop_services/page/documents/labels.js";
+import { doubtfulEntities } from "../../../services/corefloop_services/page/documents/main_entities.js";
 import { decisionsOf } from "../../../services/corefloop_services/page/documents/save_body.js";
 import { fit, occurrences } from "../../../services/corefloop_services/page/documents/wording.js";
 import { mention, textOf } from "./samples.js";
@@ -21,6 +23,7 @@ function labelled(words, mentions, more = {}) {
     version: 7,
     mentions: rows,
     removed: [],
+    partners: [],
     entities: [],
     passages: [],
     disputes: [],
@@ -256,4 +259,58 @@ test("the right words replace a saved mention that was only accepted, or marked 
     assert.deepEqual([entities(mended), mended.at([0, 3]).entity], [[["the old landlord"]], "A"]);
     assert.equal(after(mended, edits.mark(mended, [0, 2])).ordered.length, 2);
   }
+});
+
+test("selected words go where the model would link them, and bring unmarked words as a guess", () => {
+  const partners = [
+    [[0, 2], [7, 8], 0.2],
+    [[3, 5], [9, 11], 0.2],
+  ];
+  const words = "a fee and a notice are due it and such notice";
+  let labels = labelled(words, [[7, 8, "A"]], { partners });
+  for (const [span] of partners) labels = after(labels, edits.mark(labels, span));
+  assert.deepEqual(entities(labels), [
+    ["a fee", "it"],
+    ["a notice", "such notice"],
+  ]);
+  assert.ok(sent(labels, [0, 7]).includes("34 n3-5.7 guessed"));
+  assert.ok(sent(labels, [0, 11]).includes("34 n3-5.7 accepted"));
+  assert.deepEqual(entities(after(labels, edits.put(labels, [[3, 5]], "A"))), [
+    ["a fee", "a notice", "it"],
+  ]);
+  const passages = [{ ...mention([7, 11]), is_read: true }];
+  const read = labelled(words, [], { partners, passages });
+  assert.deepEqual(entities(after(read, edits.mark(read, [3, 5]))), [["a notice"]]);
+});
+
+test("a correction is carried to guesses alone, and never for a word such as it", () => {
+  const uses = [0, 2, 4].map((n) => [n, n + 1, "A", n === 4 ? "marked" : "guessed"]);
+  const labels = labelled("Vale it Vale it Vale", [...uses, [1, 2, "A"], [3, 4, "A"]]);
+  for (const entity of [null, "B"]) {
+    const step = (span) => ({ says: "", placed: [{ span, entity, source: "marked" }] });
+    assert.deepEqual(carried(after(labels, step([0, 1]))).placed, [
+      { span: [2, 3], entity, source: "bulk" },
+    ]);
+    assert.equal(carried(after(labels, step([1, 2]))), null);
+  }
+});
+
+test("a main entity is in doubt while a common wording is neither sure nor decided", () => {
+  const doubtful = (change) => {
+    const mentions = [0, 1, 2, 3, 4, 5].map((n) => [[n, n + 1], "A", "guessed", n < 3, ""]);
+    change(mentions);
+    return doubtfulEntities(labelled("Vale Vale Vale you you you", [], { mentions }));
+  };
+  assert.deepEqual(
+    doubtful(() => {}),
+    ["A"],
+  );
+  assert.deepEqual(
+    doubtful((all) => (all[3][3] = all[4][3] = true)),
+    [],
+  );
+  assert.deepEqual(
+    doubtful((all) => (all[5][2] = "accepted")),
+    [],
+  );
 });

@@ -131,7 +131,7 @@ function history(view) {
 
 /** @param {DocumentsView} view */
 function finishing(view) {
-  const { listing, work, progress, mains } = view;
+  const { listing, work, progress, opening } = view;
   const back = { key: "Esc", label: "Back", run: () => view.show(listing.back) };
   if (view.choosing) return [{ key: "Esc", label: "Cancel", run: () => view.choose(null) }];
   if (listing instanceof Occurrences) {
@@ -146,28 +146,32 @@ function finishing(view) {
       { key: "Enter", label, style: "primary", enabled: chosen.length > 0, run: apply },
     ];
   }
-  if (view.isOnMainEntity)
-    return [
-      {
-        key: "Esc",
-        label: "To the passages",
-        run: () => view.waiting(() => view.nextMain(mains.left.length)),
-      },
-      { key: "X", label: "Skip", run: () => view.waiting(() => view.nextMain()) },
-      { key: "C", label: "Confirm", style: "primary", run: () => view.confirmMain() },
-    ];
   if (listing) return [back];
+  const deselect = { key: "Esc", run: () => view.point(null) };
+  const label = (atTheEnd) => (view.sight.hasSeenAll ? atTheEnd : "Read on");
+  if (opening.isPreface)
+    return [
+      deselect,
+      { key: "X", label: "Skip", run: () => view.waiting(() => view.leavePreface()) },
+      {
+        key: "C",
+        label: label(opening.hasDoubts ? "List is right" : `On to ${view.passageName}`),
+        style: "primary steady",
+        run: () => view.complete(),
+      },
+    ];
   const hasNews =
+    opening.hasDoubts ||
     work.draft.steps.length > 0 ||
     work.labels.within(view.passage).some(({ source }) => source === "guessed");
   const isOwn = view.passageState.is_read && view.passageState.read_by.includes(view.annotator);
   const isDone = view.isLast || view.passageState.is_read;
   return [
-    { key: "Esc", run: () => view.point(null) },
+    deselect,
     { key: "X", label: isDone ? "Go on" : "Skip", run: () => view.waiting(() => progress.skip()) },
     {
       key: "C",
-      label: view.sight.hasSeenAll ? "Passage is right" : "Read on",
+      label: label(opening.hasDoubts ? "Both are right" : "Passage is right"),
       style: "primary steady",
       enabled: hasNews || !isOwn || !view.sight.hasSeenAll,
       run: () => view.complete(),

@@ -52,20 +52,18 @@ export function title(view, actions) {
 
 /** @type {(view: DocumentsView, actions: Action[]) => any[]} */
 export function footer(view, actions) {
-  const { lease, mains, warning, message } = view;
+  const { lease, warning, message } = view;
   const remarks = [
     warning,
     view.work?.isRemoved &&
       "This document has been removed. Work on it does not count unless a lead restores it.",
     view.work?.isBlind &&
       "A second opinion: your colleagues' marks are hidden, and only this passage is saved.",
-    lease.heldBy && `${lease.heldBy} is working on this passage too.`,
+    lease.heldBy && !view.opening.isPreface && `${lease.heldBy} is working on this passage too.`,
     lease.isBehind &&
       "A colleague has saved changes to this document. Save or refresh to see them.",
   ].filter(Boolean);
-  const step =
-    view.isOnMainEntity &&
-    `Main entity ${mains.count - mains.left.length} of ${mains.count}: do all these wordings mean one thing? `;
+  const step = view.opening.isPreface && `First see who is who. Then comes ${view.passageName}. `;
   const sides = barOf(actions, "dispute");
   return [
     remarks.length > 0 && h("p.notice", { role: "alert" }, remarks.join(" ")),
@@ -76,18 +74,23 @@ export function footer(view, actions) {
         h("b", {}, view.setting.mayLead ? "In dispute. Keep:" : "Your lead will choose:"),
         sides,
       ),
-    h("p.message", { role: "status" }, step && h("b", {}, step), message || (!step && hint(view))),
+    h("p.message", { role: "status" }, step && h("b", {}, step), message || hint(view)),
     barOf(actions, "footer"),
   ];
 }
 
 /** @param {DocumentsView} view */
-function hint({ work, subjects: [subject], listing, passage }) {
+function hint({ work, subjects: [subject], listing, passage, opening }) {
   if (!work || listing) return "";
   const mention = work.labels.at(subject);
-  if (mention)
-    return `“${work.text.excerpt(subject)}” refers to “${work.labels.name(mention.entity)}”. Hold Shift to add more to it.`;
-  return `${counted(work.labels.within(passage).length, "mention")} to check. Select words to add one; drag a number to move one.`;
+  const refers = () =>
+    `“${work.text.excerpt(subject)}” refers to “${work.labels.name(mention.entity)}”`;
+  if (mention && opening.chosen) return `${refers()}, in ${counted(opening.chosen.length, "use")}.`;
+  if (mention) return `${refers()}. Hold Shift to add more to it.`;
+  if (opening.isPreface) return "";
+  const all = work.labels.within(passage);
+  const doubtful = all.filter(({ source, sure }) => source === "guessed" && !sure).length;
+  return `${counted(all.length, "mention")}, ${doubtful || "none"} in doubt. Select words to add one; drag a number to move one.`;
 }
 
 /** A function from a range of the text to its marks. @param {DocumentsView} view */

@@ -4,13 +4,14 @@
 import { askForName } from "../dialogs.js";
 import { flag } from "../flagging.js";
 import { inOrder, same, within } from "../text.js";
+import { carried } from "./carrying.js";
 import * as edits from "./edits.js";
 import { Mentions, Occurrences, Terms } from "./listing.js";
 import { isPointing, isTerm, wording } from "./wording.js";
 
 /** @param {DocumentsView} view */
 export function editing(view) {
-  const { work, listing, subjects, passage } = view;
+  const { work, listing, subjects, opening, shown: passage } = view;
   const { labels, text } = work;
   const [subject] = subjects;
   const entity = labels.at(subject)?.entity ?? listing?.entity;
@@ -18,16 +19,12 @@ export function editing(view) {
   const inReach = labels
     .of(entity)
     .map(({ span }) => span)
-    .filter((span) => listing || within(span, passage) || same(span, subject));
+    .filter((span) => listing || opening.chosen || within(span, passage) || same(span, subject));
   const fromHere = subject ? inReach.filter((span) => inOrder(span, subject) >= 0) : [];
   const edit =
     (make, ...more) =>
     () =>
       view.apply(make(labels, ...more));
-  const split = () => {
-    const meant = labels.of(entity).filter(({ span }) => inOrder(span, subject) >= 0);
-    view.apply(edits.inPassage(edits.startEntity(labels, fromHere), meant, "S"));
-  };
   const removeAll = () =>
     view.apply(edits.inPassage(edits.remove(labels, inReach), labels.of(entity), "Shift+Del"));
   const putIn = (chosen) => view.apply(edits.put(view.work.labels, subjects, chosen));
@@ -83,7 +80,7 @@ export function editing(view) {
       key: "B",
       label: "Fix edges",
       title: "The selected words replace the mention that they overlap",
-      enabled: some && Boolean(edits.closest(labels, subject)),
+      enabled: some && !opening.chosen && Boolean(edits.closest(labels, subject)),
       run: edit(edits.recut, subject),
     },
     {
@@ -92,6 +89,13 @@ export function editing(view) {
       title: "Give the entity every use of these words",
       enabled: some,
       run: () => preview([subject]),
+    },
+    !listing && {
+      key: "A",
+      label: "Others too",
+      title: "Make your last change to every other use of the same words",
+      enabled: Boolean(carried(labels)),
+      run: () => view.apply(carried(labels)),
     },
     listing instanceof Terms && {
       key: "A",
@@ -117,8 +121,8 @@ export function editing(view) {
       key: "S",
       label: "Split",
       title: `This mention and the later ones${listing ? "" : " in this passage"} become a new entity`,
-      enabled: isMention && fromHere.length < labels.of(entity).length,
-      run: split,
+      enabled: isMention && !opening.chosen && fromHere.length < labels.of(entity).length,
+      run: edit(edits.split, subject, listing ? [0, text.length] : passage),
     },
     {
       key: "R",
@@ -130,7 +134,7 @@ export function editing(view) {
     {
       key: "Shift+Del",
       label: "Remove entity",
-      title: listing ? "All of its mentions" : "Its mentions in this passage",
+      title: listing || opening.chosen ? "All of its mentions" : "Its mentions in this passage",
       enabled: isMention,
       run: removeAll,
     },
@@ -151,6 +155,13 @@ export function editing(view) {
         key: "T",
         label: "By wording",
         run: () => view.show(new Terms(entity, listing)),
+      },
+    !listing &&
+      opening.hasDoubts && {
+        key: "T",
+        label: "Next row",
+        title: "Choose the next wording in the list of main entities",
+        run: () => opening.step(),
       },
     {
       key: "!",
@@ -192,7 +203,7 @@ export function previewing(view) {
     view.draw();
   };
   const limit = () => {
-    listing.range = isWhole ? view.passage : whole;
+    listing.range = isWhole ? view.shown : whole;
     view.draw();
   };
   return [
@@ -205,7 +216,7 @@ export function previewing(view) {
       run: strike,
     },
     { key: "Space", enabled: Boolean(listing.row), run: strike },
-    !same(view.passage, whole) && {
+    !same(view.shown, whole) && {
       key: "P",
       label: `${isWhole ? "☐" : "☑"} This passage only`,
       run: limit,

@@ -2,9 +2,11 @@
 
 /** @import { Labels } from "./labels.js" */
 import { counted } from "../dom.js";
-import { crosses, same } from "../text.js";
+import { crosses, inOrder, same, spanOf, within } from "../text.js";
 import { keyOf } from "./labels.js";
 import { core, hasSameHead, isCutOf, isPointing, wording } from "./wording.js";
+
+const LEAST_CHANCE = 0.03; // Of a link, for words that nobody has marked to become a guess.
 
 const quoted = (words) => `“${words}”`;
 
@@ -18,7 +20,7 @@ const placements = (spans, entity, source = spans.length > 1 ? "bulk" : "marked"
 
 /**
  * A new mention takes the place of the guesses that it cuts across, and of those that are another
- * cut of it: they have its words, or they share an edge with it and are in its entity.
+ * cut of it: they have its words, or they are in doubt, share an edge with it and are in its entity.
  * @type {(labels: Labels, span: Span, entity?: string) => Labelled[]}
  */
 function displaced(labels, span, entity) {
@@ -27,7 +29,9 @@ function displaced(labels, span, entity) {
   /** @param {Labelled} guess */
   const isAnotherCut = (guess) =>
     same(core(labels.text, guess.span), words) ||
-    (guess.entity === entity && (guess.span[0] === span[0] || guess.span[1] === span[1]));
+    (guess.entity === entity &&
+      !guess.sure &&
+      (guess.span[0] === span[0] || guess.span[1] === span[1]));
   return labels
     .overlapping(span)
     .filter((m) => m.source === "guessed" && (crosses(m.span, span) || isAnotherCut(m)));
@@ -62,7 +66,8 @@ export function startNamed(labels, spans, name) {
 /**
  * Selected words replace the mentions that are other cuts of them, unless someone has marked one
  * singly and saved it. They go to the likeliest entity: that of such a cut, or of the nearest
- * mention with the same words, else a new one.
+ * mention with the same words, or of the mention that the model would link them to. Else they begin
+ * a new one, and the words that the model would link them to join it as a guess.
  * @type {(labels: Labels, span: Span) => Step}
  */
 export function mark(labels, span) {
@@ -79,14 +84,40 @@ export function mark(labels, span) {
   const surely = open.filter(
     (m) => crosses(m.span, span) || isAlike(m) || hasSameHead(text, m.span, span),
   );
-  const likely = open.filter((m) => isCutOf(text, m.span, span));
+  const likely = open.filter((m) => !m.sure && isCutOf(text, m.span, span));
+  const partner = partnerOf(labels, span);
   const model =
-    surely[0] ?? labels.within(nearby).findLast(isAlike) ?? later.find(isAlike) ?? likely[0];
+    surely[0] ??
+    labels.within(nearby).findLast(isAlike) ??
+    later.find(isAlike) ??
+    labels.at(partner) ??
+    likely[0];
   const entity = model?.entity ?? labels.unusedId(span);
   const step = put(labels, [span], entity, "marked", [...surely, ...likely]);
+  if (!model && partner)
+    return {
+      says: `${step.says}, with ${described(labels, [partner])} as a guess`,
+      placed: [{ span: partner, entity, source: "guessed", follows: span }, ...step.placed],
+    };
   const other = step.placed.length === 1 && closest(labels, span);
   const remark = other && `Press B if it should replace ${described(labels, [other.span])}.`;
   return remark ? { ...step, remark } : step;
+}
+
+/**
+ * What the model would link the span to: a mention, or words that are still free to become one.
+ * @type {(labels: Labels, span: Span) => Span | undefined}
+ */
+function partnerOf(labels, span) {
+  const { saved, placed } = labels;
+  const isFree = (words) =>
+    !placed.has(keyOf(words)) &&
+    !saved.passages.some((passage) => passage.is_read && within(words, spanOf(passage))) &&
+    !labels.overlapping(words).some((m) => crosses(m.span, words));
+  return saved.partners
+    .get(keyOf(span))
+    ?.filter(({ span: [first, end] }) => end <= span[0] || span[1] <= first)
+    .find(({ span, chance }) => labels.at(span) || (chance >= LEAST_CHANCE && isFree(span)))?.span;
 }
 
 /** The mention that shares most with the span, other than itself. @type {(labels: Labels, span: Span) => Labelled | undefined} */
@@ -110,10 +141,10 @@ export function recut(labels, span) {
   };
 }
 
-/** @type {(labels: Labels, spans: Span[]) => Step} */
-export const remove = (labels, spans) => ({
+/** @type {(labels: Labels, spans: Span[], source?: Source) => Step} */
+export const remove = (labels, spans, source) => ({
   says: `Removed ${described(labels, spans)}`,
-  placed: placements(spans, null),
+  placed: placements(spans, null, source),
 });
 
 /**
@@ -124,6 +155,16 @@ export function inPassage(step, meant, key) {
   const left = meant.length - step.placed.length;
   const remark = `That leaves ${left} outside this passage. For all, undo and use ${key} in All mentions.`;
   return left > 0 ? { ...step, remark } : step;
+}
+
+/**
+ * The mention, and its entity's later ones in `range`, become a new entity.
+ * @type {(labels: Labels, span: Span, range: Span) => Step}
+ */
+export function split(labels, span, range) {
+  const meant = labels.of(labels.at(span).entity).filter((m) => inOrder(m.span, span) >= 0);
+  const taken = meant.map((m) => m.span).filter((s) => within(s, range) || same(s, span));
+  return inPassage(startEntity(labels, taken), meant, "S");
 }
 
 /** @type {(labels: Labels, entity: string, into: string) => Step} */
@@ -148,13 +189,12 @@ export const rename = (labels, entity, name, type) => ({
   named: { entity, name: name === labels.name(entity) ? labels.given(entity).name : name, type },
 });
 
-/** These mentions were seen, and are right as they are. @type {(labels: Labels, spans: Span[], entity: string) => Step} */
-export const confirm = (labels, spans, entity) => ({
-  says: `Confirmed ${quoted(labels.name(entity))}`,
+/** These mentions were seen, and are right as they are. @type {(labels: Labels, spans: Span[]) => Step} */
+export const confirm = (labels, spans) => ({
+  says: "Confirmed the main entities",
   isConfirmation: true,
-  placed: placements(
-    spans.filter((span) => labels.at(span).source === "guessed"),
-    entity,
-    "accepted",
-  ),
+  placed: spans
+    .map((span) => labels.at(span))
+    .filter(({ source }) => source === "guessed")
+    .map(({ span, entity }) => ({ span, entity, source: "accepted" })),
 });

@@ -20,7 +20,7 @@ export class EntityList {
     this.view = view;
     this.search = element.querySelector("input");
     this.list = element.querySelector(".choices");
-    this.heading = element.querySelector("h2");
+    this.heading = element.querySelector(":scope > h2");
     this.search.oninput = this.search.onfocus = () => {
       this.#index = 0;
       this.draw();
@@ -35,12 +35,12 @@ export class EntityList {
   }
 
   draw() {
-    const { work, passage, choosing, active } = this.view;
+    const { work, shown, choosing, active } = this.view;
     this.heading.textContent =
       choosing?.prompt ?? counted(work?.labels.entities.size ?? 0, "entity", "entities");
     this.heading.classList.toggle("asking", Boolean(choosing));
     if (!work) return fill(this.list);
-    const here = new Set(work.labels.within(passage).map(({ entity }) => entity));
+    const here = new Set(work.labels.within(shown).map(({ entity }) => entity));
     const bySize = work.bySize();
     const first = bySize.filter((entity) => entity === choosing?.likely);
     const all = this.#found([

@@ -11,10 +11,14 @@ export class Saved {
   mentions = new Map();
   /** @type {Map<string, EntityName>} */
   names = new Map();
+  /** @type {Map<number, {span: Span, chance: number}[]>} What the model would link a span to. */
+  partners = new Map();
 
   /** @param {EntityView} reply */
   update(reply) {
-    if (reply.whole) this.mentions.clear();
+    if (reply.whole) for (const known of [this.mentions, this.partners]) known.clear();
+    for (const [own, span, chance] of reply.partners)
+      this.partners.set(keyOf(own), [...(this.partners.get(keyOf(own)) ?? []), { span, chance }]);
     for (const span of reply.removed) this.mentions.delete(keyOf(span));
     for (const [span, entity, source, sure, group] of reply.mentions)
       this.mentions.set(keyOf(span), { span, entity, source, sure, group });
@@ -22,6 +26,7 @@ export class Saved {
     this.version = reply.version;
     this.view = reply.view;
     this.passages = reply.passages;
+    this.opening = reply.opening;
     this.disputes = reply.disputes;
     this.heldOut = reply.held_out;
     return this;
@@ -57,6 +62,7 @@ export class Labels {
       const [entity, into] = merged ? [merged.entity, merged.into].map((id) => this.find(id)) : [];
       if (entity !== into) this.#merge(entity, into);
     }
+    this.#dropLoneGuesses();
     this.#mentions = new Map(saved.mentions);
     for (const [key, placement] of this.placed) {
       if (placement.entity === null) this.#mentions.delete(key);
@@ -111,7 +117,8 @@ export class Labels {
   name(entity) {
     const [{ name }, saved] = [this.given(entity), this.saved.names.get(entity)];
     if (name) return name;
-    if (saved && this.at(saved.named_after)?.entity === entity && !saved.is_typed) return saved.name;
+    if (saved && this.at(saved.named_after)?.entity === entity && !saved.is_typed)
+      return saved.name;
     const mentions = this.of(entity);
     const best = mentions.find(({ span }) => span[1] - span[0] > 1) ?? mentions[0];
     return best ? this.text.excerpt(best.span) : (saved?.name ?? "");
@@ -148,6 +155,13 @@ export class Labels {
         type: kept.type || gone.type,
       });
     this.#mergedInto.set(entity, into);
+  }
+
+  /** Words that were guessed to go with a selected mention are let go when that moves on. */
+  #dropLoneGuesses() {
+    for (const [key, { entity, follows }] of this.placed)
+      if (follows && this.find(this.placed.get(keyOf(follows)).entity) !== this.find(entity))
+        this.placed.delete(key);
   }
 
   #indexOf(key) {

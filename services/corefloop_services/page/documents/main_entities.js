@@ -1,37 +1,46 @@
-// Which entities a long document opens on. A few of them have most of its mentions.
+// The main entities that the model has doubts about. A few entities have most of a document's
+// mentions, so a wording that is put right at the opening is right in every passage.
 
-/** @import { Work } from "./work.js" */
-import { isTerm, terms } from "./wording.js";
+/** @import { Labels } from "./labels.js" */
+import { isPointing, terms, wording } from "./wording.js";
 
 const MOST = 8;
 const FEWEST_MENTIONS = 5;
+const FEWEST_USES = 3; // A rarer wording is left to its passages, which show more of its context.
 
-/** The largest that have a name or term, and that nobody has confirmed. @param {Work} work */
-export function mainEntities(work) {
-  const { labels, text, saved } = work;
-  if (saved.passages.length < 2) return [];
-  const hasTerm = (entity) =>
-    terms(labels, entity).some((spans) => spans.length > 1 && isTerm(text, spans[0]));
-  return work
-    .bySize()
-    .slice(0, 4 * MOST)
-    .filter((entity) => labels.of(entity).length >= FEWEST_MENTIONS && hasTerm(entity))
+/** The largest first. @type {(labels: Labels) => string[]} */
+export function doubtfulEntities(labels) {
+  return [...labels.entities.keys()]
+    .filter((entity) => labels.of(entity).length >= FEWEST_MENTIONS)
+    .sort((one, other) => labels.of(other).length - labels.of(one).length)
     .slice(0, MOST)
-    .filter((entity) => isUnconfirmed(work, entity));
+    .filter((entity) => wordings(labels, entity).some((uses) => isInDoubt(labels, uses)));
 }
 
-/** @param {Work} work */
-export function isUnconfirmed({ labels }, entity) {
-  return (
-    labels.entities.has(entity) && labels.of(entity).every(({ source }) => source === "guessed")
+/**
+ * The uses of an entity's commonest wording, and of each that is in doubt.
+ * @type {(labels: Labels, entity: string) => Span[][]}
+ */
+export function wordingsToCheck(labels, entity) {
+  return wordings(labels, entity).filter((uses, n) => !n || isInDoubt(labels, uses));
+}
+
+/** One line cannot show whether an "it" is right. @type {(labels: Labels, entity: string) => Span[][]} */
+function wordings(labels, entity) {
+  const { text } = labels;
+  return terms(labels, entity).filter(
+    (uses) => uses.length >= FEWEST_USES && !isPointing(text, wording(text, uses[0])),
   );
 }
 
 /**
- * What confirming a list of terms confirms: the names and terms in it that were on the screen.
- * One line cannot show whether an "it" is right.
- * @type {(work: Work, rows: Row[]) => Span[]}
+ * Nobody has decided any of its uses, and the model is sure of fewer than half.
+ * @type {(labels: Labels, uses: Span[]) => boolean}
  */
-export function examplesSeen({ text }, rows) {
-  return rows.map(({ spans }) => spans[0]).filter((span) => isTerm(text, span));
+function isInDoubt(labels, uses) {
+  const mentions = uses.map((span) => labels.at(span));
+  return (
+    mentions.every(({ source }) => source === "guessed") &&
+    2 * mentions.filter(({ sure }) => sure).length < mentions.length
+  );
 }

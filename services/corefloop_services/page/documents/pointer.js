@@ -4,6 +4,8 @@
 import * as edits from "./edits.js";
 import { Mentions } from "./listing.js";
 
+const NEW_ENTITY = ""; // The id of the list's heading, as a place to drop a mention.
+
 /**
  * With Shift, words and mentions go to the entity of the last mention chosen, and a cross or a
  * drag takes the whole entity.
@@ -36,7 +38,7 @@ export function pointerHandlers(view) {
     ),
     onRemove: ready((labels, span, event) => {
       const others = labels
-        .within(view.passage)
+        .within(view.shown)
         .filter(({ entity }) => entity === labels.at(span).entity);
       const spans = event.shiftKey
         ? new Map([span, ...others.map((m) => m.span)].map((s) => [`${s}`, s])).values()
@@ -47,7 +49,14 @@ export function pointerHandlers(view) {
     onDrag: ready((labels, span, target, event) => {
       const own = labels.at(span).entity;
       const entity = target.id ?? labels.at(target.span)?.entity;
-      if (!entity || entity === own) view.point(span);
+      if (target.id === NEW_ENTITY)
+        view.apply(
+          event.shiftKey
+            ? edits.split(labels, span, view.shown)
+            : edits.startEntity(labels, [span]),
+          span,
+        );
+      else if (!entity || entity === own) view.point(span);
       else
         view.apply(
           event.shiftKey ? edits.merge(labels, own, entity) : edits.put(labels, [span], entity),

@@ -5,7 +5,7 @@ import { call, Refused } from "../api.js";
 import { confirmed } from "../dialogs.js";
 import { counted } from "../dom.js";
 import { HOLDING_OUT } from "../lead/wording.js";
-import { spanOf, within } from "../text.js";
+import { same, spanOf, within } from "../text.js";
 import { newRequestId, Work } from "./work.js";
 
 const SKIPS_KEPT = 200;
@@ -59,6 +59,7 @@ export class Progress {
   async goTo(id, token = null) {
     await this.save();
     const { work } = this.view;
+    this.view.opening.leave();
     await this.#open(id, token);
     if (this.view.work !== work) await this.view.work.checkRemoval();
     this.view.begin();
@@ -66,21 +67,22 @@ export class Progress {
 
   /** Save the steps, if there are any, without saying that the passage has been read. */
   async save() {
-    const { work, stopwatch } = this.view;
+    const { work } = this.view;
     if (!work?.draft.steps.length || work.isBlind) return; // A second opinion is all or nothing.
-    await this.#send(work.request({ seconds: stopwatch.seconds }));
+    await this.#send(work.request(null, this.#effort));
     await work.refresh();
   }
 
   async complete() {
-    const { work, passage, stopwatch } = this.view;
-    await this.#send(work.request({ read: passage, seconds: stopwatch.seconds }));
+    const { work, passage } = this.view;
+    await this.#send(work.request(passage, this.#effort));
     await this.#next();
   }
 
   async skip() {
     const { work, passageState } = this.view;
     await this.save();
+    this.view.opening.leave();
     if (!passageState.is_read) {
       const skipped = [...this.memory.get("skipped", []), this.#queryId ?? passageState.id];
       this.memory.set("skipped", skipped.slice(-SKIPS_KEPT));
@@ -116,7 +118,6 @@ export class Progress {
     await this.#open(past.body.document_id, past.token, { isQuick: false, isBlind: past.isBlind });
     this.view.work.restore(past);
     this.view.showText();
-    if (past.mains) this.view.returnToMain(past.mains);
     this.takenBack = past;
     const kept = this.view.work.draft.steps.length ? "Your changes are here, unsaved; " : "";
     this.view.say(`Took back the save of ${past.says}. ${kept}Redo saves it again.`);
@@ -126,7 +127,6 @@ export class Progress {
     const { body, steps } = this.takenBack;
     await this.#send({ ...body, request_id: newRequestId() }, steps);
     await this.view.work.refresh();
-    if (this.view.isOnMainEntity) await this.view.nextMain();
   }
 
   /** @param {Dispute} dispute */
@@ -144,8 +144,13 @@ export class Progress {
     );
   }
 
+  get #effort() {
+    const { stopwatch, actionCount } = this.view;
+    return { seconds: stopwatch.seconds, actions: actionCount.value || undefined };
+  }
+
   async #send(body, steps = this.view.work.draft.steps) {
-    const { work, passage, passageName, mains, listing } = this.view;
+    const { work, passage, passageName } = this.view;
     const { answer_id: answer, disputed } = await work.send(body).catch((error) => {
       if (error.status !== 404) throw error;
       work.discard();
@@ -158,14 +163,13 @@ export class Progress {
     const says = `${what}, in “${work.text.id}”`;
     /** @type {PastSave} */
     const past = { answer, body, steps, token: passage[0], isBlind, says };
-    if (listing && mains.listing)
-      past.mains = { left: [mains.listing.entity, ...mains.left], count: mains.count };
     this.memory.set(
       "saves",
       [...this.saves.filter((old) => old.answer !== answer), past].slice(-SAVES_KEPT),
     );
     this.takenBack = null;
     this.view.stopwatch.start(0);
+    this.view.actionCount.reported(body.actions);
     this.view.say(`Saved ${what}.`);
     if (disputed.length && !isBlind)
       this.view.warn(
@@ -210,16 +214,17 @@ export class Progress {
       );
   }
 
-  /** Without a token, the first passage that is neither read nor held. */
+  /** Without a token, a passage that is neither read nor held: the opening, or else the first. */
   async #open(id, token, { isQuick = true, isBlind = false } = {}) {
     const { view } = this;
     if (view.work?.text.id === id && !view.work.isBlind && !isBlind)
       await view.work.refresh(isQuick);
     else view.work = await Work.open(id, view.setting, isBlind ? token : null);
-    const { passages } = view.work.saved;
+    const { passages, opening } = view.work.saved;
     const isFree = (p) => !p.is_read && p.held_by.every((name) => name === view.annotator);
     const holds = (p) => within([token, token + 1], spanOf(p));
-    const passage = spanOf(passages.find(token === null ? isFree : holds) ?? passages[0]);
+    const fitting = passages.filter(token === null ? isFree : holds).map(spanOf);
+    const passage = fitting.find((span) => same(span, opening)) ?? fitting[0] ?? opening;
     const place = this.memory.get("place");
     const isResumed = place?.id === id && place.token === passage[0];
     this.#queryId = this.takenBack = null;

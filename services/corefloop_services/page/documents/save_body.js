@@ -22,7 +22,7 @@ export function decisionsOf(labels, passage) {
   for (const { span, entity, source, group } of passage ? labels.within(passage) : []) {
     const key = keyOf(span);
     if (leftOut.has(key)) continue;
-    const wasChosen = placed.has(key) && source !== "accepted";
+    const wasChosen = placed.has(key) && ["marked", "bulk"].includes(source);
     placed.set(key, { span, entity, source: wasChosen ? "marked" : "accepted" });
     if (group) groups.set(group, entity);
   }

@@ -22,10 +22,6 @@ export class Sight {
   /** @param {Span} passage */
   watch(passage) {
     this.#unseen = this.reader.blocksOf(passage);
-    this.restartClock();
-  }
-
-  restartClock() {
     this.#since = performance.now();
   }
 

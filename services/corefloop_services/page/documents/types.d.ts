@@ -2,9 +2,10 @@
 
 type Source = "marked" | "accepted" | "bulk" | "guessed";
 
-/** `entity` is null for no mention. */
+/** `entity` is null for no mention. A guess `follows` the mention that suggested it. */
 interface Placement {
   span: Span;
+  follows?: Span;
   entity: string | null;
   source: Source;
 }
@@ -42,8 +43,10 @@ interface EntityView {
   whole: boolean;
   mentions: [Span, string, Source, boolean, string][];
   removed: Span[];
+  partners: [Span, Span, number][];
   entities: EntityName[];
   passages: PassageState[];
+  opening: Span;
   disputes: Dispute[];
   held_out: boolean;
 }
@@ -83,8 +86,6 @@ interface PastSave {
   steps: Step[];
   token: number;
   isBlind?: boolean;
-  /** If it was made on a main entity: that one and those still to come, and how many there were. */
-  mains?: { left: string[]; count: number };
   says: string;
 }
 

@@ -1,16 +1,17 @@
 // The documents view: what is on show and chosen in it. `commands.js` has what can be done there.
 
-import { fill } from "../dom.js";
+import { counted, fill } from "../dom.js";
 import { Reader } from "../reader.js";
 import { inOrder, same, spanOf } from "../text.js";
 import { DocumentView } from "../view.js";
+import { ActionCount } from "./action_count.js";
+import { carried } from "./carrying.js";
 import { commands } from "./commands.js";
 import { barOf, footer, marksIn, title } from "./drawing.js";
-import { confirm } from "./edits.js";
 import { EntityList } from "./entity_list.js";
 import { Lease } from "./lease.js";
-import { drawListing, Mentions, Occurrences, Terms } from "./listing.js";
-import { examplesSeen, isUnconfirmed, mainEntities } from "./main_entities.js";
+import { drawListing, Mentions, Occurrences } from "./listing.js";
+import { Opening } from "./opening.js";
 import { pointerHandlers } from "./pointer.js";
 import { Progress } from "./progress.js";
 import { Sight } from "./sight.js";
@@ -28,7 +29,6 @@ export class DocumentsView extends DocumentView {
   listing = null;
   /** @type {Choosing | null} */
   choosing = null;
-  mains = { left: [], count: 0, listing: null };
   isLast = false; // No further passage was to be had.
   message = "";
   warning = "";
@@ -42,10 +42,13 @@ export class DocumentsView extends DocumentView {
     this.setting = setting;
     this.reader = new Reader(element.querySelector(".reader"), pointerHandlers(this));
     this.entityList = new EntityList(element.querySelector("aside"), this);
+    this.opening = new Opening(element.querySelector(".doubts"), this);
+    this.actionCount = new ActionCount(element, this.memory);
     this.progress = new Progress(this);
     this.lease = new Lease(this);
     this.sight = new Sight(this.reader);
     this.reader.element.addEventListener("scroll", () => this.#look() && this.drawFooter());
+    addEventListener("resize", () => this.work && !element.hidden && this.draw());
     addEventListener("pagehide", () => this.work && !this.isLast && this.remember());
   }
 
@@ -63,11 +66,12 @@ export class DocumentsView extends DocumentView {
   /** What an action changes: the row of a list, the selected words, or the current mention. */
   get subjects() {
     if (this.listing) return this.listing.row?.spans ?? [];
-    return [this.cursor.span ?? this.current].filter(Boolean);
+    return this.opening.chosen ?? [this.cursor.span ?? this.current].filter(Boolean);
   }
 
-  get isOnMainEntity() {
-    return Boolean(this.listing) && this.listing === this.mains.listing;
+  /** The stretch of text that is set off on the screen. */
+  get shown() {
+    return this.opening.isPreface ? this.work.saved.opening : this.passage;
   }
 
   enter() {
@@ -85,16 +89,12 @@ export class DocumentsView extends DocumentView {
 
   /** @param {Span} passage */
   open(passage, seconds) {
-    Object.assign(this, { passage, current: null, listing: null, choosing: null, isLast: false });
-    this.mains = { left: [], count: 0, listing: null };
+    Object.assign(this, { passage, isLast: false });
     if (this.reader.text !== this.work.text) this.active = this.previous = null;
-    this.cursor.place(null);
     this.stopwatch.start(seconds);
     this.remember();
     this.reader.load(this.work.text);
-    this.reader.frame(passage);
-    this.reader.showFrom(passage, marksIn(this));
-    this.sight.watch(passage);
+    this.#bringUp(false);
   }
 
   remember() {
@@ -111,72 +111,43 @@ export class DocumentsView extends DocumentView {
     return this.waiting(() => this.progress.goTo(this.work.text.id, token));
   }
 
-  /** A long document begins with its main entities, until this person has been through them. */
+  /** Nobody gets a passage before they have seen the document's opening. */
   begin() {
-    if (this.work.isBlind || this.memory.get(`begun ${this.work.text.id}`)) return;
-    const left = mainEntities(this.work);
-    this.mains = { left, count: left.length, listing: null };
-    this.#showMain();
+    if (this.opening.isOwed) this.#bringUp(true);
   }
 
-  /** @param {PastSave["mains"]} mains */
-  returnToMain({ left: [entity, ...left], count }) {
-    if (!this.work.labels.entities.has(entity)) return;
-    this.memory.set(`begun ${this.work.text.id}`, null);
-    this.listing = new Terms(entity);
-    this.mains = { left, count, listing: this.listing };
-  }
-
-  confirmMain() {
-    const { entity, shown } = this.listing;
-    if (this.sight.isTooSoon)
-      return this.tell("This entity has only just come up. Look at it first.");
-    const list = this.element.querySelector(".rows");
-    const { bottom } = list.getBoundingClientRect();
-    const seen = shown.filter(
-      (_, n) => list.children[n].getBoundingClientRect().bottom <= bottom + 1,
-    );
-    const step = confirm(this.work.labels, examplesSeen(this.work, seen), entity);
-    if (step.placed.length) this.work.apply(step);
-    return this.waiting(async () => {
-      await this.nextMain();
-      this.message = `${step.says}.`;
-    });
-  }
-
-  async nextMain(passedOver = 0) {
+  /** From the opening to the passage that it stood in for. */
+  async leavePreface() {
     await this.progress.save();
-    this.mains.left.splice(0, passedOver);
-    this.#showMain();
-  }
-
-  #showMain() {
-    const { mains, work } = this;
-    while (mains.left.length && !isUnconfirmed(work, mains.left[0])) mains.left.shift();
-    this.listing = mains.listing = mains.left.length ? new Terms(mains.left.shift()) : null;
-    if (!this.listing) this.memory.set(`begun ${work.text.id}`, true);
-    this.sight.restartClock();
+    this.opening.leave();
+    this.#bringUp(false);
   }
 
   complete() {
-    if (this.sight.isTooSoon)
-      return this.tell("This passage has only just come up. Read it first.");
-    if (this.sight.hasSeenAll) return this.waiting(() => this.progress.complete());
-    this.sight.readOn();
-    this.draw();
+    const { opening, sight } = this;
+    if (sight.isTooSoon) return this.tell("This passage has only just come up. Read it first.");
+    if (!sight.hasSeenAll) {
+      sight.readOn();
+      return this.draw();
+    }
+    opening.confirm();
+    opening.leave();
+    return this.waiting(() => (opening.isPreface ? this.leavePreface() : this.progress.complete()));
   }
 
   /**
    * @param {Step} step
    * @param {Span | null} [chosen] The current mention afterwards.
    */
-  apply(step, chosen = this.subjects[0]) {
+  apply(step, chosen = this.opening.chosen ? null : this.subjects[0]) {
     this.work.apply(step);
     this.progress.takenBack = null;
     const { labels } = this.work;
     if (!this.listing)
       this.#choose(chosen && (labels.at(chosen) ?? labels.beside(chosen, 1))?.span);
-    this.tell(`${step.says}. ${step.remark ?? ""}`.trim());
+    const others = !this.listing && carried(labels)?.uses;
+    const offer = others ? ` Press A to do the same to ${counted(others, "other use")}.` : "";
+    this.tell(`${step.says}. ${step.remark ?? ""}`.trim() + offer);
   }
 
   /** @param {Span | null} span A mention, or other words. */
@@ -191,7 +162,7 @@ export class DocumentsView extends DocumentView {
       this.listing.move(by);
       return this.draw();
     }
-    const from = this.subjects[0] ?? [by > 0 ? this.passage[0] : this.passage[1], 0];
+    const from = this.cursor.span ?? this.current ?? [this.shown[by > 0 ? 0 : 1], 0];
     this.point(this.work.labels.beside(from, by)?.span ?? this.current, true);
   }
 
@@ -208,7 +179,8 @@ export class DocumentsView extends DocumentView {
     if (this.listing) return Boolean(by);
     if (!this.cursor.span && this.current && event.shiftKey && event.key.startsWith("Arrow"))
       this.cursor.place(this.current);
-    if (!this.cursor.move(event, this.work.text, (this.current ?? this.passage)[0])) return false;
+    if (!this.cursor.move(event, this.work.text, (this.current ?? this.shown)[0])) return false;
+    this.opening.chosen = null;
     this.current = this.work.labels.at(this.cursor.span)?.span ?? null;
     this.tell("");
     this.reader.reveal(this.cursor.span);
@@ -231,18 +203,19 @@ export class DocumentsView extends DocumentView {
 
   /** An entity was picked, in the list or by one of its mentions. */
   pick(entity) {
-    const { choosing, listing } = this;
+    const { choosing } = this;
     if (this.busy) return;
     this.choosing = null;
     this.entityList.leave();
     if (choosing) return choosing.then(entity);
     this.active = entity;
-    this.show(new Mentions(entity, listing && this.mains.listing));
+    this.show(new Mentions(entity));
   }
 
   /** @param {Span} [span] The row to begin on. */
   show(listing, span) {
     this.listing = listing;
+    this.opening.chosen = null;
     listing?.update(this.work.labels);
     if (span)
       listing.index = Math.max(
@@ -294,13 +267,24 @@ export class DocumentsView extends DocumentView {
     listing?.update(work.labels);
     if (work) this.reader.paint(marksIn(this), this.cursor.span);
     this.#drawListing(part(".listing"));
+    this.opening.draw();
     const actions = this.actions();
     fill(part(".title"), ...title(this, actions));
     fill(part(".tools"), barOf(actions, "tools"));
     this.entityList.draw();
     this.drawFooter(actions);
+    if (work) this.reader.fit();
     if (this.#look()) this.drawFooter();
     part("aside").ariaBusy = `${this.busy}`;
+  }
+
+  #bringUp(isPreface) {
+    Object.assign(this, { current: null, listing: null, choosing: null });
+    this.cursor.place(null);
+    this.opening.isPreface = isPreface;
+    this.opening.reset();
+    this.reader.frame(this.shown, this.opening.isOnShow ? "opening" : "passage", marksIn(this));
+    this.sight.watch(this.shown);
   }
 
   #drawListing(element) {
@@ -326,6 +310,7 @@ export class DocumentsView extends DocumentView {
   /** @param {Span | null | undefined} span */
   #choose(span) {
     const mention = this.work.labels.at(span);
+    this.opening.chosen = null;
     this.current = mention ? span : null;
     this.cursor.place(mention ? null : span);
     if (mention && mention.entity !== this.active)

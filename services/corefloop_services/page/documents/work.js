@@ -107,21 +107,24 @@ export class Work {
 
   /**
    * The body of a save. If it failed before and nothing has changed, it is the same request.
-   * @param {{read?: Span, seconds?: number}} more
+   * @param {Span | null} read
+   * @param {{seconds: number, actions?: number}} effort
    */
-  request({ read = null, seconds }) {
+  request(read, effort) {
     const content = {
       document_id: this.text.id,
       annotator: this.annotator,
       based_on: Math.min(this.draft.basedOn ?? Infinity, this.saved.version),
       ...(this.isBlind ? reviewOf : decisionsOf)(this.labels, read),
     };
-    const { request_id: id, seconds: before, ...failed } = this.draft.failed ?? {};
-    const isRetry = JSON.stringify(failed) === JSON.stringify(content);
+    const { request_id: id, seconds, actions, ...failed } = this.draft.failed ?? {};
+    if (JSON.stringify(failed) === JSON.stringify(content))
+      return { ...content, seconds, actions, request_id: id };
     return {
       ...content,
-      seconds: isRetry ? before : seconds,
-      request_id: isRetry ? id : newRequestId(),
+      seconds: effort.seconds,
+      actions: this.isBlind ? undefined : effort.actions,
+      request_id: newRequestId(),
     };
   }
 
