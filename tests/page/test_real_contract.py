@@ -17,7 +17,7 @@ PARTIES = {"Supplier": "Ferrer", "CUTANEA": "Cutanea"}  # A term, and the name t
 def test_the_export_has_each_party_as_one_named_entity(test_data, team, browser):
     documents = read_documents([test_data / f"corpora/cuad/txt/{NAME}.txt"]).documents
     with serving(team(documents)) as service:
-        ana, bo = pages = [browser.new_page(viewport=LAPTOP) for _ in range(2)]
+        _, bo = pages = [browser.new_page(viewport=LAPTOP) for _ in range(2)]
         for page, name in zip(pages, ("ana", "bo"), strict=True):
             sign_in(page, service.url, name, view="")
             open_document(page, NAME)

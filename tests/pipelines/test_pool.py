@@ -148,7 +148,7 @@ def test_a_visit_begins_with_the_parties_and_stays_in_the_document(take):
     for visit in visits[:-1]:
         state = take.pool.answers.state(visit[0].document.id)
         is_finished = state.reviewed_tokens == len(visit[0].document)
-        assert len(visit) % passage_queue.PASSAGES_A_VISIT == 0 or is_finished
+        assert len(visit) % take.pool.live.passage.visit == 0 or is_finished
 
 
 def test_a_chosen_document_begins_with_its_parties_and_goes_on_in_order(take):

@@ -52,7 +52,8 @@ class TeamFigures:
     def overall_agreement(self) -> PairAgreement:
         """Between the people who are not excluded."""
         excluded = self._answers.directives().excluded.keys()
-        return pooled(one for one in self._comparisons() if excluded.isdisjoint(one.people))
+        of_people = (one for one in self._comparisons() if not one.is_with_model)
+        return pooled(one for one in of_people if excluded.isdisjoint(one.people))
 
     def times(self) -> dict[str, Measured]:
         return summarised_times(timed for part in self._current() for timed in part.timed)

@@ -1,6 +1,7 @@
 """Which passage each annotator is asked to label next.
 
 Second opinions come first, and then the documents that the lead wants finished, in reading order.
+Then come those in which a language model and the network differ, with a sample of its others.
 Otherwise people visit the document with the best passage, and stay for several. In every document,
 the opening comes first.
 
@@ -16,8 +17,10 @@ from random import Random
 
 from corefloop.annotation.answers import PassageQuery, Save
 from corefloop.annotation.decisions.entity_list import Owners, by_entity
+from corefloop.annotation.language_model.checking import to_check
 from corefloop.corpus.document import Clusters, Span
 from corefloop.selection.passages import fixed_passages, passage_queries, unread_parts
+from corefloop.selection.visits import in_visits
 from corefloop_pipelines.queries.leasing import (
     LONG_DOCUMENT,
     TOKENS_IN_MEMORY,
@@ -31,7 +34,6 @@ from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.store.document_state import DocumentState
 from corefloop_pipelines.store.leases import held_by
 
-PASSAGES_A_VISIT = 6  # Enough to repay learning who is who in a document.
 _TOKENS_A_LEASE = 200  # A longer passage is leased for longer, in proportion.
 _TOKENS_RANKED_AT_ONCE = 5_000  # What a request may wait for, if nothing is ranked yet.
 _SHORT = 1_500  # Tokens, which the larger model reads in about a second.
@@ -123,6 +125,9 @@ class PassageQueue:
         for name in self._pool.to_finish(annotator):
             if name not in states or states[name].reviewed_tokens < pool[name]:
                 yield from self._in_order(model, name)
+        is_theirs = self._pool.open_to(annotator)
+        labelled = (state.decisions for name, state in states.items() if is_theirs(name))
+        yield from ((query.document_id, query.passage) for query in to_check(labelled))
         yield from self._in_visits(model, annotator, states)
 
     def _in_order(self, model: PoolModel, name: str) -> Iterator[Place]:
@@ -139,15 +144,10 @@ class PassageQueue:
             queries = self._rank(model, name, may_lag=True)
             return self._from_opening(model, name, [query.passage for query in queries])
 
-        name, read = self._last_read(annotator, states)
-        if read % PASSAGES_A_VISIT and self._pool.open_to(annotator)(name):
+        size, (name, read) = self._pool.live.passage.visit, self._last_read(annotator, states)
+        if read % size and self._pool.open_to(annotator)(name):
             yield from best_in(name)
-        offered: set[Place] = set()
-        for best in self._best_first(model, annotator):
-            if best not in offered:
-                visit = [p for p in best_in(best[0]) if p not in offered][:PASSAGES_A_VISIT]
-                offered.update(visit)
-                yield from visit
+        yield from in_visits(self._best_first(model, annotator), best_in, size)
 
     def _last_read(self, annotator: str, states: dict[str, DocumentState]) -> tuple[str, int]:
         """The document in which this person last read a passage, and how many of it they have."""
@@ -223,6 +223,9 @@ class PassageQueue:
         queries = passage_queries(
             document, scores, state.constraints(), settings, Random(name), clusters, unread
         )
+        labelled = {save.passage for save in state.decisions.model_saves}  # They can wait longest.
+        queries = [replace(q, score=-1) if q.passage in labelled else q for q in queries]
+        queries.sort(key=lambda query: -query.score)
         model.entities(name, state)  # So that no lease waits for it.
         self._rankings[name] = _Ranking((model.name, model.version), state, queries)
         return queries

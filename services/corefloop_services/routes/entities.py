@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 
 from corefloop.annotation.answers import PassageQuery
+from corefloop.annotation.language_model.checking import dropped
 from corefloop.annotation.partners import Partner, partners
 from corefloop.corpus.document import Document
 from corefloop.selection.passages import fixed_passages, unread_parts
@@ -54,6 +55,7 @@ def entities(
         whole=changes.is_whole,
         mentions=list(changes.mentions),
         removed=changes.removed,
+        dropped=dropped(state.decisions),
         partners=_partners(service, document, found) if changes.is_whole else [],
         entities=[
             saves.EntityName(

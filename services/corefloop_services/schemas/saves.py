@@ -117,6 +117,7 @@ class View(BaseModel):
         "entity that answers put it in, if only a guess joins that to the one shown."
     )
     removed: list[Span]
+    dropped: list[Span] = Field(description="Guesses that a language model took for no mention.")
     partners: list[tuple[Span, Span, float]] = Field(
         description="Only if `whole`: a span, another that the model would link it to if it were a "
         "mention, and the probability. Each span's best comes first."
@@ -139,6 +140,7 @@ class LoggedAnswer(BaseModel):
         description="Of the passage in which `place` begins, from 1."
     )
     is_reading: bool
+    model_labelled: bool
     mentions: int
     withdrawn: bool
     withdrawn_by: str | None
@@ -172,8 +174,10 @@ class History(BaseModel):
 
 
 def save(document: Document, sent: SaveIn, annotator: str) -> Save:
+    undecided = dict.fromkeys((Source.RULE, Source.MODEL), Source.GUESSED)  # If they are echoed.
     placements = [
-        Placement(translation.span(document, m), m.entity, m.source) for m in sent.mentions
+        Placement(translation.span(document, m), m.entity, undecided.get(m.source, m.source))
+        for m in sent.mentions
     ]
     for span, count in Counter(placement.span for placement in placements).most_common(1):
         if count > 1:

@@ -1,6 +1,6 @@
 """What the model would link a span to, if a person said that it is a mention.
 
-Most mentions that the model misses were among its candidates, and had the right link, only too weak.
+Most mentions that it misses were among its candidates, with the right link but too weak a one.
 """
 
 from collections.abc import Collection

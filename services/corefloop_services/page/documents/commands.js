@@ -56,7 +56,7 @@ function navigation(view) {
     view.tell(
       progress.stays
         ? "Next comes this document's next passage."
-        : "Next comes the passage that teaches the model most.",
+        : "After a few passages, another document may come.",
     );
   };
   return [

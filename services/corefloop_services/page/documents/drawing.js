@@ -86,12 +86,20 @@ function hint({ work, subjects: [subject], listing, passage, opening }) {
   const refers = () =>
     `“${work.text.excerpt(subject)}” refers to “${work.labels.name(mention.entity)}”`;
   if (mention && opening.chosen) return `${refers()}, in ${counted(opening.chosen.length, "use")}.`;
-  if (mention) return `${refers()}. Hold Shift to add more to it.`;
+  if (mention)
+    return `${refers()}${mention.byRule ? ", by a house rule" : ""}. Hold Shift to add more to it.`;
   if (opening.isPreface) return "";
   const all = work.labels.within(passage);
   const doubtful = all.filter(({ source, sure }) => source === "guessed" && !sure).length;
-  return `${counted(all.length, "mention")}, ${doubtful || "none"} in doubt. Select words to add one; drag a number to move one.`;
+  const dropped = droppedIn(work, passage).length;
+  const by = dropped || all.some(({ byModel }) => byModel) ? "Model-labelled: " : "";
+  const left = dropped ? `, ${dropped} left out (dotted)` : "";
+  return `${by}${counted(all.length, "mention")}, ${doubtful || "none"} in doubt${left}. Select words to add one; drag a number to move one.`;
 }
+
+/** The guesses that a language model took for no mention. People are to look at those too. */
+const droppedIn = ({ saved, labels }, range) =>
+  (saved.dropped ?? []).filter((s) => s[0] < range[1] && range[0] < s[1] && !labels.at(s));
 
 /** A function from a range of the text to its marks. @param {DocumentsView} view */
 export function marksIn({ work, current, active }) {
@@ -114,6 +122,7 @@ export function marksIn({ work, current, active }) {
         entity === active && "akin",
       ),
     })),
+    ...droppedIn(work, range).map((span) => ({ span, kind: "dropped" })),
     ...disputed
       .filter(
         (span, n) =>

@@ -20,8 +20,20 @@ export class Saved {
     for (const [own, span, chance] of reply.partners)
       this.partners.set(keyOf(own), [...(this.partners.get(keyOf(own)) ?? []), { span, chance }]);
     for (const span of reply.removed) this.mentions.delete(keyOf(span));
-    for (const [span, entity, source, sure, group] of reply.mentions)
-      this.mentions.set(keyOf(span), { span, entity, source, sure, group });
+    for (const [span, entity, by, sure, group] of reply.mentions) {
+      const [byModel, byRule] = [by === "model-labelled", by === "rule"];
+      const source = by === "model-labelled" || by === "rule" ? "guessed" : by; // Nobody has decided it.
+      this.mentions.set(keyOf(span), {
+        span,
+        entity,
+        source,
+        sure: sure || byRule,
+        group,
+        byModel,
+        byRule,
+      });
+    }
+    this.dropped = reply.dropped;
     for (const name of reply.entities) this.names.set(name.id, name);
     this.version = reply.version;
     this.view = reply.view;

@@ -13,6 +13,8 @@ interface Placement {
 /** `group` is the entity that answers put it in, if only a guess joins that to `entity`. */
 interface Labelled extends Placement {
   sure?: boolean;
+  byModel?: boolean;
+  byRule?: boolean;
   group?: string;
 }
 
@@ -41,8 +43,9 @@ interface EntityView {
   version: number;
   view: string;
   whole: boolean;
-  mentions: [Span, string, Source, boolean, string][];
+  mentions: [Span, string, Source | "model-labelled" | "rule", boolean, string][];
   removed: Span[];
+  dropped: Span[];
   partners: [Span, Span, number][];
   entities: EntityName[];
   passages: PassageState[];
