@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from corefloop.annotation.house_rules.rule import write_rules
 from corefloop.common.files import drafted_folder
 from corefloop.model.committee import copy_first_member
 from corefloop.model.starter import TRAINING_TEXTS, training_hashes
@@ -19,7 +20,8 @@ from corefloop_pipelines.runs.records import HASH_DIGITS, chosen_run, read_runs
 from corefloop_pipelines.workspace.folder import Workspace
 
 logger = logging.getLogger(__name__)
-_KEPT_HERE = ("settings", "left_out", "erased_documents")  # The last two name people and documents.
+# Two of them name people and documents. The rules that go along are those in force now.
+_KEPT_HERE = ("settings", "left_out", "erased_documents", "house_rules")
 
 
 def export_model(
@@ -35,6 +37,7 @@ def export_model(
     origin = {"workspace": workspace.id, "experiment": name, "version": version, **tags}
     with drafted_folder(folder.resolve()) as draft:
         copy_first_member(registry.folder(version), draft)
+        write_rules(workspace.rules.in_force(), draft)
         (draft / TRAINING_TEXTS).write_text(_training_texts(workspace, name, version))
         (draft / "origin.json").write_text(json.dumps(origin, indent=1) + "\n")
     return name, version
