@@ -16,6 +16,7 @@ from corefloop_cli.commands import (
     files,
     label_studio,
     models,
+    parties,
     predicting,
     progress,
     runs,
@@ -38,6 +39,7 @@ for command in (
     progress.progress,
     progress.history,
     predicting.predict,
+    parties.find,
     models.bento,
     exporting.export,
     workspaces.restore,
@@ -54,6 +56,7 @@ for command in (
     app.command()(command)
 app.add_typer(annotators.app, name="annotators")
 app.add_typer(documents.app, name="documents")
+app.add_typer(parties.app, name="parties")
 app.add_typer(admin.backup, name="backup")
 app.add_typer(versions.app, name="model")
 app.add_typer(studies.app, name="study")

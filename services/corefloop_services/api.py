@@ -15,6 +15,7 @@ from corefloop_services.routes import (
     managing,
     overview,
     page,
+    parties,
     versions,
 )
 
@@ -24,6 +25,7 @@ _ROUTES = (
     handing_over,
     documents,
     entities,
+    parties,
     overview,
     annotators,
     managing,

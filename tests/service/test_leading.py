@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import pytest
 
 from corefloop.corpus.tokenising import tokenise
-from helpers import eventually, ok, serving
+from helpers import corefloop, eventually, ok, serving
 from traces import traces
 
 TEXT = "Mara Quill signed the lease. She read it twice. Tom Reed kept it, and Quill thanked him."
@@ -376,3 +376,45 @@ def test_guidelines_types_and_flags(client, served):
     assert (shown["mention"]["text"], shown["note"]) == ("him", "Tom?")
     ok(client.delete(f"/flags/{shown['id']}"))
     assert ok(client.get("/status"))["flags"] == 0
+
+
+def found(client, words, **more):
+    entities = ok(client.get("/find", params={"words": words, **more}))["entities"]
+    return [[mention["text"] for mention in entity["mentions"]] for entity in entities]
+
+
+def test_a_search_shows_the_models_mentions_and_keeps_a_second_opinion_blind(client, served):
+    guessed = ok(client.get("/documents/lease"))["clusters"][0]
+    [unaided] = found(client, "Mara Quill")
+    assert "She" in unaided and {mention["text"] for mention in guessed} <= {*unaided}
+    [by_command] = json.loads(
+        corefloop("-w", served.workspace.root, "find", "Quill", "--json").stdout
+    )
+    assert [mention["text"] for mention in by_command["mentions"]] == unaided
+    review(client, "ana", WRONG)
+    assert select(client, "bo")[0]["second_opinion"]
+    assert found(client, "Mara Quill", by="bo") == [unaided]
+    assert found(client, "Mara Quill", by="ana") == [["Mara Quill", "him"]]
+    review(client, "bo", WRONG)
+    assert found(client, "Mara Quill", by="bo") == [["Mara Quill", "him"]]
+
+
+def test_anyone_finds_a_party_and_only_a_lead_joins_two(client, served):
+    tokens = served.workspace.tokens
+    ana, lee = (
+        {"Authorization": f"Bearer {tokens.create(name, role)}"}
+        for name, role in (("ana", "annotator"), ("lee", "lead"))
+    )
+
+    def listed():
+        reply = ok(client.get("/documents?search=ida vale", headers=ana))
+        return [document["id"] for document in reply["documents"]]
+
+    assert (client.get("/find?words=Vale").status_code, listed()) == (401, ["deed"])
+    body = {"parties": ["Ida Vale", "Al Roy"]}
+    assert client.post("/parties/join", json=body, headers=ana).status_code == 403
+    decision = ok(client.post("/parties/join", json=body, headers=lee))
+    assert (decision["by"], listed()) == ("lee", ["deed", "will"])
+    path = f"/parties/decisions/{decision['id']}"
+    assert client.delete(path, headers=ana).status_code == 403
+    assert (ok(client.delete(path, headers=lee)), listed()) == ({"decisions": []}, ["deed"])

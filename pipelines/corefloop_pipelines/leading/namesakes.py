@@ -8,6 +8,7 @@ from corefloop.annotation.decisions.entity_list import name_of
 from corefloop.annotation.decisions.state import Decisions
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.entity_names import ARTICLES, is_pronoun
+from corefloop.corpus.terms.name_keys import key_of
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 
 
@@ -43,7 +44,7 @@ def namesakes_in(document: Document, known: Decisions) -> list[list[Namesake]]:
         is_name = words and not words[-1].islower() and not is_pronoun(document, span)
         if record.name or is_name:
             namesake = Namesake(entity, name, len(record.members), span)
-            groups[" ".join(words).casefold()].append(namesake)
+            groups[key_of(" ".join(words)) or name].append(namesake)
     return [
         sorted(group, key=lambda one: (-one.mentions, one.named_after))
         for _, group in sorted(groups.items())

@@ -13,6 +13,8 @@ from corefloop.common.words import counted
 from corefloop.corpus.document import Document, Span
 from corefloop.corpus.parts import confirmed_only, has_unread_text
 from corefloop.corpus.passages import joined
+from corefloop_pipelines.live.entity_index import EntityIndex
+from corefloop_pipelines.live.parties import with_parties
 from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.document_state import DocumentState
 from corefloop_pipelines.store.documents import Role
@@ -68,7 +70,8 @@ def live_corpus(
         labelled = labelled_document(document, state.decisions, scores)
         read = joined(state.reviewed) if guess else _decided_text(state)
         corpus.append(replace(labelled, read=read, split="dev" if state.held_out else "train"))
-    return corpus
+    index = EntityIndex(workspace, states, (name for _, name in answered))
+    return list(with_parties(index, corpus))
 
 
 def _decided_text(state: DocumentState) -> tuple[Span, ...]:

@@ -14,7 +14,7 @@ from corefloop_pipelines.settings.team import with_driver
 from corefloop_pipelines.store.disk_faults import disk_fault, disk_message
 from corefloop_pipelines.store.mounts import is_on_a_network
 
-REVISION = "0005"
+REVISION = "0006"
 MIGRATIONS = Path(__file__).with_name("migrations")
 _BEFORE_ALEMBIC = "0001"
 _WRITERS_LOCK = 0x636F7265  # Any number will do, as long as all writers use it.

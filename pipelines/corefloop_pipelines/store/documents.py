@@ -1,5 +1,6 @@
 """Documents by id. Gold labels come out only through `labelled`."""
 
+import json
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Column, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Text, cast, func, select
 
 from corefloop.annotation.answers import AnyAnswer
 from corefloop.common.errors import CorefloopError
@@ -131,6 +132,15 @@ class DocumentStore:
         """Raises KeyError if there is none."""
         return from_record(self._read(documents.c.content, document_id))
 
+    def text(self, document_id: str) -> str:
+        """Its surface text, ten times as quickly as by reading its tokens and offsets too."""
+        _, key, rest = self._read(cast(documents.c.content, Text), document_id).partition(
+            '"text": '
+        )
+        if key:  # Inside a string its quotation marks would be escaped.
+            return json.JSONDecoder().raw_decode(rest)[0]
+        return self.unlabelled(document_id).surface[0]
+
     def labelled(self, document_id: str) -> Document:
         gold = self._read(documents.c.gold, document_id)
         document = self.unlabelled(document_id)
@@ -142,7 +152,7 @@ class DocumentStore:
             return document.labelled(sorted_clusters(gold["clusters"]), entities=labels)
         return document if gold is None else document.labelled(sorted_clusters(gold))
 
-    def _read(self, column: Column, document_id: str) -> Any:
+    def _read(self, column: ColumnElement, document_id: str) -> Any:
         with self._database.reading() as connection:
             query = select(column, documents.c.role).where(documents.c.id == document_id)
             row = connection.execute(query).first()

@@ -74,6 +74,13 @@ def blind_passages(database: Database, document_id: str, annotator: str) -> list
         return [Span(row.start, row.end) for row in connection.execute(query)]
 
 
+def blind_leases(database: Database, annotator: str) -> list[tuple[str, Span]]:
+    """The same in all documents."""
+    query = select(leases).filter_by(annotator=annotator, is_blind=True)
+    with database.reading() as connection:
+        return [(row.document_id, Span(row.start, row.end)) for row in connection.execute(query)]
+
+
 def held_by(database: Database, annotator: str, kind: str | None = None) -> list[tuple[str, Span]]:
     """Documents and first spans, the lease that ends last first."""
     query = select(leases).where(leases.c.annotator == annotator, leases.c.expires > time.time())

@@ -108,3 +108,14 @@ label_studio_annotations = Table(  # Which answer each one became.
     Column("updated", Float, nullable=False),  # By Label Studio's clock.
     Column("answer", Integer, index=True),  # None once it is skipped or deleted.
 )
+
+named_entities = Table(  # An index for searching: see `NameIndex`.
+    "named_entities",
+    metadata,
+    Column("document_id", Text, ForeignKey("documents.id"), primary_key=True),
+    Column("stamp", Text, nullable=False),
+    Column("read_by", Text, nullable=False),
+    Column("words", Text, nullable=False),
+    Column("entities", JSON, nullable=False),
+    Column("guessed", JSON, nullable=False),
+)

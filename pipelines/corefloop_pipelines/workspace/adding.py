@@ -19,6 +19,7 @@ from corefloop_pipelines.store.directives import Directive
 from corefloop_pipelines.store.documents import Listing, Role
 from corefloop_pipelines.workspace.carrying_over import AUTHOR, carried_over
 from corefloop_pipelines.workspace.folder import Workspace
+from corefloop_pipelines.workspace.indexing import index_new
 
 _NAMED = 3
 _CARRIED = f"Exported documents, whose decisions count here as the work of {AUTHOR!r}"
@@ -70,6 +71,7 @@ def add_documents(
             raise NothingAdded(problems)
         along = [addition(new, role)]
         workspace.documents.add(new, role, added=True, along=along, answers=saves, author=by)
+    index_new(workspace, new)
     passed = [f"Passed over {count} {reason}." for reason, count in passed_over.items()]
     warnings = language_warnings(new, workspace.language)
     return Added(len(new), [*reading.notes, *notes.lines(), *passed], problems, warnings)

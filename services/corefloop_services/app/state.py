@@ -11,6 +11,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.tokenising import token_offsets
 from corefloop_pipelines.leading.corrections import CorrectionScorer
 from corefloop_pipelines.leading.figures import TeamFigures
+from corefloop_pipelines.live.entity_index import EntityIndex
 from corefloop_pipelines.live.missed_webhooks import require_none_missed
 from corefloop_pipelines.live.pool import QueryPool
 from corefloop_pipelines.live.recording import ClustersShown, Recorder
@@ -26,6 +27,7 @@ from corefloop_services.schemas.refusal import Refusal
 
 logger = logging.getLogger(__name__)
 _SECONDS_BETWEEN_ROUNDS = 1
+_SECONDS_BETWEEN_INDEXING = 10
 
 
 class ServiceState:
@@ -44,6 +46,7 @@ class ServiceState:
         self.retrainer = Retrainer(workspace)
         self.figures = TeamFigures(self.answers, self.live.times)
         self._corrections = CorrectionScorer(workspace.database, self.answers)
+        self._next_indexing = 0.0
         self.has_tried_to_load = threading.Event()
         self.problems: dict[str, str] = {}  # What the background work last failed with.
 
@@ -72,6 +75,7 @@ class ServiceState:
             "training": self.retrainer.follow,
             "missed webhooks": lambda: require_none_missed(self.workspace),
             "reading ahead": self._read_ahead,
+            "indexing names": self._index_names,
         }
         while True:
             for name, task in tasks.items():
@@ -105,6 +109,13 @@ class ServiceState:
     def _read_ahead(self) -> None:
         if model := self.champion.model:
             self.pool.read_ahead(model)
+
+    def _index_names(self) -> None:
+        """The command line then finds what the model has read, too."""
+        if time.monotonic() < self._next_indexing:
+            return
+        if EntityIndex.of(self.documents, self.champion.model).catch_up():
+            self._next_indexing = time.monotonic() + _SECONDS_BETWEEN_INDEXING
 
 
 @cache

@@ -17,6 +17,7 @@ from corefloop.corpus.languages import ENGLISH, function_words
 from corefloop_pipelines.leading.answer_table import answer_table
 from corefloop_pipelines.leading.documents import DocumentProgress, progress, team_documents
 from corefloop_pipelines.live.corpus import ExportFilter, Split, live_corpus
+from corefloop_pipelines.live.parties import documents_naming
 from corefloop_services.routes.common import (
     CurrentState,
     Detail,
@@ -25,6 +26,7 @@ from corefloop_services.routes.common import (
     answerable,
     read,
 )
+from corefloop_services.routes.parties import Asker, entity_index
 from corefloop_services.schemas import limits, rendering, replies, requests, translation
 from corefloop_services.schemas.refusal import Refusal
 
@@ -43,14 +45,19 @@ _LONGEST_NOTE = 300
 @router.get("/documents")
 def listing(
     service: CurrentState,
-    search: Annotated[str, Query(description="A part of the id.")] = "",
+    owner: TokenOwner,
+    search: Annotated[str, Query(description="A part of the id, or a party's name.")] = "",
     offset: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=limits.DOCUMENTS)] = 100,
     show: Annotated[Shown, Query(description="`all` adds labelled and removed ones.")] = "pool",
+    by: Asker = None,
 ) -> replies.Listing:
     """The pool, in the order it was added: how much of each document is done, and by whom."""
     pool, lengths = service.documents, service.documents.lengths()
-    named = [e for e in team_documents(pool) if search.casefold() in e.id.casefold()]
+    named = team_documents(pool)
+    if search:
+        having = documents_naming(entity_index(service, owner, by), search)
+        named = [e for e in named if search.casefold() in e.id.casefold() or e.id in having]
     if show == "pool":
         named = [entry for entry in named if entry.id in lengths]
     elif show != "all":

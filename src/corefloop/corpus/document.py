@@ -49,12 +49,16 @@ def without_singletons(clusters: Clusters) -> Clusters:
 
 
 class EntityLabel(NamedTuple):
-    """What annotators know an entity by. `sources` says how each of its mentions came to it."""
+    """What annotators know an entity by. `sources` says how each of its mentions came to it.
+
+    `party` is the id that a company or a person has in all documents.
+    """
 
     id: str
     name: str
     type: str
     sources: tuple[str, ...]
+    party: str = ""
 
 
 @dataclass(frozen=True)

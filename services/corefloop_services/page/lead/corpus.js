@@ -27,7 +27,7 @@ const STATES = {
 export class Corpus {
   #search = input({
     type: "search",
-    placeholder: "Search",
+    placeholder: "Search by id or party",
     ariaLabel: "Search documents",
     oninput: () => this.#turnTo(0),
   });

@@ -22,9 +22,12 @@ def cell(value: str, document: Document, notes: Notes) -> str:
     return fitted
 
 
-def note_lost_labels(document: Document, notes: Notes) -> None:
+def note_lost_labels(document: Document, notes: Notes, *, keeps_parties: bool = False) -> None:
     kind = "Documents whose entity names and mention sources need .jsonl, .csv or .conllu"
     notes.add(kind, where(document), bool(document.entities))
+    kind = "Documents whose parties' shared ids need .jsonl, .csv or .conllu"
+    has_parties = any(label.party for label in document.entities or ())
+    notes.add(kind, where(document), has_parties and not keeps_parties)
     kind = "Dev documents, which this format cannot tell from the rest (--split can)"
     notes.add(kind, where(document), document.split == "dev")
 

@@ -35,7 +35,7 @@ _EMPTY_NODE = re.compile(r"\d+\.\d+")
 _PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
 _STANZA = re.compile(r"(start|middle|end|unit)-(?:repr-)?(id\d+)")
 _TYPE = re.compile(r"[A-Za-z_]{3,}")
-_OWN_FIELD = re.compile(r"[-,](status|source|name|type):([^-,]*)")
+_OWN_FIELD = re.compile(r"[-,](status|source|name|type|party):([^-,]*)")
 _CROSSING = re.compile(r"(?:\(([^()]+)\)|(e\d+)):(\d{1,9}):?(\w*)")
 _LABELS = re.compile(r"(?:Entity|Crossing|Bridge|Split|SplitAnte|coref_chains)=")
 
@@ -173,11 +173,12 @@ def _fields(mention: Mention, names: list[str]) -> dict[str, str]:
 def _label(cluster: Cluster, said: dict[Span, dict[str, str]]) -> EntityLabel:
     """A mention that another tool has added since says nothing of its name, type or source."""
     mentions = [said[span] for span in cluster]
-    entity, name, kind, standard = (
+    entity, name, kind, standard, party = (
         next((mention[field] for mention in mentions if mention.get(field)), "")
-        for field in ("eid", "name", "type", "etype")
+        for field in ("eid", "name", "type", "etype", "party")
     )
-    return EntityLabel(entity, name, kind or standard, tuple(m.get("source", "") for m in mentions))
+    sources = tuple(mention.get("source", "") for mention in mentions)
+    return EntityLabel(entity, name, kind or standard, sources, party)
 
 
 def _entity(bracket: Bracket, id_field: int, declared: str | None) -> str:

@@ -122,6 +122,8 @@ def _add_entities(
         for span, source in zip(cluster, label.sources, strict=True):
             said[span]["source"] = source
         said[cluster[0]]["name"] = label.name
+        if label.party:
+            said[cluster[0]]["party"] = label.party
         if label.type and (label.type not in _TYPES or "etype" not in fields):
             said[cluster[0]]["type"] = label.type
     notes.add(

@@ -72,7 +72,8 @@ def _article(document: Document, anchor: str, confidences: Confidences) -> Itera
     yield f"<details><summary>Entities: {len(document.clusters):,}</summary><ol>\n"
     for number, cluster in enumerate(document.clusters):
         label = document.entities[number] if document.entities else None
-        kind = f" ({escape(label.type)})" if label and label.type else ""
+        about = ", ".join(filter(None, (label.type, label.party))) if label else ""
+        kind = f" ({escape(about)})" if about else ""
         name = f"<b>{escape(label.name)}</b>{kind}: " if label else ""
         links = (f'<a href="#{_id(anchor, s)}">{escape(document.words(s))}</a>' for s in cluster)
         yield f"<li>{name}{' · '.join(links)}</li>\n"

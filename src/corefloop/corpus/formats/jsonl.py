@@ -37,6 +37,7 @@ def to_record(document: Document) -> Record:
     if document.entities is not None:
         record["entity_labels"] = [
             {"id": label.id, "name": label.name, "type": label.type, "sources": list(label.sources)}
+            | ({"party": label.party} if label.party else {})
             for label in document.entities
         ]
     if document.read is not None:
@@ -93,10 +94,16 @@ def with_entity_labels(document: Document, record: Record) -> Document:
 
 def _entity_label(value: object) -> EntityLabel:
     match value:
-        case {"id": str(entity), "name": str(name), "type": str(kind), "sources": [*sources]} if (
-            all(isinstance(source, str) for source in sources)
-        ):
-            return EntityLabel(entity, name, kind, tuple(sources))
+        case {
+            "id": str(entity),
+            "name": str(name),
+            "type": str(kind),
+            "sources": [*sources],
+            **more,
+        }:
+            party = more.get("party") or ""
+            if isinstance(party, str) and all(isinstance(source, str) for source in sources):
+                return EntityLabel(entity, name, kind, tuple(sources), party)
     raise CorefloopError(
         f"'entity_labels' holds {quoted(value)}. Give each an id, a name, a type and sources."
     )

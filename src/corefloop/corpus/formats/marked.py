@@ -19,6 +19,7 @@ ENDING = ".marked.txt"
 Ranges = list[tuple[int, int]]  # Of characters, half-open.
 
 _MARKUP = re.compile(r"\\(?P<escaped>[\\{}|])|\{|(?:\|(?P<label>[^\\{}|\n]*))?\}")
+_PARTY = re.compile(r"[a-z]-[a-z0-9]+")
 _SPECIAL = re.compile(r"[\\{}|]")
 
 
@@ -69,13 +70,17 @@ def render(documents: Sequence[Document], notes: Notes) -> str:
         )
     [document] = documents
     notes.add("Documents whose speakers are left out", document.id, bool(document.speakers))
-    note_lost_labels(document, notes)
+    note_lost_labels(document, notes, keeps_parties=True)
+    # One label is one entity, so a party's id goes to only the first that has it.
+    labels = list(enumerate(document.entities or (), 1))
+    firsts = {label.party: n for n, label in reversed(labels) if _PARTY.fullmatch(label.party)}
+    parties = {n: party for party, n in firsts.items()}
     entities = {s: n for n, cluster in enumerate(document.clusters or (), 1) for s in cluster}
     marks: defaultdict[int, list[str]] = defaultdict(list)
     for span in _nested(list(entities), document, notes):
         start, end = document.characters(span)
         marks[start].append("{")
-        marks[end].insert(0, f"|{entities[span]}}}")
+        marks[end].insert(0, f"|{parties.get(entities[span], entities[span])}}}")
     text = document.surface[0]
     return "".join(
         "".join(marks[start]) + _SPECIAL.sub(r"\\\g<0>", text[start:end])

@@ -22,7 +22,8 @@ def render(documents: Sequence[Document], notes: Notes) -> str:
     output.write("\ufeff")  # without it Excel takes UTF-8 for the local code page
     writer = csv.writer(output)
     has_labels = any(document.entities is not None for document in documents)
-    columns = _COLUMNS + _LABEL_COLUMNS * has_labels
+    has_parties = any(label.party for d in documents for label in d.entities or ())
+    columns = _COLUMNS + _LABEL_COLUMNS * has_labels + ("party",) * has_parties
     writer.writerow(columns)
     for document in documents:
         notes.add("Documents without mentions, left out", where(document), not document.clusters)
@@ -43,5 +44,5 @@ def _rows(document: Document) -> Iterator[tuple[str | int, ...]]:
                 *(inert(document.id), entity, inert(document.words(span))),
                 *(kind, label.removeprefix(kind), bisect_right(sentence_starts, span.start)),
                 *(span.start, span.end - 1, *document.characters(span)),
-                *map(inert, (named.name, named.type, source, document.split or "")),
+                *map(inert, (named.name, named.type, source, document.split or "", named.party)),
             )

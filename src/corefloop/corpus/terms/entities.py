@@ -34,7 +34,7 @@ class DefinedEntity:
 Meanings = dict[Wording, list[tuple[int, DefinedEntity]]]  # From which token on each one holds.
 
 
-def defined_entities(document: Document) -> list[DefinedEntity]:
+def defined_entities(document: Document, *, unused_parties: bool = False) -> list[DefinedEntity]:
     """No span is in two of them. A term that the text never uses again is taken for a quotation."""
     meanings = _meanings(document.tokens)
     entities = list(dict.fromkeys(e for known in meanings.values() for _, e in known))
@@ -45,7 +45,7 @@ def defined_entities(document: Document) -> list[DefinedEntity]:
             known = meanings[wording]
             entity = next((e for at, e in reversed(known) if at <= use.start), known[0][1])
             entity.uses.append(use)
-    return [entity for entity in entities if entity.uses]
+    return [entity for entity in entities if entity.uses or (unused_parties and entity.name)]
 
 
 def _meanings(tokens: Sequence[str]) -> Meanings:

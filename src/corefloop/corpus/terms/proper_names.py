@@ -1,6 +1,7 @@
 """The names of companies and people, as far as capitals and legal forms show them."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from corefloop.common.words import word_set
 from corefloop.corpus.abbreviations import OPENING_WORDS
@@ -22,13 +23,16 @@ _NO_NAMES = (OPENING_WORDS - {"the", "i"}) | word_set(
     "recitals preamble exhibit section article now dated with having is made a an located whose"
 )
 _LONGEST = 16
+_WORDS_REMEMBERED = 20_000
 
 
+@lru_cache(_WORDS_REMEMBERED)
 def plain(token: str) -> str:
     """The same for "L.L.C." and "llc"."""
     return token.replace(".", "").lower()
 
 
+@lru_cache(_WORDS_REMEMBERED)
 def is_capitalised(token: str) -> bool:
     """As "Norrel" and "iPayment" are."""
     return any(map(str.isupper, token[:2]))
@@ -38,6 +42,9 @@ def names_in(tokens: Sequence[str], stretch: Span) -> Iterator[Span]:
     """The longest runs of words that could each be one name, in reading order."""
     start = stretch.start
     while start < stretch.end:
+        if not (is_capitalised(tokens[start]) or tokens[start].isdigit()):
+            start += 1
+            continue
         end = _name_end(tokens, start, min(stretch.end, start + _LONGEST))
         if any(is_capitalised(word) and word.lower() != "the" for word in tokens[start:end]):
             yield Span(start, end)
