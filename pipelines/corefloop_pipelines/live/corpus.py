@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal
 
+from corefloop.annotation.answers.save import Source
 from corefloop.annotation.decisions.entity_list import labelled_document
 from corefloop.annotation.scores import Scores
 from corefloop.common.progress import track
@@ -41,6 +42,10 @@ class ExportFilter:
         kept = [d for d in kept if not self.finished or _is_finished(d)]
         if self.with_guesses:
             return kept, []
+        notes = []
+        if count := sum(e.sources.count(Source.MODEL) for d in kept for e in d.entities or ()):
+            unchecked = counted(count, "model-labelled mention")
+            notes.append(f"Left out {unchecked} that nobody has checked. Export with guesses.")
         kept = [d for d in kept if d.confirmed or d.read or _is_finished(d)]
         can_say = file.suffix.lower() in _SAY_WHAT_WAS_READ
         taken = [confirmed_only(d) for d in kept if can_say or _is_finished(d)]
@@ -48,7 +53,7 @@ class ExportFilter:
             f"Left out {counted(len(kept) - len(taken), 'unfinished document')}, since this format "
             "cannot say which text was read. Choose JSON lines, or export with guesses."
         )
-        return taken, [note] if len(taken) < len(kept) else []
+        return taken, [*notes, note] if len(taken) < len(kept) else notes
 
 
 def live_corpus(

@@ -11,6 +11,7 @@ from corefloop.common.errors import CorefloopError
 from corefloop.corpus.tokenising import token_offsets
 from corefloop_pipelines.leading.corrections import CorrectionScorer
 from corefloop_pipelines.leading.figures import TeamFigures
+from corefloop_pipelines.leading.model_labels import ModelRuns
 from corefloop_pipelines.live.entity_index import EntityIndex
 from corefloop_pipelines.live.missed_webhooks import require_none_missed
 from corefloop_pipelines.live.pool import QueryPool
@@ -44,6 +45,7 @@ class ServiceState:
         self.pool = QueryPool(self.documents)
         self.views = Views(self.live.passage.exempt_above)
         self.retrainer = Retrainer(workspace)
+        self.model_runs = ModelRuns(self.documents)
         self.figures = TeamFigures(self.answers, self.live.times)
         self._corrections = CorrectionScorer(workspace.database, self.answers)
         self._next_indexing = 0.0
