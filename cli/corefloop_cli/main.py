@@ -1,6 +1,5 @@
 """The `corefloop` command. Commands import what they need when they run, so that it starts fast."""
 
-import gc
 import logging
 import sys
 
@@ -8,6 +7,7 @@ import typer
 from tqdm import tqdm
 
 from corefloop.common.errors import CorefloopError
+from corefloop.common.garbage import collect_less
 from corefloop_cli.commands import (
     admin,
     annotators,
@@ -78,9 +78,7 @@ def corefloop(context: typer.Context, workspace: WorkspaceOption = None) -> None
 
 
 def main() -> None:
-    # The tools make a million objects as they are imported. At the default of 700, looking for
-    # garbage among them takes a fifth of the time.
-    gc.set_threshold(50_000)
+    collect_less()
     for package in ("corefloop", "corefloop_pipelines"):
         logger = logging.getLogger(package)
         logger.setLevel(logging.INFO)

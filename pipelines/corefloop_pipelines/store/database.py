@@ -1,6 +1,7 @@
 """Connections, to SQLite or PostgreSQL, that put a change on disk before they return."""
 
 import sqlite3
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -40,6 +41,7 @@ class Database:
     def __init__(self, path: Path | str) -> None:
         self.address = path
         self._engine = engine_for(path)
+        weakref.finalize(self, self._engine.dispose)  # SQLite then folds its log into the file.
         self._is_current = False
         if isinstance(path, Path):
             event.listen(self._engine, "connect", partial(_configure, path))

@@ -8,6 +8,7 @@ import time
 from functools import cache
 
 from corefloop.common.errors import CorefloopError
+from corefloop.common.garbage import collecting_less
 from corefloop.corpus.tokenising import token_offsets
 from corefloop_pipelines.leading.corrections import CorrectionScorer
 from corefloop_pipelines.leading.figures import TeamFigures
@@ -67,7 +68,14 @@ class ServiceState:
         threading.Thread(target=self._keep_fresh, daemon=True).start()
 
     def _keep_fresh(self) -> None:
-        token_offsets("The tokeniser loads on first use.", language=self.workspace.language)
+        with collecting_less():
+            token_offsets("The tokeniser loads on first use.", language=self.workspace.language)
+            self._do_a_round()
+        while True:
+            time.sleep(_SECONDS_BETWEEN_ROUNDS)
+            self._do_a_round()
+
+    def _do_a_round(self) -> None:
         tasks = {
             "scoring passages": self._score_passages,  # Before a newer model takes over.
             "model": self._take_up_champion,
@@ -79,29 +87,28 @@ class ServiceState:
             "reading ahead": self._read_ahead,
             "indexing names": self._index_names,
         }
-        while True:
-            for name, task in tasks.items():
-                try:
-                    task()
-                    self.problems.pop(name, None)
-                except Exception as error:  # The model in hand goes on serving.
-                    if self.problems.get(name) != str(error):
-                        logger.warning(
-                            "%s: %s", name, error, exc_info=not isinstance(error, CorefloopError)
-                        )
-                    self.problems[name] = str(error)
-            time.sleep(_SECONDS_BETWEEN_ROUNDS)
+        for name, task in tasks.items():
+            try:
+                task()
+                self.problems.pop(name, None)
+            except Exception as error:  # The model in hand goes on serving.
+                if self.problems.get(name) != str(error):
+                    logger.warning(
+                        "%s: %s", name, error, exc_info=not isinstance(error, CorefloopError)
+                    )
+                self.problems[name] = str(error)
 
     def _take_up_champion(self) -> None:
-        before = id(self.champion.model)
+        had_one, before = self.champion.model is not None, id(self.champion.model)
         try:
             self.champion.refresh(self.pool.in_use())
         finally:
             self.has_tried_to_load.set()
         if id(self.champion.model) != before:
             # A full collection goes through every library's objects, and stalls a save by 0.6 s.
-            gc.unfreeze()
-            gc.collect()
+            if had_one:
+                gc.unfreeze()
+                gc.collect()
             gc.freeze()
 
     def _score_passages(self) -> None:
