@@ -8,6 +8,7 @@ import { fill, h } from "../dom.js";
 import { Adjudication } from "./adjudication.js";
 import { Corpus } from "./corpus.js";
 import { Flags } from "./flags.js";
+import { LanguageModel } from "./language_model.js";
 import { People } from "./people.js";
 import { Summary } from "./summary.js";
 import { Versions } from "./versions.js";
@@ -32,7 +33,8 @@ export class Overview {
     this.annotator = annotator;
     this.memory = memory;
     this.mayLead = mayLead;
-    const leads = [Adjudication, Flags, People, Corpus, Versions].map((Panel) => new Panel(this));
+    const panels = [Adjudication, Flags, People, Corpus, Versions, LanguageModel];
+    const leads = panels.map((Panel) => new Panel(this));
     this.panels = [new Summary(this), ...(mayLead ? leads : [])];
     this.panel = this.panels[memory.get("tab", 0)] ?? this.panels[0];
     fill(
@@ -117,6 +119,7 @@ export class Overview {
       "People",
       "Corpus",
       "Versions",
+      "Language model",
     ];
     const open = (n) => {
       this.panel = this.panels[n];
