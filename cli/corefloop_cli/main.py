@@ -14,6 +14,7 @@ from corefloop_cli.commands import (
     documents,
     exporting,
     files,
+    house_rules,
     label_studio,
     language_model,
     models,
@@ -59,6 +60,7 @@ for command in (
 app.add_typer(annotators.app, name="annotators")
 app.add_typer(documents.app, name="documents")
 app.add_typer(parties.app, name="parties")
+app.add_typer(house_rules.app, name="rules")
 app.add_typer(admin.backup, name="backup")
 app.add_typer(versions.app, name="model")
 app.add_typer(studies.app, name="study")
