@@ -7,6 +7,7 @@ import { Drafts } from "./documents/drafts.js";
 import { DocumentsView } from "./documents/view.js";
 import { Overview } from "./lead/overview.js";
 import { Memory } from "./memory.js";
+import { PartiesView } from "./parties.js";
 import { QuestionView } from "./question.js";
 
 const find = (selector) => document.querySelector(selector);
@@ -32,6 +33,7 @@ const setting = {
 const views = {
   documents: new DocumentsView(find("#documents"), setting),
   question: new QuestionView(find("#question"), setting),
+  search: new PartiesView(find("#search"), setting),
   overview: new Overview(find("#overview"), setting),
 };
 const home = status.query === "passage" ? "documents" : "question";
@@ -74,7 +76,7 @@ function pressed(event) {
   if (isTyping || isPressingButton || event.altKey) return;
   const everywhere = [
     ...Object.keys(views).map((name) => ({
-      key: name[0].toUpperCase(),
+      key: find(`nav [href="#${name}"] kbd`).textContent,
       run: () => (location.hash = name),
     })),
     { key: "?", run: guide },
