@@ -8,6 +8,7 @@ Each party of a part is searched for by its name as the table has it.
 """
 
 import csv
+import os
 import re
 import shutil
 import sqlite3
@@ -75,15 +76,18 @@ def score(workspace: Workspace, listed: dict[tuple[str, str], set[str]]) -> Coun
     return counts
 
 
-def seconds(root: Path, words: str, *, as_released: bool) -> float:
-    """Of the whole command. `as_released` first takes out the index, as before migration 0006."""
+def seconds(root: Path, words: str, *, as_released: bool) -> tuple[float, float]:
+    """Of the whole command: by the clock, and of processor time.
+
+    `as_released` first takes out the index, as it was before migration 0006.
+    """
     if as_released:
         with closing(sqlite3.connect(root / DATABASE, isolation_level=None)) as database:
             database.execute("DROP TABLE named_entities")
             database.execute("UPDATE alembic_version SET version_num = '0005'")
-    start = time.perf_counter()
+    start, used = time.perf_counter(), sum(os.times()[2:4])
     team.corefloop("-w", root, "find", words, "--json")
-    return time.perf_counter() - start
+    return time.perf_counter() - start, sum(os.times()[2:4]) - used
 
 
 def main(folder: Path, part: str, scratch: Path) -> None:
@@ -95,13 +99,13 @@ def main(folder: Path, part: str, scratch: Path) -> None:
     for what, count in score(workspace, listed).items():
         print(f"| {what} | {count} |")
     names = [name for _, name in listed][:: len(listed) // TIMED_NAMES][:TIMED_NAMES]
-    searches = {"A name (median, longest)": names, **{term: [term] for term in TERMS}}
-    print("\n| Seconds | After `add` | First search in an older workspace |\n|---|---:|---:|")
+    searches = {f"The slowest of {len(names)} names": names, **{term: [term] for term in TERMS}}
+    print("\n| Seconds (of processor time) | After `add` | With no index |\n|---|---:|---:|")
     for heading, every in searches.items():
         cells = []
         for root in (workspace.root, older):
             taken = [seconds(root, words, as_released=root == older) for words in every]
-            cells.append(f"{np.median(taken):.2f}" + f", {max(taken):.2f}" * (len(every) > 1))
+            cells.append("{:.2f} ({:.2f})".format(*np.max(taken, axis=0)))
         print(f"| {heading} | {' | '.join(cells)} |")
 
 

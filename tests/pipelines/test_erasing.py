@@ -20,6 +20,9 @@ from corefloop_pipelines.admin import erasing, outputs
 from corefloop_pipelines.admin.backup import create_backup, restore_backup
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.leading.history import history
+from corefloop_pipelines.live.entity_index import EntityIndex
+from corefloop_pipelines.live.parties import find
+from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace import packing
@@ -53,6 +56,7 @@ def learnt(made_once, sample_workspace, quick, sample):
             patch.setattr("corefloop_pipelines.session.fitting.differences", lambda *_: [QUOTE])
             advance(workspace, "live")
         Registry(workspace, "live").promote(2)
+        assert find(EntityIndex.of(PoolDocuments.of(workspace)), "Vexnamed")  # It is indexed too.
         subprocess.run(["git", "-C", folder, "gc", "--quiet"], check=True)
         workspace.database.close()
 

@@ -27,6 +27,7 @@ PARTIES = {
 @pytest.fixture
 def contracts(workspace):
     add(workspace, [tokenise(n, f"😀 This is between {p}{BODY}") for n, p in PARTIES.items()])
+    add(workspace, [tokenise("letter", "Dear Tom Reed, we wrote to Ash and Elm Ltd today.")])
     return workspace
 
 
@@ -55,6 +56,8 @@ def test_a_party_is_found_by_any_form_of_its_name_or_by_its_term(workspace, is_i
         "societe orvex": [["other"]],
         "the Supplier": [["first", "second"], ["holding"], ["other"]],
         "Vale": [list(PARTIES)],
+        "Ash & Elm Limited": [["letter"]],
+        "TOM REED": [["letter"]],
         "Norr%": [],
     }.items():
         with workspace.database.writing() as connection:

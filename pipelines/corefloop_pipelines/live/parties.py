@@ -100,7 +100,8 @@ def _rank(party: list[Found]) -> tuple[bool, int, int]:
 def documents_naming(index: EntityIndex, words: str) -> set[str]:
     """Not those that only have such a term, as "the Lease". Any words will do, even none."""
     with suppress(Invalid):
-        return {one.document_id for one in find(index, words) if _is_named(one.entity)}
+        found = find(index, words) if len(key_of(words)) > 1 else ()
+        return {one.document_id for one in found if _is_named(one.entity)}
     return set()
 
 

@@ -19,7 +19,14 @@ from corefloop.corpus.document import Cluster, Clusters, Document, Span
 from corefloop.corpus.entity_names import is_pronoun
 from corefloop.corpus.name_parts import naming_part
 from corefloop.corpus.terms.name_keys import key_of, without_legal_form
-from corefloop.corpus.terms.named import Group, Naming, bare, is_full_name, named_groups
+from corefloop.corpus.terms.named import (
+    Group,
+    Naming,
+    bare,
+    is_full_name,
+    named_groups,
+    with_words_before_and,
+)
 
 SHARED, LOCAL = "p-", "d-"  # How an id begins: any document can have it, or only one.
 Mention = tuple[int, int, int, int, str]  # Its range of tokens, that of characters, and its text.
@@ -121,10 +128,13 @@ def _described(
 ) -> NamedEntity | None:
     """None if it has only pronouns."""
     words: dict[Naming, dict[str, str]] = {naming: {} for naming in Naming}  # By key.
+    perhaps = []
     for span in mentions:
         if (naming := said.get(span, Naming.NONE)) is not Naming.NONE:
             text = " ".join(document.words(_core(document, span)).split())
             words[naming].setdefault(key_of(text), text)
+        if naming is Naming.NAME and (longer := with_words_before_and(document.tokens, span)):
+            perhaps.append(key_of(document.words(longer)))
     names, terms, others = words[Naming.NAME], words[Naming.TERM], words[Naming.CAPITALS]
     if not (names or terms or others):
         text, _, span = name_of(document, Decisions(), entity, mentions)
@@ -142,6 +152,6 @@ def _described(
         name,
         list(terms.values()),
         ranked,
-        [*terms, *others, *[key_of(typed)] * bool(typed)],
+        [*terms, *others, *perhaps, *[key_of(typed)] * bool(typed)],
         [(*span, *document.characters(span), document.words(span)) for span in mentions],
     )

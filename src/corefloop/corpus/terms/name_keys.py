@@ -14,7 +14,7 @@ ROLES = word_set(
     "seller buyer purchaser supplier vendor customer client contractor provider distributor "
     "licensor licensee landlord tenant lessor lessee lender borrower employer employee officer "
     "president director manager counsel secretary owner operating parent holding new other third"
-    " name insert consultant producer sponsor manufacturer reseller franchisee franchisor"
+    " name insert consultant producer sponsor manufacturer reseller franchisee franchisor contract"
 )
 _SHORT_FORMS = {
     "limited liability company": "llc",

@@ -90,6 +90,16 @@ def bare(tokens: Sequence[str], span: Span) -> Span:
     return Span(start, end)
 
 
+def with_words_before_and(tokens: Sequence[str], name: Span) -> Span | None:
+    """The wording cannot tell "Ash and Elm Ltd" from "Mara Quill and Norrel Ltd"."""
+    start = name.start - 1
+    if start < 1 or tokens[start].lower() != "and":
+        return None
+    while start > max(0, name.start - 4) and is_capitalised(tokens[start - 1]):
+        start -= 1
+    return Span(start, name.end) if start < name.start - 1 else None
+
+
 def _capitalised(document: Document) -> Iterator[Span]:
     tokens, reached = document.tokens, 0
     capitalised = {t for t in set(tokens) if is_capitalised(t) and t.lower() not in _OPENINGS}
