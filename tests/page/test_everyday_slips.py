@@ -139,3 +139,21 @@ def test_a_removed_document_says_so_when_a_flag_opens_it(blank, served, client):
         says(blank, "This document has been removed")
     finally:
         ok(client.patch("/documents", json={"ids": ["untouched"], "removed": False}))
+
+
+def test_a_party_is_found_joined_and_opened_from_the_search(blank, served):
+    sign_in(blank, served.url, view="")
+    blank.keyboard.press("z")
+    blank.get_by_label("A company or a person").fill("NORREL INCORPORATED")
+    blank.keyboard.press("Enter")
+    found = blank.locator("#search .found")
+    expect(found).to_contain_text("Norrel, Inc. = “Seller”")
+    blank.get_by_role("button", name="Same party as").click()
+    blank.get_by_label("Search", exact=True).fill("Tom Reed")
+    blank.keyboard.press("Enter")
+    expect(found).to_contain_text(["terms", "<b>lease</b>"])
+    blank.get_by_role("button", name="Take back").click()
+    expect(found).to_have_count(1)
+    found.get_by_role("button", name="More mentions").click()
+    found.locator(".excerpt", has_text="deliver lot 5").first.get_by_role("button").click()
+    expect(blank.locator("#documents .title > b")).to_have_text("terms")
