@@ -2,25 +2,31 @@
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 
 from corefloop.annotation.agreement import Comparison, PairAgreement, People, comparisons, pooled
 from corefloop.annotation.answers import AnyAnswer, Save
 from corefloop.annotation.answers.save import NO_TEXT, Source
 from corefloop.annotation.cost import Times
+from corefloop.annotation.house_rules.rule import Rule
+from corefloop.annotation.label_counts import LabelRates, label_counts
 from corefloop.annotation.timing import Measured, summarised_times
+from corefloop.corpus.document import Document
 from corefloop_pipelines.store.answer_index import AnswerIndex
 from corefloop_pipelines.store.document_state import DocumentState
 
 
 @dataclass(frozen=True)
 class _Part:
+    document_id: str
     state: DocumentState
     work: dict[str, Counter[str]]
     last_active: dict[str, float]
     comparisons: list[Comparison]
     timed: list[dict[str, float]]
+    labels: dict[tuple[Rule, ...], Counter[str]] = field(default_factory=dict)  # By rules.
 
 
 class TeamFigures:
@@ -58,6 +64,16 @@ class TeamFigures:
     def times(self) -> dict[str, Measured]:
         return summarised_times(timed for part in self._current() for timed in part.timed)
 
+    def label_rates(self, rules: tuple[Rule, ...], read: Callable[[str], Document]) -> LabelRates:
+        """Of the answers in force."""
+        totals: Counter[str] = Counter()
+        for part in self._current():
+            if rules not in part.labels:
+                answers = part.state.answers.values()
+                part.labels[rules] = label_counts(answers, rules, partial(read, part.document_id))
+            totals.update(part.labels[rules])
+        return LabelRates.of(totals)
+
     def _comparisons(self) -> Iterator[Comparison]:
         return (one for part in self._current() for one in part.comparisons)
 
@@ -66,10 +82,10 @@ class TeamFigures:
             states = self._answers.states(with_removed=with_removed)
             for name, state in states.items():
                 if name not in self._parts or self._parts[name].state is not state:
-                    self._parts[name] = self._part(state)
+                    self._parts[name] = self._part(name, state)
             return [self._parts[name] for name in states]
 
-    def _part(self, state: DocumentState) -> _Part:
+    def _part(self, name: str, state: DocumentState) -> _Part:
         work: dict[str, Counter[str]] = defaultdict(lambda: Counter(documents=1))
         lost = {entry.retracts for entry in state.entries}
         for number, answer in state.given.items():
@@ -79,7 +95,7 @@ class TeamFigures:
             work[answer.annotator]["excluded"] += number not in state.answers and number not in lost
         last_active = {e.answer.annotator: e.time for e in state.entries if e.answer}
         timed = [self._counts[number][1] for number in state.answers if number in state.given]
-        return _Part(state, work, last_active, comparisons(state.given), timed)
+        return _Part(name, state, work, last_active, comparisons(state.given), timed)
 
     def _counted(self, answer: AnyAnswer) -> dict[str, float]:
         """`changes` are to be set against `shown`: a review does not tell what was changed."""

@@ -79,10 +79,13 @@ def progress(service: CurrentState) -> leading.Progress:
     """The score on the team's dev set against hours, recent corrections, and retraining."""
     project, retrainer = project_progress(service.documents), service.retrainer
     ended = project.last_session.ended if project.last_session else 0
-    has_failed = "training" in service.problems
+    has_failed, workspace = "training" in service.problems, service.workspace
     return leading.Progress(
         project=project,
-        activity=activity(service.workspace, LIVE),
+        labels=service.figures.label_rates(
+            workspace.rules.in_force(), workspace.documents.unlabelled
+        ),
+        activity=activity(workspace, LIVE),
         found_nothing_new=retrainer.state() == "idle"
         and ended < retrainer.asked_at
         and not has_failed,

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, StrictBool
 
 from corefloop.annotation.agreement import PairAgreement
+from corefloop.annotation.label_counts import LabelRates
 from corefloop_pipelines.leading.annotators import Annotator
 from corefloop_pipelines.leading.dev_set import DevSet
 from corefloop_pipelines.leading.history import Change
@@ -108,6 +109,7 @@ class Versions(BaseModel):
 
 class Progress(BaseModel):
     project: ProjectProgress
+    labels: LabelRates
     activity: Activity | None = Field(description="Of the session of `live` that is running.")
     found_nothing_new: bool = Field(description="The last retraining asked for had no work to do.")
     waits_for_start: bool = Field(description="A retraining will begin once `up` has started.")

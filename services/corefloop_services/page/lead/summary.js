@@ -56,6 +56,7 @@ export class Summary {
       corrections(project.corrections),
       model(status, project.learning.points),
       agreement(status.passage_agreement),
+      labelRates(progress.labels),
       card("half", "Does more labelling help?", curve(status, project)),
       card(
         "half",
@@ -175,6 +176,33 @@ function agreement({ passages, link_f1, mention_f1, verdicts: { questions, obser
     figure(link_f1),
     `F1 on links, and ${figure(mention_f1)} on mentions, in ${counted(passages, "passage")} read twice`,
     questions > 0 && `; ${percent(observed)} ${onVerdicts}`,
+  );
+}
+
+function labelRates(rates) {
+  const { actions, action_labels, rule_labels, labels_per_action, labels_per_query } = rates;
+  const part = (heading, value, note) =>
+    h("div", {}, h("h3", {}, heading), h("span.figure", {}, value), h("small", {}, note));
+  return h(
+    "div.card.whole.rates",
+    {},
+    part(
+      "Labels for each action",
+      figure(labels_per_action),
+      actions
+        ? `${counted(action_labels, "mention")} marked or accepted, in ${counted(actions, "key press, click or drag", "key presses, clicks and drags")}`
+        : "Actions are counted in the Documents view.",
+    ),
+    part(
+      "Labels per query",
+      figure(labels_per_query),
+      `for each answer or save; the paper's best protocol gives ${rates.papers_labels_per_query}`,
+    ),
+    part(
+      "Labels from house rules",
+      figure(rule_labels, 0),
+      "uses that rules decide in the same documents, counted apart",
+    ),
   );
 }
 
