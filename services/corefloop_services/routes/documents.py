@@ -97,7 +97,7 @@ def document(document_id: str, service: CurrentState, clusters: Detail = "all") 
         lone=rendering.mentions(found, sorted(constraints.marked.difference(*shown))),
         held_out=state.held_out,
         version=state.version,
-        entities=rendering.entities(found, state.decisions, owners),
+        entities=rendering.entities(found, state.decisions, owners, scores.ruling.grouped),
         language=found.language,
         function_words=[] if found.language == ENGLISH else sorted(function_words(found.language)),
     )
