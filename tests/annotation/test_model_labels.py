@@ -177,3 +177,12 @@ def test_the_accuracy_counts_what_people_add_or_move_and_rises_as_they_check():
         assert (found.unchecked, found.estimate) == (6, pytest.approx(1 - mistakes / 12))
         assert found.low < found.estimate <= found.high
     assert accuracy([read, merged({2: reviewed(2, 8)}, unread)]).low == 1
+
+
+def test_a_mention_that_stands_alone_is_no_mistake_and_waits_for_another_passage():
+    first = replace(by_model(0, 4, [0, 1], [3], ours=[[0, 1]]), is_sample=True)
+    answers = numbered([first, reviewed(0, 4, [0, 1], annotator="ana")])
+    assert accuracy([merged(answers), merged({1: first})]).estimate == 1
+    assert pooled(comparisons(answers)).mention_f1 == 100
+    assert decoded([first]) == [[0, 1]]
+    assert decoded([first, by_model(4, 8, [5, 3])]) == [[0, 1], [3, 5]]

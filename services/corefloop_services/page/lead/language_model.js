@@ -10,8 +10,8 @@ const ROUTE = "language-model";
 
 export class LanguageModel {
   #fields = {
-    url: input({ type: "url", required: true, size: 30, placeholder: "http://127.0.0.1:8080/v1" }),
-    model: input({ required: true, size: 18, maxLength: 100 }),
+    url: input({ type: "url", required: true, size: 24, placeholder: "http://127.0.0.1:8080/v1" }),
+    model: input({ required: true, size: 12, maxLength: 100 }),
     passages: input({ type: "number", required: true, min: 1, max: 1e6, value: 20 }),
     tokens: input({ type: "number", min: 1, max: 1e10, placeholder: "no limit" }),
   };

@@ -18,6 +18,8 @@ class ModelSave:
         anchors: For each group, mentions elsewhere of the entity that it continues, best first.
         doubted: The spans on which the network differed at the time. Retraining makes it agree,
             though nobody has looked, so they are not worked out again.
+        unlinked: Mentions that stood alone, where such are not labels. They are kept, and not
+            shown, in case another passage continues them.
         is_sample: The passage was drawn for people to check in full.
         is_skip: No reply could be used, so there are no labels. It is logged as it was paid for.
         tokens: What the endpoint counted for its requests and replies.
@@ -32,13 +34,14 @@ class ModelSave:
     groups: Clusters = ()
     anchors: tuple[Cluster, ...] = ()
     doubted: tuple[Span, ...] = ()
+    unlinked: tuple[Span, ...] = ()
     is_sample: bool = False
     is_skip: bool = False
     tokens: int = field(default=0, compare=False)
 
     @property
     def query(self) -> PassageQuery:
-        return PassageQuery(self.document_id, self.passage)
+        return PassageQuery(self.document_id, self.passage, self.unlinked)
 
     @property
     def mentions(self) -> tuple[Span, ...]:
@@ -46,7 +49,7 @@ class ModelSave:
 
     @property
     def labels(self) -> tuple[Span, ...]:
-        return self.mentions
+        return tuple(span for span in self.mentions if span not in self.unlinked)
 
     def price(self, question: float, follow_up: float, mention: float) -> float:
         """It takes none of anyone's time."""
@@ -64,6 +67,7 @@ class ModelSave:
             "groups": [[span.inclusive for span in group] for group in self.groups],
             "anchors": [[span.inclusive for span in group] for group in self.anchors],
             "doubted": [span.inclusive for span in self.doubted],
+            "unlinked": [span.inclusive for span in self.unlinked],
             "is_sample": self.is_sample,
             "is_skip": self.is_skip,
             "tokens": self.tokens,
@@ -79,6 +83,7 @@ class ModelSave:
             groups=tuple(tuple(map(span, group)) for group in record["groups"]),
             anchors=tuple(tuple(map(span, group)) for group in record["anchors"]),
             doubted=tuple(map(span, record["doubted"])),
+            unlinked=tuple(map(span, record.get("unlinked", ()))),
             is_sample=record["is_sample"],
             is_skip=record["is_skip"],
             tokens=record["tokens"],

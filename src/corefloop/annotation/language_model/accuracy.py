@@ -46,7 +46,7 @@ def accuracy(documents: Iterable[Decisions]) -> Accuracy:
     unchecked, seen = [0, 0], list[list[tuple[int, int]]]()  # The agreed, and the doubted.
     for known in documents:
         for save in known.model_saves:
-            kinds = (set(save.mentions) - set(save.doubted), set(save.doubted))
+            kinds = (set(save.labels) - set(save.doubted), set(save.doubted))
             left = [sum(not (s in known.marks or known.denials(s)) for s in kind) for kind in kinds]
             unchecked = [before + more for before, more in zip(unchecked, left, strict=True)]
             counts.update(passages=1, mentions=sum(map(len, kinds)), doubted=len(kinds[1]))
@@ -86,7 +86,7 @@ def _mistakes(known: Decisions, save: ModelSave) -> set[Span]:
             kept |= {
                 span for span in group if right.get(span) == entity and not _moved(known, span)
             }
-    return {*right, *save.mentions} - kept
+    return {*right, *save.labels} - kept
 
 
 def _moved(known: Decisions, span: Span) -> bool:

@@ -1,7 +1,7 @@
 """What people are asked to check of a language model's work."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from itertools import count
+from itertools import chain, count
 from random import Random
 
 from corefloop.annotation.answers import ModelSave, PassageQuery
@@ -33,10 +33,11 @@ def model_save(
     ids = {n: guessed.get(anchored[group][0]) for n, group in enumerate(groups) if anchored[group]}
     ids = matched(groups, {s: e for s, e in inside.items() if e not in continued}, ids)
     agreed = {s for n, g in enumerate(groups) for s in g if s in inside and inside[s] == ids.get(n)}
-    shown = (span for g in groups if singletons or anchored[g] or g[1:] for span in g)
-    doubted = tuple(sorted({*inside, *shown} - agreed))
+    alone = (group[0] for group in groups if not (singletons or anchored[group] or group[1:]))
+    unlinked = tuple(span for span in alone if span not in inside)
+    doubted = tuple(sorted(set(chain(inside, *groups)) - agreed - set(unlinked)))
     anchors = tuple(anchored[group] for group in groups)
-    return ModelSave(document_id, passage, annotator, groups, anchors, doubted)
+    return ModelSave(document_id, passage, annotator, groups, anchors, doubted, unlinked)
 
 
 def sample_draws(rng: Random) -> Iterator[bool]:
