@@ -26,7 +26,7 @@ def test_a_session_trains_on_merged_saves_and_keeps_their_ids(rule_model, rule_w
     ids = workspace.answers.append(
         "live",
         [
-            Save("own", 0, placed, namings=(Naming("A", "Tenant"),), annotator="ana"),
+            Save("own", 0, placed, namings=(Naming("A", "Tenant"),), annotator="ana", actions=4),
             Save(
                 "own",
                 0,
@@ -44,5 +44,6 @@ def test_a_session_trains_on_merged_saves_and_keeps_their_ids(rule_model, rule_w
     assert [example.weight(span) for span in (SHE, HER)] == [1, 0.7]
     assert list(labelled_set.read_answers_by_id(tmp_path / "data")) == ids
     assert session.measures["conflicts"] == 1
+    assert session.measures["labels_per_action"] == 2 / 4
     [exported], _ = labelled_corpus(workspace, None, with_guesses=True)
     assert exported.entities[0][1:] == ("Tenant", "", ("guessed", "marked", "bulk"))

@@ -1,7 +1,9 @@
 """A session's measures: of its model, of its answers, and of the corpus labelled so far."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
@@ -11,6 +13,8 @@ from corefloop.annotation.decisions import decisions_by_document
 from corefloop.annotation.decisions.constraining import constraints_of
 from corefloop.annotation.decisions.state import Decisions
 from corefloop.annotation.decoding import decode
+from corefloop.annotation.house_rules.rule import read_rules
+from corefloop.annotation.label_counts import LabelRates, label_counts
 from corefloop.annotation.measures import measure_answers
 from corefloop.common.progress import track
 from corefloop.corpus.document import Document
@@ -21,6 +25,7 @@ from corefloop_pipelines.runs import labelled_set
 from corefloop_pipelines.runs.records import Tallies
 from corefloop_pipelines.session.annotating import trains_on_excerpts
 from corefloop_pipelines.session.draft import Draft
+from corefloop_pipelines.store.answers import by_document
 
 
 def tallies(resolver: Resolver, documents: Sequence[Document]) -> Tallies:
@@ -64,6 +69,7 @@ def annotation_measures(draft: Draft) -> dict[str, float]:
     }
     if session.learnt:
         measures["hours_spent"] = sum(map(run.settings.times.spent, answers)) / 3600
+        measures |= _label_rates(draft, answers).measures()
     if gold and not trains_on_excerpts(draft):
         pairs = [(gold[d.id], d.clusters or ()) for d in asked if d.id in gold]
         measures["labelled_f1"] = evaluate(pairs, singletons=draft.workspace.singletons).conll_f1
@@ -76,6 +82,13 @@ def annotation_measures(draft: Draft) -> dict[str, float]:
             by_id, gold, run.settings.times, drop_disputed=draft.is_simulated
         )
     return measures
+
+
+def _label_rates(draft: Draft, answers: Iterable[AnyAnswer]) -> LabelRates:
+    rules, read = read_rules(draft.data), draft.workspace.documents.unlabelled
+    parts = by_document(answers).items()
+    counts = (label_counts(given, rules, partial(read, name)) for name, given in parts)
+    return LabelRates.of(sum(counts, Counter()))
 
 
 def _corpus_f1(draft: Draft, answers: Mapping[int, AnyAnswer]) -> float:
