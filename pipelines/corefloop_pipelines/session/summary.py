@@ -10,6 +10,7 @@ from typing import Any
 from corefloop.annotation.answers import AnyAnswer, ModelSave
 from corefloop.annotation.decisions import decisions_by_document
 from corefloop.annotation.house_rules.rule import read_rules
+from corefloop.annotation.label_counts import PAPERS_LABELS_PER_QUERY
 from corefloop.common.words import counted
 from corefloop.model.resolver import read_description
 from corefloop_pipelines.integrations.mlflow.tracking import flattened
@@ -96,6 +97,12 @@ def _answers(draft: Draft) -> str:
     if session.learnt and (answers := labelled_set.read_answers_by_id(draft.data)):
         disputes = sum(len(known.disputes()) for known in decisions_by_document(answers).values())
         said.append(f"Open disputes, in which the earlier decision was used: {disputes:,}.")
+    if "labels_per_action" in (measures := session.measures):
+        said.append(
+            f"People gave {measures['labels_per_action']:.1f} labels for each action and "
+            f"{measures.get('labels_per_query', 0):.1f} per query, where the paper's best is "
+            f"{PAPERS_LABELS_PER_QUERY}. House rules gave {measures['rule_labels']:,.0f} more."
+        )
     if session.learnt:
         said += map(as_markdown, session.left_out or ["No answer was excluded."])
     return " ".join(said)
