@@ -6,7 +6,7 @@ from corefloop.annotation.answers.save import Merge, Naming, Placement, Save, So
 from corefloop.annotation.decisions import merged
 from corefloop.annotation.house_rules.rule import Rule
 from corefloop.annotation.parties import SHARED, named_entities
-from corefloop.corpus.document import Span
+from corefloop.corpus.document import Document, Span
 from corefloop.corpus.terms.name_keys import key_of, may_have
 from corefloop.corpus.tokenising import tokenise
 
@@ -96,6 +96,12 @@ def test_people_have_the_last_word_on_mentions_and_names():
     assert "The Seller" in texts(found["Zelt GmbH"])
     other = entities(document=tokenise("b", "We paid ZELT GMBH twice."))
     assert found["Zelt GmbH"].party == other["ZELT GMBH"].party
+
+
+def test_a_token_may_be_empty():
+    document = Document("gaps", (("Mara", "", "Quill", "of", "", "Orvex", "Ltd", "", "left"),))
+    guessed = ((Span(0, 5), Span(7, 8)),)
+    assert "Orvex Ltd" in entities(document=document, guessed=guessed)
 
 
 def test_house_rules_hold():

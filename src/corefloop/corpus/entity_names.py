@@ -94,7 +94,7 @@ def is_variable(document: Document, span: Span) -> bool:
     """Whether it stands for any one of several, as "each Party" and "the other Party" do."""
     words = [word for word in document.tokens[slice(*span)] if word not in POSSESSIVE_MARKS]
     lower = [word.lower() for word in words] or [""]
-    is_titled = len(words) > 2 and words[-2][0].isupper()  # "the Labour Party"
+    is_titled = len(words) > 2 and words[-2][:1].isupper()  # "the Labour Party"
     is_a_party = lower[-1] == "party" and "third" not in lower and not is_titled
     return lower[0] in QUANTIFIERS or "other" in lower[:2] or is_a_party
 

@@ -38,7 +38,7 @@ def is_proper_name(tokens: Sequence[str]) -> bool:
     if not words or _NOT_FIRST_IN_A_NAME.fullmatch(words[0]) or words[-1] in _NO_ROLE - {"("}:
         return False
     return any(map(_is_capitalised, words)) and all(
-        _is_capitalised(word) or word[0].isdigit() or word in _LOWER_IN_NAMES or _is_suffix(word)
+        _is_capitalised(word) or word[:1].isdigit() or word in _LOWER_IN_NAMES or _is_suffix(word)
         for word in words
     )
 
@@ -88,7 +88,7 @@ def _aside(words: Sequence[str]) -> int:
         is_in_a_name = word == "(" and any(map(_is_suffix, words[at + 3 : at + 4]))
         if word in _OPEN_AN_ASIDE and not is_in_a_name:
             return at
-        is_address = word in ("of", "at") and following[0].isdigit() and len(words) > at + 2
+        is_address = word in ("of", "at") and following[:1].isdigit() and len(words) > at + 2
         is_address = is_address and not re.fullmatch(r"\d{4}", words[-1])
         if word == "," and (_is_suffix(following) or (following + words[at - 1]).isdigit()):
             continue

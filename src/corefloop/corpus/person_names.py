@@ -38,7 +38,7 @@ class PersonName(NamedTuple):
 def person_name(words: Sequence[str]) -> PersonName | None:
     """None unless these words have the shape of a name, with or without a possessive."""
     words = [word for word in words if word not in ("'s", "’s", ".")]
-    if not words or not all(word[0].isupper() or word in _PARTICLES for word in words):
+    if not words or not all(word[:1].isupper() or word in _PARTICLES for word in words):
         return None
     first, *rest = (word.lower().rstrip(".") for word in words)
     if first in OPENING_WORDS or first in PRONOUN_KINDS or first in ("a", "an"):

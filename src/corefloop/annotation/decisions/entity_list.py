@@ -101,7 +101,7 @@ def labelled_document(document: Document, known: Decisions, scores: Scores) -> D
 def _best_name(document: Document, mentions: Cluster) -> Span | None:
     """A heading's capitals serve only if the text has no other name."""
     plain = naming_span(document, tuple(s for s in mentions if not document.words(s).isupper()))
-    is_name = plain and document.tokens[plain.end - 1][0].isupper()
+    is_name = plain and document.tokens[plain.end - 1][:1].isupper()
     return plain if is_name else naming_span(document, mentions)
 
 

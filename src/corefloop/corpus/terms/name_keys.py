@@ -85,8 +85,10 @@ def may_have(text: str, key: str, *, anyhow: bool = False) -> bool:
 
 @lru_cache(10)
 def _spellings(key: str) -> re.Pattern[str]:
-    """The first letter stands apart, which lets the search skip to it."""
-    words = ".{0,60}?".join("[./'’ ]{0,2}".join(word) for word in sure_words(key))
+    """Of two of its words. The first letter stands apart, which lets the search skip to it."""
+    first, *rest = sure_words(key)
+    sought = (first, *sorted(rest, key=len)[-1:])
+    words = f".{{0,{60 + len(key)}}}?".join("[./'’ ]{0,2}".join(word) for word in sought)
     if not key.isascii():
         return re.compile(words, re.IGNORECASE | re.DOTALL)
     return re.compile(rf"(?s)[{key[0]}{key[0].upper()}](?<![^\W_].)(?i:{words[1:]})(?![^\W_])")
