@@ -4,7 +4,7 @@ DEMO := demo
 # A test that hangs ends its worker (see pyproject.toml). A new worker would only run it again.
 SIDE_BY_SIDE := --numprocesses 2 --dist loadfile --no-loadscope-reorder --max-worker-restart 0
 
-.PHONY: install demo up test test-environments test-label-studio test-quick test-cuda check-gpu test-lowest golden lint check-page allennlp vectors servers data study starter bento
+.PHONY: install demo up test test-environments test-label-studio test-quick test-cuda check-gpu test-lowest golden lint check-page allennlp vectors servers data study starter study-contracts bento
 
 install: .venv/installed
 
@@ -109,6 +109,12 @@ study: data vectors
 # FROM names the folder of corpora that docs/models.md describes.
 starter: install
 	OMP_NUM_THREADS=1 PYTHONPATH=infra $(BIN)/python -m starter $(FROM) .starter
+
+# The study on contracts begins from a model that has seen none. FROM is as for `starter`.
+study-contracts: install
+	OMP_NUM_THREADS=1 PYTHONPATH=infra $(BIN)/python -m starter.without_contracts $(FROM) .starter/study .starter/without-contracts
+	mkdir -p data && ln -sfn $(abspath $(FROM))/cuad data/cuad
+	OMP_NUM_THREADS=1 $(BIN)/corefloop study run adaptation-contracts
 
 bento: install
 	$(BIN)/python -m build --wheel --no-isolation --outdir services/wheels
