@@ -1,4 +1,3 @@
-import gc
 import os
 from pathlib import Path
 
@@ -10,9 +9,10 @@ import corefloop_pipelines.integrations.dvc
 import corefloop_pipelines.integrations.mlflow
 import corefloop_pipelines.integrations.prefect
 import corefloop_pipelines.integrations.s3  # noqa: F401
+from corefloop.common.garbage import collect_less
 from helpers import make_tiny_encoder
 
-gc.set_threshold(50_000)  # By default, collecting takes a fifth of the time of the imports.
+collect_less()
 pytest_plugins = ["workspaces"]
 settings.register_profile(
     "seeded",
@@ -35,7 +35,8 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, and the library's last, so that the workers end together."""
-    order = ("test_compose.py", "test_faults.py", "test_whole_path.py", "test_study.py")
+    order = ("test_compose.py", "test_faults.py", "test_whole_path.py", "test_contract.py")
+    order += ("test_allennlp.py", "test_distribution.py", "test_study.py", "test_golden_run.py")
     order += ("pipelines", "page", "service", "model", "cli")
     places = {name: place for place, name in enumerate(order)}
     items.sort(key=lambda i: places.get(i.path.name, places.get(i.path.parent.name, len(order))))

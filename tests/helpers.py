@@ -254,7 +254,8 @@ def _serve(root, listener, home):
     )
     # On a busy machine, an idle connection would be closed just as the next request is sent on it.
     config = uvicorn.Config(Corefloop.to_asgi(), log_config=None, timeout_keep_alive=3600)
-    uvicorn.Server(config).run([listener])
+    # As BentoML does. Unless a socket says that it is TCP, asyncio holds each reply back for 40 ms.
+    uvicorn.Server(config).run([socket.socket(fileno=listener.detach())])
 
 
 def ok(response):
@@ -284,6 +285,4 @@ def change_live(workspace, **changes):
 
 def without_starter(workspace):
     """Let `live` train its first model from the seed."""
-    live = workspace.experiments / "live.yaml"
-    live.write_text(live.read_text().replace("starter: fast", "starter: false"))
-    return workspace
+    return change_live(workspace, starter=False)

@@ -5,8 +5,10 @@ Prefect is left out: importing it fixes its settings.
 
 import gc
 import tempfile
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from unittest import mock
 
 gc.disable()
 for name in (
@@ -15,9 +17,6 @@ for name in (
     "corefloop_services.service",
     "corefloop.model.span_ranker.ranker",
     "faults",
-    "helpers",
-    "mlflow.pyfunc",
-    "mlflow.store.model_registry.sqlalchemy_store",
     "pytest",  # Each new process imports the main module again.
     "torch._dynamo",
     "transformers.models.auto.modeling_auto",
@@ -30,15 +29,18 @@ for name in (
 
 def use_each_tool():
     """They load much of themselves only on first use."""
-    from corefloop.corpus.splits import Corpus
-    from corefloop.corpus.tokenising import tokenise
+    from corefloop.corpus.sample import read_sample
+    from corefloop.model.resolver import BACK_ENDS
     from corefloop_pipelines.admin.creation import create_workspace
-    from corefloop_pipelines.integrations.mlflow.registry import Registry
+    from helpers import advance
 
-    document = tokenise("one", "Ida lost her key.").labelled((((0, 1), (2, 3)),))
-    corpus = Corpus("sample", {"train": [document], "dev": [], "test": []}, False)
-    with tempfile.TemporaryDirectory() as folder:
-        Registry(create_workspace(Path(folder, "w"), corpus), "live").champion()
+    sample = read_sample()
+    corpus = replace(sample, splits={name: some[:4] for name, some in sample.splits.items()})
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch.dict(BACK_ENDS, fast="rule_model:RuleModel"),
+    ):
+        advance(create_workspace(Path(folder, "w"), corpus), "exp4", sessions=0)
 
 
 use_each_tool()

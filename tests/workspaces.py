@@ -10,8 +10,10 @@ from unittest import mock
 import pytest
 from filelock import FileLock
 
+from corefloop.common.files import write_atomically
 from corefloop.model.resolver import BACK_ENDS
 from corefloop_pipelines.admin.creation import create_workspace
+from corefloop_pipelines.integrations.mlflow import tracking_store
 from corefloop_pipelines.integrations.mlflow.registry import Registry
 from corefloop_pipelines.runs.records import chosen_run
 from corefloop_pipelines.workspace.folder import Workspace
@@ -34,6 +36,22 @@ def made_once(tmp_path_factory):
         return base / name
 
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def empty_mlflow_database(made_once):
+    """MLflow takes a second to make one. In this process, a workspace gets a copy of the first."""
+    create = tracking_store.create
+
+    def copy(address):
+        if isinstance(address, Path):
+            first = made_once("mlflow", lambda folder: create(folder / address.name))
+            write_atomically(address, (first / address.name).read_bytes())
+        else:
+            create(address)
+
+    with mock.patch.object(tracking_store, "create", copy):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -90,3 +90,9 @@ def test_a_malformed_corpus_is_named_and_leaves_no_workspace(test_data, tmp_path
     ).stderr
     assert re.search(rf"{broken.name}, line \d+", error)
     assert list(tmp_path.iterdir()) == [copy]
+
+
+def test_a_command_leaves_all_of_the_database_in_its_one_file(workspace, tmp_path):
+    (tmp_path / "new.txt").write_text("The tenant paid.")
+    corefloop("add", tmp_path / "new.txt", "-w", workspace.root, own_process=True)
+    assert [path.name for path in workspace.root.glob("corefloop.db*")] == ["corefloop.db"]

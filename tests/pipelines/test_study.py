@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -91,11 +92,14 @@ def test_the_fetched_corpora_have_the_hash_in_data_dvc(test_data, tmp_path):
     assert (tmp_path / "data.dvc").read_text() == (CHECKOUT / "data.dvc").read_text()
 
 
+read_corpus = cache(corpora.read)
+
+
 @pytest.mark.parametrize("name", list(grid.read_studies(CHECKOUT / "params.yaml")))
 def test_the_published_records_are_current_until_the_version_changes(test_data, name, monkeypatch):
     folders = StudyFolders(CHECKOUT)
     cells = list(grid.cells(name, grid.read_studies(folders.params)[name], folders.params))
-    corpus = corpora.read(test_data / "corpora", cells[0].corpus)
+    corpus = read_corpus(test_data / "corpora", cells[0].corpus)
     due = [cell for cell in cells if running.due_job(folders, cell, corpus)]
     # Runs that begin from the starter were made with an earlier one, as docs/paper.md says.
     assert due == [cell for cell in cells if cell.settings.starter]

@@ -56,6 +56,8 @@ def test_schemathesis_finds_no_server_error(served, client, tmp_path):
         "60",
         "--phases",
         "examples,coverage,fuzzing",
+        "--generation-database",  # With one, a third of the time goes on examples to keep in it.
+        "none",
     ]
     environment = {**os.environ, "NO_PROXY": "127.0.0.1"}
     result = subprocess.run(
