@@ -48,3 +48,8 @@ def test_telemetry_is_off_before_the_tool_is_imported(tool, module, variable):
 @pytest.mark.parametrize("module", ["corefloop.api", "corefloop_pipelines.workspace.folder"])
 def test_other_imports_set_nothing(module):
     assert set_before("absent", module) == {}
+
+
+def test_the_service_has_sqlalchemys_orm_before_any_thread_can_query():
+    script = "import sys, corefloop_services.app.state; assert 'sqlalchemy.orm' in sys.modules"
+    subprocess.run([sys.executable, "-c", script], check=True)

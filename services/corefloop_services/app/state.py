@@ -7,6 +7,9 @@ import threading
 import time
 from functools import cache
 
+# Now, and not with MLflow in the background: while it is half imported, any query can fail.
+import sqlalchemy.orm  # noqa: F401
+
 from corefloop.common.errors import CorefloopError
 from corefloop.common.garbage import collecting_less
 from corefloop.corpus.tokenising import token_offsets
