@@ -55,6 +55,7 @@ export function footer(view, actions) {
   const { lease, warning, message } = view;
   const remarks = [
     warning,
+    view.ruleOffers.words,
     view.work?.isRemoved &&
       "This document has been removed. Work on it does not count unless a lead restores it.",
     view.work?.isBlind &&

@@ -3,6 +3,7 @@
 /** @import { DocumentsView } from "./view.js" */
 import { askForName } from "../dialogs.js";
 import { flag } from "../flagging.js";
+import { askForRule } from "../house_rules.js";
 import { inOrder, same, within } from "../text.js";
 import { carried } from "./carrying.js";
 import * as edits from "./edits.js";
@@ -173,6 +174,18 @@ export function editing(view) {
           async () =>
             (await flag(text, subject, view.annotator)) && view.say("Your lead has the note."),
         ),
+    },
+    {
+      key: "*",
+      label: "Rule",
+      title: "Decide about these words once, for every document",
+      run: () =>
+        view.waiting(async () => {
+          const draft = view.ruleOffers.draft(subject && text.words(subject), isMention);
+          const said = await askForRule(view.setting, draft);
+          await work.refresh();
+          view.say(said ?? "");
+        }),
     },
     { key: "/", run: () => view.entityList.search.focus() },
     ...turning(view),

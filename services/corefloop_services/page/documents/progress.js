@@ -168,6 +168,7 @@ export class Progress {
       [...this.saves.filter((old) => old.answer !== answer), past].slice(-SAVES_KEPT),
     );
     this.takenBack = null;
+    this.view.ruleOffers.saved();
     this.view.stopwatch.start(0);
     this.view.actionCount.reported(body.actions);
     this.view.say(`Saved ${what}.`);

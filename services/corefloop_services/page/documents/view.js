@@ -1,6 +1,7 @@
 // The documents view: what is on show and chosen in it. `commands.js` has what can be done there.
 
 import { counted, fill } from "../dom.js";
+import { RuleOffers } from "../house_rules.js";
 import { Reader } from "../reader.js";
 import { inOrder, same, spanOf } from "../text.js";
 import { DocumentView } from "../view.js";
@@ -40,6 +41,7 @@ export class DocumentsView extends DocumentView {
   constructor(element, setting) {
     super(element, setting);
     this.setting = setting;
+    this.ruleOffers = new RuleOffers(setting.memory);
     this.reader = new Reader(element.querySelector(".reader"), pointerHandlers(this));
     this.entityList = new EntityList(element.querySelector("aside"), this);
     this.opening = new Opening(element.querySelector(".doubts"), this);

@@ -10,6 +10,7 @@ import { Corpus } from "./corpus.js";
 import { Flags } from "./flags.js";
 import { LanguageModel } from "./language_model.js";
 import { People } from "./people.js";
+import { Rules } from "./rules.js";
 import { Summary } from "./summary.js";
 import { Versions } from "./versions.js";
 
@@ -33,7 +34,7 @@ export class Overview {
     this.annotator = annotator;
     this.memory = memory;
     this.mayLead = mayLead;
-    const panels = [Adjudication, Flags, People, Corpus, Versions, LanguageModel];
+    const panels = [Adjudication, Flags, People, Corpus, Versions, LanguageModel, Rules];
     const leads = panels.map((Panel) => new Panel(this));
     this.panels = [new Summary(this), ...(mayLead ? leads : [])];
     this.panel = this.panels[memory.get("tab", 0)] ?? this.panels[0];
@@ -120,6 +121,7 @@ export class Overview {
       "Corpus",
       "Versions",
       "Language model",
+      "Rules",
     ];
     const open = (n) => {
       this.panel = this.panels[n];
