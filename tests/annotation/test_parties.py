@@ -44,6 +44,8 @@ def texts(entity):
         ("The Ash & Elm Company, L.L.C.", "Ash and Elm Co limited liability company", True),
         ("Société Orvex S. A.", "SOCIETE ORVEX SA", True),
         ("Dr. Mara O’Quill", "Mara O'Quill", True),
+        ("Orvex Co. Trust", "ORVEX COMPANY TRUST", True),
+        ("Mara Quill", "Mara J. Quill", False),
         ("Norrel, Inc.", "Norrel Holdings, Inc.", False),
         ("Norrel LLC", "Norrel Limited", False),
     ],

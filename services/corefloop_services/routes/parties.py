@@ -14,7 +14,6 @@ from corefloop_services.schemas import limits, replies
 from corefloop_services.schemas.requests import Name, Text, strict
 
 router = APIRouter()
-Count = Annotated[int, Query(ge=0, lt=2**53)]
 Asker = Annotated[Name | None, Query(description="Who asks, if there is no token.")]
 
 
@@ -72,9 +71,9 @@ def search(
     service: CurrentState,
     index: Index,
     words: Annotated[str, Query(description="A name, a defined term, or a party's id.")],
-    contexts: Annotated[Count, Query(description="How many mentions get their context.")] = 3,
+    contexts: Annotated[int, Query(ge=0, description="How many mentions get their context.")] = 3,
     document: Annotated[str | None, Query(description="Only in this document.")] = None,
-    offset: Count = 0,
+    offset: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=limits.DOCUMENTS)] = 100,
 ) -> FoundEntities:
     """The entities of that name or term, in every document. It never waits for the model."""

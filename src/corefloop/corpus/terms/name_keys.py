@@ -34,6 +34,8 @@ _OPENING = re.compile(r"^(?:(?:the|this|mr|mrs|ms|miss|dr|prof) )+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _BETWEEN_INITIALS = re.compile(r"(?<=\b[^\W\d])[./ ]+(?=[^\W\d]\b)")
 _BEFORE_A_TERM = re.compile(r"""(?i)(["“”'‘’`«„(]|\b(the|this|as|called)|after[,:]?)\s*\Z""")
+_UNSURE = "|".join((r"\w", "and", *" ".join(_SHORT_FORMS).split(), *_SHORT_FORMS.values()))
+_GAP = rf"(?:[\W_]++(?:{_UNSURE})\b){{0,4}}?[\W_]*+"  # Between two of a name's `sure_words`.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Each of these characters counts as a word.
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 
@@ -85,12 +87,10 @@ def may_have(text: str, key: str, *, anyhow: bool = False) -> bool:
 
 @lru_cache(10)
 def _spellings(key: str) -> re.Pattern[str]:
-    """Of two of its words. The first letter stands apart, which lets the search skip to it."""
-    first, *rest = sure_words(key)
-    sought = (first, *sorted(rest, key=len)[-1:])
-    words = f".{{0,{60 + len(key)}}}?".join("[./'’ ]{0,2}".join(word) for word in sought)
+    """Of its first words. The first letter stands apart, which lets the search skip to it."""
+    words = _GAP.join("[./'’ ]{0,2}".join(word) for word in sure_words(key)[:4])
     if not key.isascii():
-        return re.compile(words, re.IGNORECASE | re.DOTALL)
+        return re.compile(words, re.IGNORECASE)
     return re.compile(rf"(?s)[{key[0]}{key[0].upper()}](?<![^\W_].)(?i:{words[1:]})(?![^\W_])")
 
 
