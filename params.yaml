@@ -13,7 +13,7 @@ adaptation:
     whole-documents: &thrice {seeds: [0, 1, 2]}
     best: *thrice
     ranked: &ranked {<<: *thrice, like: best, settings: {passage: {order: corrections}}}
-    no-exemption: &no-exemption {<<: *thrice, like: best, settings: {passage: {exempt_above: 1}}}
+    no-exemption: {<<: *thrice, like: best, settings: {passage: {exempt_above: 1}}}
     # The paper's questions, with training that does not take guesses for gold.
     exp0-weighted: {<<: *thrice, like: exp0, settings: &weighted {recipe: weighted, passage: {context: 100}}}
     exp4-weighted: {<<: *thrice, like: exp4, settings: *weighted}
@@ -44,7 +44,6 @@ adaptation-contracts:
     whole-documents: *thrice
     best: *thrice
     ranked: *ranked
-    no-exemption: *no-exemption
     simulated-language-model:
       <<: *thrice
       like: best
