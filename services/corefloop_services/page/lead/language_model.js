@@ -55,8 +55,9 @@ export class LanguageModel {
   }
 
   draw({ run, models, accuracy }) {
-    this.#submit.disabled = Boolean(run?.progress.is_running);
+    this.#submit.toggleAttribute("disabled", Boolean(run?.progress.is_running));
     fill(this.#run, run && this.#progress(run));
+    /** @type {[string, (one: any) => string, string][]} */
     const columns = ["labelled", "skipped", "tokens"].map((name) => [
       name[0].toUpperCase() + name.slice(1),
       (one) => figure(one[name], 0),

@@ -57,13 +57,21 @@ def accuracy(documents: Iterable[Decisions]) -> Accuracy:
                 seen.append(
                     [(len(wrong - kinds[1]), len(kinds[0])), (len(wrong & kinds[1]), len(kinds[1]))]
                 )
-    shares: list[float] = []
+    estimate = low = high = None
     if seen and counts["mentions"]:
-        mistakes = sum(n * _rate(np.array(seen)[:, kind]) for kind, n in enumerate(unchecked))
-        shares = (1 - mistakes / counts["mentions"]).tolist()
+        rates = [_rate(np.array(seen)[:, kind]) for kind in range(len(unchecked))]
+        estimate, low, high = (1 - np.dot(unchecked, rates) / counts["mentions"]).tolist()
     return Accuracy(
-        *(counts["passages"], counts["mentions"], sum(unchecked), counts["doubted"], unchecked[1]),
-        *(counts["sample"], len(seen), *shares),
+        passages=counts["passages"],
+        mentions=counts["mentions"],
+        unchecked=sum(unchecked),
+        doubted=counts["doubted"],
+        doubted_unchecked=unchecked[1],
+        sample=counts["sample"],
+        sample_read=len(seen),
+        estimate=estimate,
+        low=low,
+        high=high,
     )
 
 
