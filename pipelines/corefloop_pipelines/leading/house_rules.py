@@ -52,8 +52,7 @@ class Removal(NamedTuple):
 def preview(pool: PoolDocuments, rule: Rule) -> Preview:
     """Over the pool's texts. The sample is from as many documents as can be, and never changes."""
     rng, count, documents, drawn = Random(0), 0, 0, []
-    for name in pool.lengths():
-        text = pool.workspace.documents.text(name)
+    for name, text in pool.workspace.documents.texts(pool.lengths()):
         uses = touched(text, rule)
         count, documents = count + len(uses), documents + bool(uses)
         for turn, (start, end, *_) in enumerate(rng.sample(uses, min(len(uses), _SAMPLE))):

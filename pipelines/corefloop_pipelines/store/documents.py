@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
@@ -134,9 +134,19 @@ class DocumentStore:
 
     def text(self, document_id: str) -> str:
         """Its surface text, ten times as quickly as by reading its tokens and offsets too."""
-        _, key, rest = self._read(cast(documents.c.content, Text), document_id).partition(
-            '"text": '
-        )
+        return self._text(document_id, self._read(cast(documents.c.content, Text), document_id))
+
+    def texts(self, ids: Container[str]) -> Iterator[tuple[str, str]]:
+        """Each id with its text, in the order they came. One query is far quicker than many."""
+        query = select(documents.c.id, cast(documents.c.content, Text))
+        query = query.where(documents.c.role != Role.ERASED).order_by(documents.c.position)
+        with self._database.reading() as connection:
+            for name, content in connection.execute(query):
+                if name in ids:
+                    yield name, self._text(name, content)
+
+    def _text(self, document_id: str, content: str) -> str:
+        _, key, rest = content.partition('"text": ')
         if key:  # Inside a string its quotation marks would be escaped.
             return json.JSONDecoder().raw_decode(rest)[0]
         return self.unlabelled(document_id).surface[0]
