@@ -1,105 +1,116 @@
-// The actions of the documents view. Their effects come from the page's own code.
+// One screen of the documents view. The effects of its actions come from the page's own code.
 
+import { carried } from "../../services/corefloop_services/page/documents/carrying.js";
 import * as edits from "../../services/corefloop_services/page/documents/edits.js";
-import { Occurrences } from "../../services/corefloop_services/page/documents/listing.js";
-import { Page, spansOf } from "./plan.js";
+import { Labels } from "../../services/corefloop_services/page/documents/labels.js";
 
-const key = (name) => ({ do: "press", key: name });
+const NEW_ENTITY = "";
+export const key = (name) => ({ do: "press", key: name });
+export const spansOf = (mentions) => mentions.map(({ span }) => span);
 
-export class EntityPage extends Page {
-  #do(step, span, ...actions) {
-    this.apply(step);
-    this.actions.push(...actions.slice(0, -1), { ...actions.at(-1), says: step.says });
-    return (this.active = this.entityAt(span));
+export class EntityPage {
+  /** Each has the `purpose` that it is counted under. */
+  actions = [];
+  active = null;
+
+  constructor(labels, passage) {
+    this.labels = labels;
+    this.passage = passage;
   }
 
-  /** Selected words start an entity by themselves, unless the page takes them for another's. */
-  start(spans) {
-    const missing = spans.filter((span) => !this.entityAt(span));
-    const span = missing.find((span) => !this.labels.entities.has(this.#guess(span))) ?? spans[0];
-    if (this.entityAt(span)) this.actions.push({ do: "click", span });
-    else this.#do(edits.mark(this.labels, span), span, { do: "select", span });
-    if (
-      missing.includes(span) &&
-      this.labels.of(this.entityAt(span)).length === 1 &&
-      this.active.startsWith("n")
-    )
-      return this.active;
-    return this.#do(edits.startEntity(this.labels, [span]), span, key("n"));
+  entityAt(span) {
+    return this.labels.at(span)?.entity;
+  }
+
+  after(step) {
+    const { text, saved, steps } = this.labels;
+    return new Labels(text, saved, [...steps, step]);
+  }
+
+  /** The last of the actions makes the step. Gives the entity that `span` is then in. */
+  do(purpose, step, span, ...actions) {
+    this.labels = this.after(step);
+    actions.at(-1).says = step.says;
+    this.actions.push(...actions.map((action) => ({ ...action, purpose })));
+    this.active = this.entityAt(span);
+    return this.active;
+  }
+
+  select(span) {
+    return this.do("adding", edits.mark(this.labels, span), span, { do: "select", span });
+  }
+
+  /** A mention begins an entity of its own. */
+  start(span, isChosen) {
+    const action = isChosen ? key("n") : { do: "drag", span, into: NEW_ENTITY };
+    return this.do("moving", edits.startEntity(this.labels, [span]), span, action);
+  }
+
+  /** The words just selected take the place of the mention that they overlap, and its entity. */
+  recut(span) {
+    return this.do("adding", edits.recut(this.labels, span), span, key("b"));
   }
 
   split(spans) {
-    return this.#do(
-      edits.startEntity(this.labels, spans),
-      spans[0],
-      { do: "click", span: spans[0] },
-      key("s"),
-    );
-  }
-
-  merge(span, into) {
-    this.#do(edits.merge(this.labels, this.entityAt(span), into), span, {
+    const step = edits.split(this.labels, spans[0], this.passage);
+    return this.do("moving", step, spans[0], {
       do: "drag",
-      span,
-      into,
+      span: spans[0],
+      into: NEW_ENTITY,
       shift: true,
     });
   }
 
-  /** Moves come first, since they choose the entity for the additions at no cost. */
-  complete(spans, entity) {
-    const cost = (span) => (this.entityAt(span) ? 0 : this.#guess(span) === entity ? 1 : 2);
-    const wrong = spans.filter((span) => this.entityAt(span) !== entity);
-    for (const span of wrong.sort((a, b) => cost(a) - cost(b))) {
-      if (this.entityAt(span) === entity) continue;
-      const step = edits.put(this.labels, [span], entity);
-      if (this.entityAt(span)) this.#do(step, span, { do: "drag", span, into: entity });
-      else if (this.#guess(span) === entity)
-        this.#do(edits.mark(this.labels, span), span, { do: "select", span });
-      else {
-        if (this.active !== entity)
-          this.actions.push({ do: "click", span: this.labels.of(entity)[0].span });
-        this.#do(step, span, { do: "select", span, shift: true });
-      }
-      this.#takeEveryUse(span, entity);
-    }
+  merge(span, into) {
+    const step = edits.merge(this.labels, this.entityAt(span), into);
+    this.do("moving", step, span, { do: "drag", span, into, shift: true });
   }
 
-  removeAll(spans) {
-    for (const span of spans) {
-      const all = spansOf(this.labels.of(this.entityAt(span)));
-      const shift = all.length > 1 && all.every((other) => this.owner(other) === undefined);
-      if (all.length)
-        this.#do(edits.remove(this.labels, shift ? all : [span]), null, {
-          do: "remove",
-          span,
-          shift,
-        });
-    }
+  /** By a drag; or for new words, by selecting them with Shift while the entity is chosen. */
+  put(span, into) {
+    const step = edits.put(this.labels, [span], into);
+    if (this.entityAt(span)) this.do("moving", step, span, { do: "drag", span, into });
+    else this.do("adding", step, span, { do: "select", span, shift: true });
   }
 
-  #guess(span) {
-    return edits.mark(this.labels, span).placed.at(-1).entity;
+  /** `C` does not accept a guess that reaches into the next passage, so it is put where it is. */
+  pin(span) {
+    const into = this.entityAt(span);
+    const actions = [{ do: "click", span }, key("m"), { do: "pick", into }];
+    this.do("moving", edits.put(this.labels, [span], into), span, ...actions);
   }
 
-  /** If that takes fewer actions than it saves. Only rows on the list's first page are struck. */
-  #takeEveryUse(example, entity) {
-    const list = new Occurrences(entity, null, [example], [0, this.labels.text.length]);
-    list.update(this.labels);
-    const isRight = ({ spans }) => this.owner(spans[0]) === this.owner(example);
-    const isThere = ({ spans }) => this.entityAt(spans[0]) === entity;
-    const toggled = list.rows.filter((row) => !isThere(row) && row.struck === isRight(row));
-    const gained = list.rows.filter((row) => isRight(row) && !isThere(row));
-    if (gained.length <= 2 + toggled.length || !toggled.every((row) => list.shown.includes(row)))
-      return;
-    const chosen = list.rows.filter((row) => row.struck === toggled.includes(row));
-    const clicks = toggled.map((row) => ({ do: "toggle", row: list.rows.indexOf(row) }));
-    const step = edits.put(
-      this.labels,
-      chosen.map(({ spans }) => spans[0]),
-      entity,
-      "bulk",
-    );
-    this.#do(step, example, key("e"), ...clicks, key("Enter"));
+  remove(spans) {
+    const [span, shift] = [spans[0], spans.length > 1];
+    this.do("removing", edits.remove(this.labels, spans), null, { do: "remove", span, shift });
+  }
+
+  /** What `A` would do. */
+  get offer() {
+    return carried(this.labels);
+  }
+
+  carry() {
+    const { active } = this;
+    this.do("carrying", this.offer, null, key("a"));
+    this.active = active;
+  }
+
+  /** A wording of a main entity goes to another entity, to a new one, or with null to none. */
+  moveWording(uses, into) {
+    const row = { do: "row", words: this.labels.text.words(uses[0]) };
+    if (into === null)
+      return this.do("wordings", edits.remove(this.labels, uses), null, row, key("Delete"));
+    if (!into)
+      return this.do("wordings", edits.startEntity(this.labels, uses), uses[0], row, key("n"));
+    const step = edits.put(this.labels, uses, into);
+    return this.do("wordings", step, uses[0], row, key("m"), { do: "pick", into });
+  }
+
+  /** `C`, which also confirms the wordings that are on show. */
+  finish(examples = []) {
+    const step = edits.confirm(this.labels, examples);
+    if (step.placed.length) this.labels = this.after(step);
+    this.actions.push({ do: "confirm", purpose: "screens" });
   }
 }
