@@ -3,6 +3,8 @@
 import { h, tinted } from "./dom.js";
 import { within } from "./text.js";
 
+const FILLER = /^[._=*…-]{12,}$/; // As in a table of contents, or a line to sign on.
+
 /** Marks nest, longest outermost. One that crosses another is drawn in two parts. */
 export function marked(text, [first, end], marks, cursor) {
   const root = document.createDocumentFragment();
@@ -27,7 +29,8 @@ export function marked(text, [first, end], marks, cursor) {
     });
     const word = inside().appendChild(h("span", {}, text.words([token, token + 1])));
     word.dataset.token = `${token}`;
-    if (cursor && within([token, token + 1], cursor)) word.className = "cursor";
+    if (FILLER.test(word.textContent)) word.className = "filler";
+    if (cursor && within([token, token + 1], cursor)) word.classList.add("cursor");
   }
   while (open.length) close(end);
   return root;
