@@ -31,7 +31,8 @@ class PoolModel(Protocol):
 
     name: str
     version: int
-    read: Callable[[str], tuple[Document, Scores]]
+
+    def read(self, document_id: str) -> tuple[Document, Scores]: ...
 
     def clusters(
         self, document_id: str, state: DocumentState, *, may_lag: bool = False

@@ -56,7 +56,7 @@ def entities(
         mentions=list(changes.mentions),
         removed=changes.removed,
         dropped=dropped(state.decisions),
-        partners=_partners(service, document, found) if changes.is_whole else [],
+        partners=[*_partners(service, document, found)] if changes.is_whole else [],
         entities=[
             saves.EntityName(
                 id=entity, name=name, type=kind, is_typed=entity in typed, named_after=span
