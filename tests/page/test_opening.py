@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browser import confirm, drag_mention, open_document, press, remove, sign_in
+from browser import confirm, drag_mention, open_document, press, remove, settled, sign_in
 from corefloop.annotation.answers import Review
 from corefloop.annotation.answers.save import Source
 from corefloop.corpus.document import Span
@@ -73,6 +73,7 @@ def test_a_sure_entity_is_left_out_and_a_colleague_sees_the_opening_once(
     assert len(log()) == 1  # Seeing it is not reading it.
     bo.reload()
     expect(bo.locator(".frame")).to_have_attribute("data-name", "passage")
+    settled(bo)
     assert bo.evaluate(IS_ALL_IN_SIGHT)
 
 

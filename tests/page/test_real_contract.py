@@ -20,8 +20,9 @@ def test_the_export_has_each_party_as_one_named_entity(test_data, team, browser)
         _, bo = pages = [browser.new_page(viewport=LAPTOP) for _ in range(2)]
         for page, name in zip(pages, ("ana", "bo"), strict=True):
             sign_in(page, service.url, name, view="")
-            open_document(page, NAME)
         expect(bo.locator(".message")).to_contain_text("who is who")  # She has the opening.
+        for page in pages:
+            open_document(page, NAME)
         while pages := [
             p for p in pages if "his document" not in p.locator(".message").inner_text()
         ]:
