@@ -33,6 +33,7 @@ from helpers import (
     with_rule_model,
     without_starter,
 )
+from playback import playing_back
 from texts import contracts, from_gold
 
 
@@ -55,6 +56,7 @@ def up(tmp_path_factory, sample):
     flags = (part for pair in ports.items() for part in pair)
     # Under this setting, Prefect refuses a request for a session that is not its own client's.
     protected = {**with_rule_model(), "PREFECT_SERVER_API_CSRF_PROTECTION_ENABLED": "true"}
+    protected["OPENAI_API_KEY"] = "sk-the-servers"
     port, early = free_port(), {}
     threading.Thread(target=retrain_at_once, args=(port, early), daemon=True).start()
     with running("up", workspace, *flags, port=port, env=protected) as service:
@@ -82,12 +84,13 @@ def retrain_at_once(port, replies):
         replies.update(retrain=ok(client.post("/retrain")), status=ok(client.get("/status")))
 
 
-def prefect(workspace, experiment):
+def prefect(workspace, experiment, *options, flow="al-session"):
     command = [
         BIN / "prefect",
         "deployment",
         "run",
-        f"al-session/{experiment}",
+        f"{flow}/{experiment}",
+        *options,
         "--watch",
         "--watch-interval",
         "1",
@@ -236,3 +239,12 @@ def test_every_server_listens_on_loopback_alone(up):
 def test_a_second_up_is_refused(up):
     second = corefloop("up", "-w", up.workspace.root, succeeds=False, own_process=True)
     assert "is running" in second.stderr
+
+
+def test_a_deployment_sets_a_language_model_to_work_without_the_servers_key(up):
+    with playing_back(up.gold.values()) as server:
+        options = ("-p", f"url={server.url}", "-p", "model=big", "-p", "passages=1")
+        result = prefect(up.workspace, "live", *options, flow="annotate")
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert [headers.get("authorization") for headers in server.headers] == [None]
+    assert ok(up.client.get("/language-model"))["accuracy"]["passages"] == 1
