@@ -63,6 +63,7 @@ def test_by_buttons(page, confirmed, corrected, document, at):
     token(page, at("lawyer").start).click()
     click(page, "Remove Del")
     select(page, at("her lawyer"))
+    click(page, "New entity")  # The model would link those words to another mention.
     token(page, at("He").start).click()
     click(page, "Split")
     click(page, "Merge into")
@@ -107,7 +108,9 @@ def test_by_mouse_in_firefox(known, served, confirmed, log, document, at, tmp_pa
         lease, lawyer, flat = at("the lease"), at("her lawyer"), at("the flat")
         tab.drag(word(lease.start, 0.1), word(lease.end - 1, 0.9))
         tab.drag(word(flat.end - 1, 0.9), word(flat.start, 0.1))  # Backwards.
+        tab.press("n")  # The model would link these words, and the next, to another mention.
         tab.drag(word(lawyer.start, 0.1), word(lawyer.end - 1, 0.9))  # Over two marks' edges.
+        tab.press("n")
         tab.drag(part_of_mark(at("He")), word(at("Tom").start))
         with tab.holding("Shift"):
             tab.drag(word(at("him").start, 0.1), word(at("him").start, 0.9))
@@ -225,7 +228,8 @@ OVERFLOWING = """() => [...document.querySelectorAll(
 def test_nothing_overflows(working_on, width, views):
     page = working_on("terms", "Maximiliana Featherstonehaugh-Cholmondeley")
     page.set_viewport_size({"width": width, "height": 600})
-    assert width < 768 or page.locator("#documents .choices").bounding_box()["height"] > 400
+    lists = page.locator("#documents aside :is(.doubts, .choices):visible").all()
+    assert width < 768 or sum(one.bounding_box()["height"] for one in lists) > 400
     for key in views:
         page.keyboard.press(key)
         expect(

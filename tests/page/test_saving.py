@@ -180,7 +180,7 @@ def test_work_waits_for_its_own_authors_token_and_editing_renews_the_lease(team,
     ana, bo = map(workspace.tokens.create, ("ana", "bo"))
 
     def enter(secret):
-        blank.get_by_label("Token").fill(secret)
+        blank.get_by_label("Token", exact=True).fill(secret)
         blank.keyboard.press("Enter")
 
     def lease_ends():

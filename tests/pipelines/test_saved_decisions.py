@@ -46,4 +46,5 @@ def test_a_session_trains_on_merged_saves_and_keeps_their_ids(rule_model, rule_w
     assert session.measures["conflicts"] == 1
     assert session.measures["labels_per_action"] == 2 / 4
     [exported], _ = labelled_corpus(workspace, None, with_guesses=True)
-    assert exported.entities[0][1:] == ("Tenant", "", ("guessed", "marked", "bulk"), "")
+    assert exported.entities[0][1:4] == ("Tenant", "", ("guessed", "marked", "bulk"))
+    assert exported.entities[0].party  # Mara Quill is a person.

@@ -100,9 +100,7 @@ def test_the_published_records_are_current_until_the_version_changes(test_data, 
     folders = StudyFolders(CHECKOUT)
     cells = list(grid.cells(name, grid.read_studies(folders.params)[name], folders.params))
     corpus = read_corpus(test_data / "corpora", cells[0].corpus)
-    due = [cell for cell in cells if running.due_job(folders, cell, corpus)]
-    # Runs that begin from the starter were made with an earlier one, as docs/paper.md says.
-    assert due == [cell for cell in cells if cell.settings.starter]
+    assert [cell for cell in cells if running.due_job(folders, cell, corpus)] == []
     monkeypatch.setattr(records, "RESULTS_VERSION", records.RESULTS_VERSION + 1)
     assert running.due_job(folders, cells[0], corpus)
 

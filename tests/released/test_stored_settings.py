@@ -20,6 +20,7 @@ from corefloop_pipelines.workspace.folder import FORMAT, MARKER, TEMPLATE, Works
 HERE = Path(__file__).parent
 BEFORE = yaml.safe_load((HERE / "settings.yaml").read_text())
 ARCHIVES = {"bb43b49": "bb43b49/workspace.tar.xz", "format-1": "format-1.tar.xz"}
+VISITS = {True: {"passage.order": "random", "passage.visit": 4}, False: {}}
 
 
 def flat(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -31,11 +32,14 @@ def flat(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     return result
 
 
-def assert_as_before(workspace: Workspace, before: dict[str, Any]) -> None:
+def assert_as_before(
+    workspace: Workspace, before: dict[str, Any], visiting: tuple[str, ...] = ()
+) -> None:
+    """Those in `visiting` come from today's template, whose passages come in random visits."""
     loaded = {name: load_experiment(workspace, name) for name in experiment_names(workspace)}
     loaded["full over live"] = load_experiment(workspace, "full", over="live")
     assert {name: flat(one.model_dump(mode="json")) for name, one in loaded.items()} == {
-        name: flat(BEFORE["base"] | before["shared"] | changes)
+        name: flat(BEFORE["base"] | before["shared"] | changes) | VISITS[name in visiting]
         for name, changes in before["experiments"].items()
     }
 
@@ -50,10 +54,10 @@ def new(tmp_path: Path) -> Workspace:
     return Workspace(shutil.copytree(TEMPLATE, tmp_path / "new"), "none", False, "id")
 
 
-def test_each_shipped_preset_is_as_before_but_for_the_starter_of_live(new: Workspace) -> None:
+def test_each_shipped_preset_is_as_before_but_for_its_starter_and_visits(new: Workspace) -> None:
     assert load_experiment(new, "live") == Experiment.parse({"starter": "accurate"}, "")
     choose_starter(new, "true")
-    assert_as_before(new, BEFORE["new"])
+    assert_as_before(new, BEFORE["new"], visiting=("best", "live", "full over live"))
 
 
 def test_the_papers_defaults_are_the_former_ones() -> None:
@@ -95,7 +99,8 @@ def test_a_stored_workspace_keeps_its_settings_and_its_runs(release: str, tmp_pa
     root = unpacked(release, tmp_path)
     for _ in range(2):  # While it is upgraded, and afterwards.
         workspace = Workspace.open(root)
-        assert_as_before(workspace, BEFORE[release])
+        gained = ("best",) if release == "format-1" else ()
+        assert_as_before(workspace, BEFORE[release], visiting=gained)
         hashes = {run.stream: run.inputs_hash(0) for run in read_runs(workspace)}
         assert hashes == BEFORE[release]["runs"]
     assert json.loads((root / MARKER).read_text())["format"] == FORMAT
