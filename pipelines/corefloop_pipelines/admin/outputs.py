@@ -1,10 +1,11 @@
 """What a workspace gives back: a model, and training data."""
 
+import io
 import json
 import logging
-import shutil
 import tempfile
 from pathlib import Path
+from zipfile import ZipFile
 
 from corefloop.annotation.house_rules.rule import write_rules
 from corefloop.common.files import drafted_folder
@@ -48,7 +49,10 @@ def zipped_model(workspace: Workspace, experiment: str, version: int) -> bytes:
     with tempfile.TemporaryDirectory(prefix="corefloop-") as scratch:
         folder = Path(scratch, "model")
         export_model(workspace, experiment, folder, version)
-        return Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()
+        with ZipFile(content := io.BytesIO(), "w") as archive:  # Weights hardly compress.
+            for path in sorted(folder.rglob("*")):
+                archive.write(path, path.relative_to(folder))
+        return content.getvalue()
 
 
 def newer_version_notes(workspace: Workspace, experiment: str | None) -> list[str]:
