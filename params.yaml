@@ -16,7 +16,7 @@ adaptation:
     no-exemption: {<<: *thrice, like: best, settings: {passage: {exempt_above: 1}}}
     # The paper's questions, with training that does not take guesses for gold.
     exp0-weighted: {<<: *thrice, like: exp0, settings: &weighted {recipe: weighted, passage: {context: 100}}}
-    exp4-weighted: {<<: *thrice, like: exp4, settings: *weighted}
+    exp4-weighted: {like: exp4, settings: *weighted}
     # The rates are those of benchmarks/language_model.py.
     simulated-language-model:
       <<: *thrice

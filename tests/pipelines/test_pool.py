@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import groupby
 from statistics import median
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,7 @@ from corefloop.corpus.tokenising import tokenise
 from corefloop.selection.passages import PassageSettings
 from corefloop_pipelines.live.pool import QueryPool
 from corefloop_pipelines.live.serving import Champion
-from corefloop_pipelines.queries import passage_queue
+from corefloop_pipelines.queries import pair_queue, passage_queue
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.settings.experiment import Experiment
 from corefloop_pipelines.settings.service import ServiceSettings
@@ -99,7 +100,7 @@ def test_a_first_passage_waits_for_the_shortest_documents_alone(workspace, monke
     champion = Champion(workspace, None)
     champion.refresh()
     model, read = champion.model, []
-    monkeypatch.setattr(passage_queue, "_TOKENS_RANKED_AT_ONCE", 1500)
+    monkeypatch.setattr(passage_queue, "_TOKENS_RANKED_AT_ONCE", 3000)
     monkeypatch.setattr(model, "read", lambda name, old=model.read: read.append(name) or old(name))
     assert QueryPool(PoolDocuments.of(workspace)).lease(model, "passage", "ana", 1)
     assert set(read) == {"own", "c"}
@@ -172,3 +173,39 @@ def test_exempt_mentions_are_those_that_the_page_draws_as_sure(take):
     take.pool.live = Experiment(passage=PassageSettings(tokens=60, exempt_above=middle))
     exempt = next(take("ana", only="a", saves=False)).query.exempt
     assert exempt and set(exempt) == {span for span in inside if inside[span] > middle}
+
+
+@pytest.fixture
+def reading(workspace, sample):
+    """A pool of three documents, whose team corrects passages; and a model that has read none."""
+    add(workspace, [tokenise(f"more-{n}", sample.splits["test"][n].text + "End.") for n in (1, 2)])
+    champion = Champion(workspace, None)
+    champion.refresh()
+    return QueryPool(PoolDocuments.of(workspace)), champion.model
+
+
+def test_pair_questions_are_read_ahead_only_once_someone_asks_for_one(reading, monkeypatch):
+    (pool, model), turns = reading, []
+    monkeypatch.setattr(pair_queue.PairQueue, "read_ahead", lambda *_: turns.append("pair"))
+    pool.read_ahead(model)
+    assert (turns, model.has_read("own")) == ([], True)
+    pool.lease(model, "pair", "ana", 1)
+    pool.read_ahead(model)
+    assert turns == ["pair"]
+
+
+@pytest.mark.parametrize(
+    ("module", "kind"), [(pair_queue, "PairQueue"), (passage_queue, "PassageQueue")]
+)
+def test_reading_ahead_begins_no_document_once_its_time_is_up(reading, monkeypatch, module, kind):
+    """Meanwhile the service takes up no new model, and starts no retraining."""
+    pool, model = reading
+
+    def read():
+        return sum(map(model.has_read, pool.documents.lengths()))
+
+    monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: 60 * read()))
+    queue = getattr(module, kind)(pool.documents)
+    for turn in (1, 2, 3):
+        queue.read_ahead(model)
+        assert read() == turn

@@ -14,6 +14,7 @@ class QueryPool:
     def __init__(self, documents: PoolDocuments) -> None:
         self.documents = documents
         self._queues = {name: kind.queue(documents) for name, kind in QUERY_KINDS.items()}
+        self._asked_for: set[str] = set()
 
     def lease(
         self,
@@ -29,6 +30,7 @@ class QueryPool:
             raise Unknown(f"The pool has no document {only!r}. See GET /documents.")
         if self.documents.answers.directives().excludes(annotator, time.time()):
             raise NotAllowed(f"The lead has excluded the work of {annotator!r}. Ask them why.")
+        self._asked_for.add(kind)
         states = self.documents.answers.states()  # First, so that no version is overstated.
         return [
             replace(offer, version=seen.version)
@@ -41,5 +43,7 @@ class QueryPool:
         return [name for queue in self._queues.values() for name in queue.in_use()]
 
     def read_ahead(self, model: PoolModel) -> None:
-        for queue in self._queues.values():
-            queue.read_ahead(model)
+        """For the team's kind of query, and any other that someone has asked for."""
+        for kind, queue in self._queues.items():
+            if kind == self.documents.live.query or kind in self._asked_for:
+                queue.read_ahead(model)

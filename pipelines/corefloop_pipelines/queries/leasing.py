@@ -14,6 +14,7 @@ from corefloop_pipelines.store import leases
 from corefloop_pipelines.store.document_state import DocumentState
 
 TOKENS_IN_MEMORY = 1_000_000  # How much text a `PoolModel` keeps the scores of.
+SECONDS_READING_AHEAD = 2  # After these, a queue begins no further document.
 LONG_DOCUMENT = 10_000  # Tokens, beyond which decoding is too slow to wait for.
 Place = tuple[str, Span]  # A query's document, and its first span.
 

@@ -17,6 +17,7 @@ from corefloop.selection.queries import ranked_queries
 from corefloop.selection.selectors import find_selector
 from corefloop.selection.suggestions import Suggester
 from corefloop_pipelines.queries.leasing import (
+    SECONDS_READING_AHEAD,
     TOKENS_IN_MEMORY,
     Leasing,
     Offer,
@@ -69,8 +70,10 @@ class PairQueue:
             return sorted(self._occupied() & self._pool.lengths().keys())
 
     def read_ahead(self, model: PoolModel) -> None:
+        deadline = time.monotonic() + SECONDS_READING_AHEAD
         for name in self.coming_up(model):
-            model.read(name)
+            if time.monotonic() < deadline:
+                model.read(name)
         for name in self.in_use():
             model.clusters(name, self._pool.answers.state(name))
 

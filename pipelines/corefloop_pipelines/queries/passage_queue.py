@@ -23,6 +23,7 @@ from corefloop.selection.passages import fixed_passages, passage_queries, unread
 from corefloop.selection.visits import in_visits
 from corefloop_pipelines.queries.leasing import (
     LONG_DOCUMENT,
+    SECONDS_READING_AHEAD,
     TOKENS_IN_MEMORY,
     Offer,
     Place,
@@ -37,7 +38,6 @@ from corefloop_pipelines.store.leases import held_by
 _TOKENS_A_LEASE = 200  # A longer passage is leased for longer, in proportion.
 _TOKENS_RANKED_AT_ONCE = 5_000  # What a request may wait for, if nothing is ranked yet.
 _SHORT = 1_500  # Tokens, which the larger model reads in about a second.
-_SECONDS_READING_AHEAD = 2
 _QUIET = 0.5  # Seconds after a save, in which its annotator fetches the next passage.
 
 
@@ -53,7 +53,6 @@ class PassageQueue:
         self._pool = pool
         self._rankings: dict[str, _Ranking] = {}
         self._last_leases: dict[str, tuple[float, str]] = {}  # When, and to whom.
-        self._in_demand = False
 
     def lease(
         self,
@@ -67,7 +66,6 @@ class PassageQueue:
 
         The passages of the document `only` come in reading order. A skipped one is free at once.
         """
-        self._in_demand = True
         release(self._pool, annotator, skipped)
         tried, states = set(skipped), self._pool.answers.states()
         held = held_by(self._pool.workspace.database, annotator, PassageQuery.kind)
@@ -92,10 +90,8 @@ class PassageQueue:
         return list(self._visitors())
 
     def read_ahead(self, model: PoolModel) -> None:
-        """Rank a little more of the window, once anyone has asked for a passage."""
-        if not self._in_demand:
-            return
-        deadline, states = time.monotonic() + _SECONDS_READING_AHEAD, self._pool.answers.states()
+        """Rank a little more of the window."""
+        deadline, states = time.monotonic() + SECONDS_READING_AHEAD, self._pool.answers.states()
         for name in chain(self.in_use(), self._quickest_first(self._window())):
             now = time.monotonic()
             if now < deadline and (name not in states or now > states[name].made_at + _QUIET):
@@ -176,10 +172,10 @@ class PassageQueue:
         pool, window = self._pool.lengths(), self._quickest_first(filter(is_theirs, self._window()))
         is_first, waited = self._rankings.keys().isdisjoint(window), 0
         for name in window:
-            can_wait = waited < _TOKENS_RANKED_AT_ONCE and (is_first or pool[name] <= _SHORT)
+            waited += pool[name]
+            can_wait = waited <= _TOKENS_RANKED_AT_ONCE and (is_first or pool[name] <= _SHORT)
             if name not in self._rankings and can_wait:
                 self._rank(model, name)
-            waited += pool[name]
         known = {name: ranking for name in window if (ranking := self._rankings.get(name))}
         # A new model would have to read these while the annotator waits.
         old = {n for n, ranking in known.items() if ranking.model != (model.name, model.version)}
