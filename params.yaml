@@ -13,7 +13,7 @@ adaptation:
     whole-documents: &thrice {seeds: [0, 1, 2]}
     best: *thrice
     ranked: &ranked {<<: *thrice, like: best, settings: {passage: {order: corrections}}}
-    no-exemption: {<<: *thrice, like: best, settings: {passage: {exempt_above: 1}}}
+    no-exemption: &no-exemption {<<: *thrice, like: best, settings: {passage: {exempt_above: 1}}}
     # The paper's questions, with training that does not take guesses for gold.
     exp0-weighted: {<<: *thrice, like: exp0, settings: &weighted {recipe: weighted, passage: {context: 100}}}
     exp4-weighted: {like: exp4, settings: *weighted}
@@ -24,6 +24,11 @@ adaptation:
       settings:
         language_model: {passages: 300, missed: 0.045, spurious: 0.07, misplaced: 0.063}
         stopping: {tokens: 240000}
+    best-8-estimated-hours:
+      <<: *thrice
+      like: best
+      settings: {schedule: {page_hours: null, hours: 8}}
+      drawn: false
     best-careless:
       like: best
       settings: {protocol: {error_rate: 0.05, oversight_rate: 0.2}}
@@ -44,6 +49,7 @@ adaptation-contracts:
     whole-documents: *thrice
     best: *thrice
     ranked: *ranked
+    no-exemption: *no-exemption
     simulated-language-model:
       <<: *thrice
       like: best

@@ -78,7 +78,7 @@ def scores_table(runs: Iterable[Run], baselines: Sequence[str], *, paper: bool =
         "dev_f1": ("Dev F1", 1),
         "test_f1": ("Test F1", 1),
     }
-    if all(run.settings.schedule.page_hours for own in grouped.values() for run in own):
+    if any(run.settings.schedule.page_hours for own in grouped.values() for run in own):
         del columns["labels_per_query"]
         columns = {"hours_page": ("Hours on the page", 1), **columns, "corpus_f1": ("Pool F1", 1)}
     table = [
