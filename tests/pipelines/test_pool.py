@@ -12,7 +12,8 @@ from corefloop.corpus.tokenising import tokenise
 from corefloop.selection.passages import PassageSettings
 from corefloop_pipelines.live.pool import QueryPool
 from corefloop_pipelines.live.serving import Champion
-from corefloop_pipelines.queries import pair_queue, passage_queue
+from corefloop_pipelines.queries import pair_queue, passage_ranker
+from corefloop_pipelines.queries.kinds import QUERY_KINDS
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.settings.experiment import Experiment
 from corefloop_pipelines.settings.service import ServiceSettings
@@ -100,7 +101,7 @@ def test_a_first_passage_waits_for_the_shortest_documents_alone(workspace, monke
     champion = Champion(workspace, None)
     champion.refresh()
     model, read = champion.model, []
-    monkeypatch.setattr(passage_queue, "_TOKENS_RANKED_AT_ONCE", 3000)
+    monkeypatch.setattr(passage_ranker, "_TOKENS_RANKED_AT_ONCE", 3000)
     monkeypatch.setattr(model, "read", lambda name, old=model.read: read.append(name) or old(name))
     assert QueryPool(PoolDocuments.of(workspace)).lease(model, "passage", "ana", 1)
     assert set(read) == {"own", "c"}
@@ -194,9 +195,7 @@ def test_pair_questions_are_read_ahead_only_once_someone_asks_for_one(reading, m
     assert turns == ["pair"]
 
 
-@pytest.mark.parametrize(
-    ("module", "kind"), [(pair_queue, "PairQueue"), (passage_queue, "PassageQueue")]
-)
+@pytest.mark.parametrize(("module", "kind"), [(pair_queue, "pair"), (passage_ranker, "passage")])
 def test_reading_ahead_begins_no_document_once_its_time_is_up(reading, monkeypatch, module, kind):
     """Meanwhile the service takes up no new model, and starts no retraining."""
     pool, model = reading
@@ -205,7 +204,7 @@ def test_reading_ahead_begins_no_document_once_its_time_is_up(reading, monkeypat
         return sum(map(model.has_read, pool.documents.lengths()))
 
     monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: 60 * read()))
-    queue = getattr(module, kind)(pool.documents)
+    queue = QUERY_KINDS[kind].queue(pool.documents)
     for turn in (1, 2, 3):
         queue.read_ahead(model)
         assert read() == turn

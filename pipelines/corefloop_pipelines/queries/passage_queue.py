@@ -4,54 +4,37 @@ Second opinions come first, and then the documents that the lead wants finished,
 Then come those in which a language model and the network differ, with a sample of its others.
 Otherwise people visit the document with the best passage, and stay for several. In every document,
 the opening comes first.
-
-Passages are ranked over a window of the pool: the first documents with unreviewed text, as many as
-memory holds with ease. The window moves on as documents are finished.
 """
 
 import time
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import chain
-from random import Random
 
 from corefloop.annotation.answers import PassageQuery, Save
 from corefloop.annotation.decisions.entity_list import Owners, by_entity
 from corefloop.annotation.language_model.checking import to_check
 from corefloop.corpus.document import Clusters, Span
-from corefloop.selection.passages import fixed_passages, passage_queries, unread_parts
 from corefloop.selection.visits import in_visits
 from corefloop_pipelines.queries.leasing import (
-    LONG_DOCUMENT,
-    SECONDS_READING_AHEAD,
-    TOKENS_IN_MEMORY,
     Offer,
     Place,
     PoolModel,
     leasing,
     release,
 )
+from corefloop_pipelines.queries.passage_ranker import PassageRanker
 from corefloop_pipelines.queries.pool_documents import PoolDocuments
 from corefloop_pipelines.store.document_state import DocumentState
 from corefloop_pipelines.store.leases import held_by
 
 _TOKENS_A_LEASE = 200  # A longer passage is leased for longer, in proportion.
-_TOKENS_RANKED_AT_ONCE = 5_000  # What a request may wait for, if nothing is ranked yet.
-_SHORT = 1_500  # Tokens, which the larger model reads in about a second.
-_QUIET = 0.5  # Seconds after a save, in which its annotator fetches the next passage.
-
-
-@dataclass(frozen=True)
-class _Ranking:
-    model: tuple[str, int]
-    state: DocumentState
-    queries: list[PassageQuery]
 
 
 class PassageQueue:
     def __init__(self, pool: PoolDocuments) -> None:
         self._pool = pool
-        self._rankings: dict[str, _Ranking] = {}
+        self._ranker = PassageRanker(pool)
         self._last_leases: dict[str, tuple[float, str]] = {}  # When, and to whom.
 
     def lease(
@@ -90,12 +73,7 @@ class PassageQueue:
         return list(self._visitors())
 
     def read_ahead(self, model: PoolModel) -> None:
-        """Rank a little more of the window."""
-        deadline, states = time.monotonic() + SECONDS_READING_AHEAD, self._pool.answers.states()
-        for name in chain(self.in_use(), self._quickest_first(self._window())):
-            now = time.monotonic()
-            if now < deadline and (name not in states or now > states[name].made_at + _QUIET):
-                self._rank(model, name)
+        self._ranker.read_ahead(model, self.in_use())
 
     def _visitors(self) -> dict[str, str]:
         """Each document with a recent lease, and who took that."""
@@ -128,7 +106,7 @@ class PassageQueue:
 
     def _in_order(self, model: PoolModel, name: str) -> Iterator[Place]:
         for may_lag in (True, False):
-            queries = self._rank(model, name, may_lag=may_lag)
+            queries = self._ranker.rank(model, name, may_lag=may_lag)
             yield from self._from_opening(model, name, sorted(q.passage for q in queries))
 
     def _in_visits(
@@ -137,13 +115,14 @@ class PassageQueue:
         """The rest of this person's visit. Then the best passage begins a visit, and so on."""
 
         def best_in(name: str) -> list[Place]:
-            queries = self._rank(model, name, may_lag=True)
+            queries = self._ranker.rank(model, name, may_lag=True)
             return self._from_opening(model, name, [query.passage for query in queries])
 
         size, (name, read) = self._pool.live.passage.visit, self._last_read(annotator, states)
         if read % size and self._pool.open_to(annotator)(name):
             yield from best_in(name)
-        yield from in_visits(self._best_first(model, annotator), best_in, size)
+        best_first = self._ranker.best_first(model, annotator, self._visitors())
+        yield from in_visits(best_first, best_in, size)
 
     def _last_read(self, annotator: str, states: dict[str, DocumentState]) -> tuple[str, int]:
         """The document in which this person last read a passage, and how many of it they have."""
@@ -163,72 +142,9 @@ class PassageQueue:
         opening = self._pool.opening(model.read(name)[0])
         return [(name, p) for p in sorted(passages, key=lambda p: not p.overlaps(opening))]
 
-    def _best_first(self, model: PoolModel, annotator: str) -> Iterator[Place]:
-        """Of the documents ranked so far, if by an older model; then of the others, in order.
-
-        Those that a colleague is in come late, since the two would not see each other's entities.
-        """
-        is_theirs, visitors = self._pool.open_to(annotator), self._visitors()
-        pool, window = self._pool.lengths(), self._quickest_first(filter(is_theirs, self._window()))
-        is_first, waited = self._rankings.keys().isdisjoint(window), 0
-        for name in window:
-            waited += pool[name]
-            can_wait = waited <= _TOKENS_RANKED_AT_ONCE and (is_first or pool[name] <= _SHORT)
-            if name not in self._rankings and can_wait:
-                self._rank(model, name)
-        known = {name: ranking for name in window if (ranking := self._rankings.get(name))}
-        # A new model would have to read these while the annotator waits.
-        old = {n for n, ranking in known.items() if ranking.model != (model.name, model.version)}
-        slow = {name for name in old if pool[name] > _SHORT} - visitors.keys()
-        lateness = {n: (n in slow, visitors.get(n, annotator) != annotator) for n in known}
-        ranked = [query for ranking in known.values() for query in ranking.queries]
-        for query in sorted(ranked, key=lambda query: (lateness[query.document_id], -query.score)):
-            yield query.document_id, query.passage
-        for name in chain(window, filter(is_theirs, self._unfinished())):
-            yield from ((name, query.passage) for query in self._rank(model, name))
-
-    def _quickest_first(self, names: Iterable[str]) -> list[str]:
-        """The short documents in their order, and then the others by their length."""
-        pool = self._pool.lengths()
-        return sorted(names, key=lambda name: max(pool.get(name, 0), _SHORT))
-
-    def _window(self) -> Iterator[str]:
-        pool, tokens = self._pool.lengths(), 0
-        for name in self._unfinished():
-            yield name
-            if (tokens := tokens + pool[name]) > TOKENS_IN_MEMORY / 2:
-                return
-
-    def _unfinished(self) -> Iterator[str]:
-        states = self._pool.answers.states()
-        for name, tokens in self._pool.lengths().items():
-            if name not in states or states[name].reviewed_tokens < tokens:
-                yield name
-
-    def _rank(self, model: PoolModel, name: str, *, may_lag: bool = False) -> list[PassageQuery]:
-        """With `may_lag`, a long document's ranking from before its latest answers will do."""
-        state, known = self._pool.answers.state(name), self._rankings.get(name)
-        is_as_held = known is not None and known.state.held_out == state.held_out
-        if known and is_as_held and known.model == (model.name, model.version):
-            is_long = self._pool.lengths().get(name, 0) > LONG_DOCUMENT
-            if known.state == state or (may_lag and is_long and state.extends(known.state)):
-                return known.queries
-        document, scores = model.read(name)
-        settings, clusters = self._pool.live.passage, model.clusters(name, state)
-        unread = unread_parts(fixed_passages(document, settings.tokens), state.reviewed)
-        queries = passage_queries(
-            document, scores, state.constraints(), settings, Random(name), clusters, unread
-        )
-        labelled = {save.passage for save in state.decisions.model_saves}  # They can wait longest.
-        queries = [replace(q, score=-1) if q.passage in labelled else q for q in queries]
-        queries.sort(key=lambda query: -query.score)
-        model.entities(name, state)  # So that no lease waits for it.
-        self._rankings[name] = _Ranking((model.name, model.version), state, queries)
-        return queries
-
     def _lease(self, model: PoolModel, annotator: str, name: str, passage: Span) -> Offer | None:
         query = next(
-            (q for q in self._rank(model, name, may_lag=True) if q.passage == passage), None
+            (q for q in self._ranker.rank(model, name, may_lag=True) if q.passage == passage), None
         )
         if query is None:
             return None
