@@ -44,7 +44,7 @@ def key(test_data):
 def score(test_data):
     def score(key, response):
         scorer = test_data / "corefud-scorer" / "corefud-scorer.py"
-        command = [sys.executable, scorer, key, response, "-m", "muc", "bcub", "ceafe"]
+        command = [sys.executable, "-B", scorer, key, response, "-m", "muc", "bcub", "ceafe"]
         output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
         return float(output.rpartition("CoNLL score:")[2])
 
