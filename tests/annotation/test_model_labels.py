@@ -19,6 +19,7 @@ from corefloop.annotation.decoding import decode
 from corefloop.annotation.example import MODEL_WEIGHT
 from corefloop.annotation.language_model.accuracy import accuracy
 from corefloop.annotation.language_model.checking import model_save, sample_draws, to_check
+from corefloop.annotation.language_model.trust import distrusted
 from corefloop.annotation.recipes import weighted
 from corefloop.corpus.document import Span
 from generators import DOCUMENT, numbered, reviewed, saved, scored, word
@@ -186,3 +187,23 @@ def test_a_mention_that_stands_alone_is_no_mistake_and_waits_for_another_passage
     assert pooled(comparisons(answers)).mention_f1 == 100
     assert decoded([first]) == [[0, 1]]
     assert decoded([first, by_model(4, 8, [5, 3])]) == [[0, 1], [3, 5]]
+
+
+def test_it_is_trusted_if_it_mostly_agrees_with_the_network_or_people_side_with_it():
+    ours = [[0, 1], [2, 3], [4, 5]]
+    close, far = by_model(0, 8, *ours[:2], ours=ours), by_model(0, 8, ours[0], ours=ours)
+
+    def against(save, kept=0, overruled=0):
+        readings = [reviewed(0, 8, *[[s.start for s in g] for g in save.groups])] * kept
+        readings += [reviewed(0, 8, *ours)] * overruled
+        return distrusted([merged({1: save}), *(merged({1: save, 2: r}) for r in readings)])
+
+    assert not against(close)
+    assert "on 4 of 6 mentions" in against(far)["model"]
+    assert against(far, kept=4)
+    assert not against(far, kept=5)
+    assert not against(close, kept=5, overruled=5)
+    assert "corrected 12 of the 20" in against(close, kept=4, overruled=6)["model"]
+    assert distrusted([merged({1: replace(close, annotator="good")}), merged({1: far})]).keys() == {
+        "model"
+    }

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import threading
@@ -91,6 +92,9 @@ def test_its_labels_reach_exports_and_training_as_model_labelled_until_it_is_exc
     [listed] = json.loads(corefloop("annotators", "list", "--json", "-w", workspace.root).stdout)
     assert (listed["name"], listed["role"], listed["hours"]) == ("big", "language model", 0)
 
+    # It differs much from this weak network, so it teaches only once a person has sided with it.
+    workspace.answers.append("live", [replace(review_of(gold[0]), annotator="ana")])
+    found = {document.id: document for document in exported(workspace, "--with-guesses")}
     advance(workspace, "live")
     run = chosen_run(workspace, "live")
     examples = last_labelled_set(workspace, run, tmp_path / "data").examples
@@ -102,8 +106,22 @@ def test_its_labels_reach_exports_and_training_as_model_labelled_until_it_is_exc
     assert f"{count} by big (model-labelled)" in (workspace.root / run.folder / SUMMARY).read_text()
 
     corefloop("annotators", "exclude", "big", "-w", workspace.root)
-    assert not PoolDocuments.of(workspace).answers.in_force()
+    assert [a.annotator for a in PoolDocuments.of(workspace).answers.in_force().values()] == ["ana"]
     assert "excluded" in annotate(workspace, server, succeeds=False).stderr
+
+
+def test_a_retraining_leaves_out_a_model_that_marks_nothing_and_says_so(workspace, gold, tmp_path):
+    with playing_back(gold, lambda _, marked: re.sub(r"\{|\|[\w-]+\}", "", marked)) as server:
+        annotate(workspace, server)
+    assert saves(workspace)
+    assert not any(save.is_skip for save in saves(workspace))
+    advance(workspace, "live")
+    run = chosen_run(workspace, "live")
+    labelled = last_labelled_set(workspace, run, tmp_path / "data")
+    assert not labelled.answers
+    assert not any(example.model_labelled for example in labelled.examples)
+    [said] = run.sessions[-1].left_out
+    assert said.startswith("Left out the labels of big. It differs from your model on ")
 
 
 def test_the_prompt_has_the_teams_ways_and_nothing_of_a_held_out_document(workspace, gold):

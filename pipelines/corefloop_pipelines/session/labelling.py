@@ -5,6 +5,8 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from corefloop.annotation.answers import ModelSave
+from corefloop.annotation.language_model.trust import distrusted
 from corefloop.annotation.recipes import RECIPES
 from corefloop_pipelines.integrations.dvc import versioning
 from corefloop_pipelines.queries.kinds import QUERY_KINDS
@@ -47,10 +49,18 @@ def last_labelled_set(workspace: Workspace, run: Run, folder: Path) -> LabelledS
 def _by_people(draft: Draft, index: AnswerIndex) -> LabelledSet:
     run, states = draft.run, index.states()
     taken = {*run.plan.seed, *run.plan.dev, *(n for n, state in states.items() if state.held_out)}
-    taught = (states[name] for name in sorted(states.keys() - taken) if states[name].teaches)
-    answers = {number: answer for state in taught for number, answer in state.answers.items()}
+    taught = [states[name] for name in sorted(states.keys() - taken) if states[name].teaches]
+    unsound = distrusted(state.decisions for state in taught)
+    answers = {
+        number: answer
+        for state in taught
+        for number, answer in state.answers.items()
+        if not (isinstance(answer, ModelSave) and answer.annotator in unsound)
+    }
     pool = live_pool(draft.workspace.documents.listings(with_removed=True), run.settings.schedule)
-    draft.session.left_out = left_out(index)
+    draft.session.left_out = left_out(index) + [
+        f"Left out the labels of {name}. {reason}" for name, reason in unsound.items()
+    ]
     for sentence in draft.session.left_out:
         logger.info("%s", sentence)
     return guessed_again(draft, answers, (name for name in pool if name not in taken))

@@ -53,7 +53,7 @@ def accuracy(documents: Iterable[Decisions]) -> Accuracy:
             counts["sample"] += save.is_sample
             is_read = any(save.passage.within(reading.passage) for reading in known.readings)
             if save.is_sample and is_read and not any(left):
-                wrong = _mistakes(known, save)
+                wrong = mistakes(known, save)
                 seen.append(
                     [(len(wrong - kinds[1]), len(kinds[0])), (len(wrong & kinds[1]), len(kinds[1]))]
                 )
@@ -75,7 +75,7 @@ def accuracy(documents: Iterable[Decisions]) -> Accuracy:
     )
 
 
-def _mistakes(known: Decisions, save: ModelSave) -> set[Span]:
+def mistakes(known: Decisions, save: ModelSave) -> set[Span]:
     """The mentions that people added, removed or put in another entity."""
     right = {s: entity for s in known.marked_within(save.passage) if (entity := known.entity_of(s))}
     guessed = {span: known.find(entity) for span, entity in known.guesses.items()}
@@ -109,11 +109,11 @@ def _rate(passages: np.ndarray) -> np.ndarray:
     Mistakes come in clusters, so the interval is Korn and Graubard's: Clopper and Pearson's, for as
     many independent labels as would give the variance between the passages.
     """
-    mistakes, labels = passages.T
+    errors, labels = passages.T
     if not (total := labels.sum()):
         return np.array([0.5, 1, 0])
-    rate, freedom = min(1, mistakes.sum() / total), max(1, len(labels) - 1)
-    variance = ((mistakes - rate * labels) ** 2).sum() * len(labels) / freedom / total**2
+    rate, freedom = min(1, errors.sum() / total), max(1, len(labels) - 1)
+    variance = ((errors - rate * labels) ** 2).sum() * len(labels) / freedom / total**2
     size = min(total, rate * (1 - rate) / variance) if variance and rate < 1 else total
     size *= min(1, (stdtrit(max(1, total - 1), 0.975) / stdtrit(freedom, 0.975)) ** 2)
     wrong = rate * size
