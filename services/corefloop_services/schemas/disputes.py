@@ -35,7 +35,7 @@ def described(document: Document, known: Decisions, dispute: Dispute) -> replies
     elif isinstance(claim, Naming):
         record = known.entities[known.find(claim.entity)]
         earlier, later = _called(record.name, record.type), _called(claim.name, claim.type)
-    elif span not in known.marks and claim.entity and not known.denials(span):
+    elif claim.entity and not known.is_decided(span):
         earlier, later = f"does not refer to “{name(claim.entity)}”", says(claim.entity)
     else:
         earlier, later = says(known.entity_of(span)), says(claim.entity)

@@ -73,7 +73,7 @@ def _mentions(known: Decisions, further: dict[str, set[Span]], entity: str) -> s
     """The id of a guess stands for its first mention, even if no save has said so."""
     record, first = known.entities.get(entity), first_mention_in(entity)
     mentions = further[entity] | (record.members if record else set())
-    if first and first not in known.marks and not known.denials(first):
+    if first and not known.is_decided(first):
         mentions.add(first)
     return mentions
 

@@ -44,7 +44,7 @@ def _apply_by_id(known: Decisions, author: Author, save: Save) -> None:
 
 def _tied(known: Decisions, author: Author, tie: Tie) -> str:
     entity = known.entity_of(tie.span) or known.entity(tie.entity, author.answer)
-    if tie.span not in known.marks and not known.denials(tie.span):
+    if not known.is_decided(tie.span):
         known.put(tie.span, entity, [author.support(Role.TIED, Source.ACCEPTED)])
     return entity
 

@@ -177,6 +177,10 @@ class Decisions:
             return mark.supports if mark.entity is None else ()
         return tuple(reading.support for reading in self.readings if reading.covers(span))
 
+    def is_decided(self, span: Span) -> bool:
+        """Whether a person has marked `span`, removed it or read past it."""
+        return span in self.marks or bool(self.denials(span))
+
     def exempt(self) -> set[Span]:
         """The spans inside a passage that was read, of which no reading says anything."""
         exempt = set(chain.from_iterable(reading.exempt for reading in self.readings))

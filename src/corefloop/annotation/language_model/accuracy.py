@@ -47,7 +47,7 @@ def accuracy(documents: Iterable[Decisions]) -> Accuracy:
     for known in documents:
         for save in known.model_saves:
             kinds = (set(save.labels) - set(save.doubted), set(save.doubted))
-            left = [sum(not (s in known.marks or known.denials(s)) for s in kind) for kind in kinds]
+            left = [sum(not known.is_decided(s) for s in kind) for kind in kinds]
             unchecked = [before + more for before, more in zip(unchecked, left, strict=True)]
             counts.update(passages=1, mentions=sum(map(len, kinds)), doubted=len(kinds[1]))
             counts["sample"] += save.is_sample

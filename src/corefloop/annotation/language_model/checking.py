@@ -85,7 +85,7 @@ def sureness(known: Decisions) -> dict[Span, float]:
 def dropped(known: Decisions) -> list[Span]:
     """The network's mentions that a language model left out, and that nobody has looked at."""
     doubted = {span for save in known.model_saves for span in save.doubted} - known.model_labelled
-    return sorted(span for span in doubted if not (span in known.marks or known.denials(span)))
+    return sorted(span for span in doubted if not known.is_decided(span))
 
 
 def _lot(save: ModelSave) -> float:

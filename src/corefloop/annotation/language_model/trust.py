@@ -19,7 +19,7 @@ def distrusted(documents: Iterable[Decisions]) -> dict[str, str]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for known in documents:
         for save in known.model_saves:
-            checked = {span for span in save.doubted if span in known.marks or known.denials(span)}
+            checked = set(filter(known.is_decided, save.doubted))
             counts[save.annotator].update(
                 mentions=len({*save.labels, *save.doubted}),
                 doubted=len(save.doubted),
